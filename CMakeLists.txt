@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.21)
+project(netcore VERSION 0.1.0 DESCRIPTION "Frame sync and state sync from one set of rules" LANGUAGES CXX)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(ProjectOptions)
+
+add_subdirectory(netcore)
+
+if(NETCORE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,11 @@
+find_package(PkgConfig REQUIRED)
+find_package(cereal REQUIRED)
+pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
+pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(netcore ${sources})
+add_library(netcore::netcore ALIAS netcore)
+target_compile_features(netcore PUBLIC cxx_std_20)
+target_include_directories(netcore PUBLIC include PRIVATE src)
+target_link_libraries(netcore PUBLIC cereal::cereal PRIVATE PkgConfig::ENET PkgConfig::SODIUM)
