@@ -1,0 +1,45 @@
+// A network with no sockets and no clock, for tests and for playing alone.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "netcore/link.hpp"
+#include "netcore/transport.hpp"
+
+namespace netcore {
+
+/// A message as it is put on the wire. A reliable one appears again each time that it is resent.
+struct Datagram {
+  Address from;
+  Address to;
+  Channel channel = Channel::live;
+  ByteView bytes;  ///< Valid during the call of the tap.
+};
+
+class Switchboard;
+
+/// The same seed and the same calls give the same run on every platform. Each transport knows only the time that
+/// its `update` was told, and its `wait` never blocks. Transports may outlive the network. Destroying one is a
+/// crash: its peers hear nothing.
+class MemoryNetwork {
+ public:
+  explicit MemoryNetwork(std::uint64_t seed = 1);
+
+  /// A server's endpoint. Throws std::runtime_error while another transport has the address.
+  std::unique_ptr<Transport> listen(Address address);
+  /// A client's endpoint, at an address that was never used before.
+  std::unique_ptr<Transport> open(LinkConditions conditions = {});
+
+  /// Applies to all that passes `endpoint`. Conditions at a server's address add to those of each client.
+  void set_conditions(Address endpoint, const LinkConditions& conditions);
+  /// Shows each message to `tap` before any fault applies. Returning false loses the message.
+  /// The tap must not call a transport.
+  void set_tap(std::function<bool(const Datagram&)> tap);
+
+ private:
+  std::shared_ptr<Switchboard> switchboard_;
+};
+
+}  // namespace netcore

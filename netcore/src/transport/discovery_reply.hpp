@@ -1,0 +1,25 @@
+// A server's side of LAN discovery.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "netcore/types.hpp"
+
+namespace netcore {
+
+/// Texts longer than `max_card_text` bytes are cut, between characters.
+struct ServerCard {
+  std::string name;
+  std::string game;
+  std::uint32_t players = 0;
+  std::uint32_t max_players = 0;
+  std::uint64_t instance = 0;  ///< Random for each run: it tells one server on two networks from two servers.
+};
+
+inline constexpr std::size_t max_card_text = 96;
+
+/// Empty if `query` is no query. Never larger than `query`, so that it is of no use to someone who forges a sender.
+Bytes answer_discovery(ByteView query, const ServerCard& card);
+
+}  // namespace netcore

@@ -1,0 +1,40 @@
+// What the ENet transport and its in-memory twin have in common.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+
+#include "netcore/transport.hpp"
+
+namespace netcore {
+
+inline constexpr std::size_t channel_count = 3;
+inline constexpr std::size_t ip_and_udp_headers = 28;
+
+/// A transport that lies beneath the encryption takes this much more than the public limits.
+inline constexpr std::size_t sealing_allowance = 30;
+
+/// How long `close` goes on delivering.
+inline constexpr std::chrono::milliseconds closing_time{3000};
+/// How long a reliable message may go unacknowledged. Long, because the layers above keep their own limits.
+inline constexpr std::chrono::milliseconds patience{60000};
+/// The wait before a resend doubles only up to this, or a few losses in a row would stall a channel for a minute.
+inline constexpr std::chrono::milliseconds longest_resend_wait{1000};
+/// The first wait before a connect is repeated, when nothing is known about the round trip.
+inline constexpr std::chrono::milliseconds connect_resend_wait{250};
+
+constexpr std::size_t index_of(Channel channel) { return static_cast<std::size_t>(channel); }
+
+constexpr std::size_t size_limit(Channel channel) {
+  return channel == Channel::live ? max_live_size : max_reliable_size;
+}
+
+inline void require_fit(ByteView message, std::size_t limit) {
+  if (message.size() <= limit) return;
+  throw std::length_error("a message of " + std::to_string(message.size()) + " bytes is over its channel's limit of " +
+                          std::to_string(limit));
+}
+
+}  // namespace netcore
