@@ -1,0 +1,280 @@
+// One player's, or one couch's, side of a match:
+//
+//   netcore::Client<Game> client{{.address = "host:7777", .mode = netcore::Mode::frame}};
+//   while (running) {
+//     client.set_input(read_keys());
+//     client.update(netcore::now());
+//     if (const auto* world = client.view()) draw(*world);
+//   }
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "netcore/client_stats.hpp"
+#include "netcore/desync.hpp"
+#include "netcore/detail/game_simulation.hpp"
+#include "netcore/room.hpp"
+#include "netcore/transport.hpp"
+
+namespace netcore {
+
+/// What the frame feed starts from.
+enum class Base : std::uint8_t {
+  cheapest,  ///< The frames since the world that the client still has, or else a keyframe.
+  history,   ///< Every frame since the room opened, while the server still has them all.
+  keyframe,  ///< The server's world as it is now.
+};
+
+struct JoinOptions {
+  enum class Open : std::uint8_t { if_missing, never, always };
+
+  /// "ROOM" or "LOBBY/ROOM". With no ROOM ("" or "LOBBY/") the server picks one that has space.
+  std::string room = "main";
+  /// One for each seat to take, up to `max_local_seats`. With none, the client is a spectator.
+  std::vector<std::string> names{"player"};
+  /// From `Client::tokens`, to take the same seats again. A token that has expired gets a new seat.
+  std::vector<std::string> tokens;
+  std::string room_password;  ///< It locks the room if this client opens it.
+  std::string ticket;         ///< For the server's program, in a lobby that reviews joins.
+  Open open = Open::if_missing;
+  RoomWishes wishes;  ///< Used if this client opens the room.
+  Bytes settings;     ///< `to_bytes(settings)`, used if this client opens a relay room.
+};
+
+/// How the client hides the network. All of it can change during play.
+struct Tuning {
+  bool predict = true;          ///< Off, the frame feed is plain lockstep.
+  bool predict_others = false;  ///< Draw others in the predicted present, not in the confirmed past.
+  bool interpolate = true;
+  int input_delay = 0;         ///< Ticks that my entities are drawn behind my inputs, for smaller corrections.
+  bool reliable_live = false;  ///< Send live traffic reliably and in order, to see what TCP would do.
+};
+
+struct ClientOptions {
+  std::string address = "127.0.0.1";  ///< "HOST" or "HOST:PORT". A host name is looked up in the constructor.
+  Mode mode = Mode::frame;
+  std::optional<JoinOptions> join = JoinOptions{};  ///< None to connect only, and list the rooms first.
+  Base base = Base::cheapest;
+  std::string password;  ///< The server's.
+  Tuning tuning;
+
+  bool encrypt = true;
+  std::optional<PublicKey> server_key;  ///< If given, any other server is refused.
+
+  Duration connect_limit = std::chrono::seconds{8};
+  Duration reconnect_limit = std::chrono::minutes{2};
+  int catch_up_frames = 4000;  ///< The most that one `update` replays. Lower it if a step is slow.
+
+  std::string replay_file;  ///< If given, the frame feed is recorded there.
+  std::string desync_dir;   ///< If given, each desync leaves a report there.
+};
+
+enum class Status : std::uint8_t {
+  connecting,
+  in_lobby,  ///< Connected, and in no room.
+  joining,
+  loading,  ///< In a room; no feed is live yet.
+  playing,
+  reconnecting,
+  ended,  ///< Not connected, and not trying to be.
+};
+
+/// What `Client::poll` reports.
+namespace notice {
+
+/// Also after a reconnect. `Client::tokens` is worth saving now.
+struct Joined {
+  bool same_seats = false;
+};
+
+/// The client was refused, or is out of its room. `Client::status` says whether it is still connected.
+struct Out {
+  Reason reason = Reason::left;
+  std::string text;
+};
+
+/// The mode is not the one that was asked for: the room forbids it, its creator switched, or desyncs kept coming.
+struct ModeChanged {
+  Mode mode = Mode::frame;
+  std::string why;
+};
+
+/// The confirmed world differed from the server's, and has been repaired.
+struct Desync {
+  Tick tick;
+  std::vector<Difference> differences;  ///< Empty if the server no longer had that tick, and in a relay room.
+  std::string report;                   ///< The report's path, if one was written.
+};
+
+struct CommandDone {
+  std::size_t seat = 0;
+  std::uint32_t number = 0;  ///< As `send` returned it.
+  bool applied = false;
+};
+
+struct Lobbies {
+  std::vector<LobbyListing> lobbies;
+};
+
+/// Something failed that does not stop play, such as writing the replay.
+struct Warning {
+  std::string text;
+};
+
+}  // namespace notice
+
+using Notice = std::variant<notice::Joined, notice::Out, notice::ModeChanged, notice::Desync, notice::CommandDone,
+                            notice::Lobbies, notice::Warning>;
+
+template <class Event>
+struct Fired {
+  Tick tick;
+  Event event{};
+  bool cancelled = false;  ///< It fired earlier, from a prediction that turned out wrong.
+};
+
+namespace detail {
+class ClientCore;
+}
+
+/// All of a client that does not depend on its game. It is not thread-safe.
+class AnyClient {
+ public:
+  AnyClient(AnyClient&& other) noexcept;
+  AnyClient& operator=(AnyClient&& other) noexcept;
+  /// Seats stay reserved, as after a crash. Call `leave` first to free them.
+  ~AnyClient();
+
+  /// Receives, steps, predicts and sends. Call it once a picture, and at least once a tick.
+  void update(Time now);
+  /// For a program with no picture to wait for: blocks until `update` has work, for at most `limit`.
+  void wait(Duration limit);
+  /// When the next input is due.
+  [[nodiscard]] Time next_update() const;
+  /// The oldest notice not yet taken. The newest 1,024 are kept.
+  std::optional<Notice> poll();
+
+  [[nodiscard]] Status status() const;
+  /// The latest `notice::Out`, until the next join.
+  [[nodiscard]] const std::optional<notice::Out>& why_out() const;
+  [[nodiscard]] const ClientStats& stats() const;
+
+  /// Starts the feeds that are missing, and drops the others once those are live. Nothing resets.
+  void set_mode(Mode mode);
+  [[nodiscard]] Mode mode() const;
+  /// The feed behind `view()`, `predicted()` and `confirmed()`.
+  [[nodiscard]] Feed main_feed() const;
+  void set_tuning(const Tuning& tuning);
+  [[nodiscard]] const Tuning& tuning() const;
+
+  /// Leaves the present room, if any, and joins another on the same connection.
+  void join(JoinOptions options);
+  /// Frees the seats, and stays connected.
+  void leave();
+  /// Closes the connection and keeps the seats. Go on calling `update` while `closing`, so that the server hears.
+  void disconnect();
+  [[nodiscard]] bool closing() const;
+  /// Connects again and retakes the seats, with worlds that start afresh from `base`.
+  void rejoin(Base base = Base::cheapest);
+  /// Answered by `notice::Lobbies`.
+  void list_lobbies();
+
+  /// "LOBBY/ROOM", and the rest of what the server said at the join.
+  [[nodiscard]] const RoomListing& room() const;
+  /// One for each seat; empty until the client has joined.
+  [[nodiscard]] std::span<const PlayerId> players() const;
+  [[nodiscard]] PlayerId player(std::size_t seat = 0) const;
+  /// The secrets that give these seats back, as text, also to another process.
+  [[nodiscard]] std::vector<std::string> tokens() const;
+  /// Whose sight a state spectator gets. By default, the first player's.
+  void follow(PlayerId player);
+
+  /// Whether this client holds the seat of the room's creator, whom the server lets kick and switch everyone.
+  [[nodiscard]] bool is_creator() const;
+  void kick(PlayerId player);
+  void switch_everyone(Mode mode);
+
+  /// How many more inputs `update(now)` would take, one a tick, than `queue_input` has been given.
+  [[nodiscard]] int inputs_due(Time now, std::size_t seat = 0) const;
+  /// Whether the state feed's confirmed world has an older value of this entity, as it did not fit the snapshot.
+  [[nodiscard]] bool is_stale(EntityId id) const;
+  /// Changes one field of the frame feed's confirmed world, to show a desync being found and repaired.
+  void corrupt_world();
+
+ protected:
+  enum class Which : std::uint8_t { confirmed, predicted, view };
+
+  AnyClient(std::shared_ptr<const detail::Rules> rules, ClientOptions options, std::unique_ptr<Transport> transport);
+
+  void set_packed_input(detail::Packed input, std::size_t seat);
+  void queue_packed_input(detail::Packed input, std::size_t seat);
+  std::uint32_t send_packed(Bytes command, std::size_t seat);
+  std::optional<Fired<Bytes>> poll_packed_event();
+  [[nodiscard]] const detail::Simulation* world(Which which, std::optional<Feed> feed) const;
+
+ private:
+  std::unique_ptr<detail::ClientCore> core_;
+};
+
+template <class Game>
+class Client : public AnyClient {
+ public:
+  /// Starts to connect, over ENet unless a transport is given. Throws std::invalid_argument for options that cannot
+  /// work, and std::runtime_error for an unknown host.
+  explicit Client(ClientOptions options = {}, Game game = {}, std::unique_ptr<Transport> transport = nullptr)
+      : AnyClient{detail::make_rules(std::move(game)), std::move(options), std::move(transport)} {}
+
+  /// What the player holds from now on. Keep one Input alive and change it, so that its `Presses` keep counting.
+  void set_input(const InputOf<Game>& input, std::size_t seat = 0) {
+    set_packed_input(detail::pack_bits(detail::saver(input)), seat);
+  }
+
+  /// An input for exactly one tick, after those queued before: `while (client.inputs_due(now) > 0) queue_input(…)`.
+  void queue_input(const InputOf<Game>& input, std::size_t seat = 0) {
+    queue_packed_input(detail::pack_bits(detail::saver(input)), seat);
+  }
+
+  /// Applied once, in order, across loss and reconnects; `notice::CommandDone` follows with the number returned.
+  /// Throws std::length_error for a command over the server's size limit or with 1,024 waiting, and
+  /// std::logic_error without a seat.
+  std::uint32_t send(const CommandOf<Game>& command, std::size_t seat = 0) {
+    return send_packed(to_bytes(command), seat);
+  }
+
+  /// The oldest event not yet taken. The newest 4,096 are kept. Catching up after a join fires none.
+  std::optional<Fired<EventOf<Game>>> poll_event() {
+    while (const auto packed = poll_packed_event()) {
+      Fired<EventOf<Game>> fired{.tick = packed->tick, .cancelled = packed->cancelled};
+      if (detail::try_unpack(packed->event, detail::loader(fired.event))) return fired;
+    }
+    return std::nullopt;
+  }
+
+  // Each world is null until its feed has a base, and valid until the next call that is not const.
+
+  /// What to draw: my entities predicted, others interpolated, corrections fading out.
+  [[nodiscard]] const World<Game>* view(std::optional<Feed> feed = {}) const { return get(Which::view, feed); }
+  /// The confirmed world, stepped through my inputs and commands that the server has not confirmed yet.
+  [[nodiscard]] const World<Game>* predicted(std::optional<Feed> feed = {}) const {
+    return get(Which::predicted, feed);
+  }
+  /// What the server has said.
+  [[nodiscard]] const World<Game>* confirmed(std::optional<Feed> feed = {}) const {
+    return get(Which::confirmed, feed);
+  }
+
+ private:
+  [[nodiscard]] const World<Game>* get(Which which, std::optional<Feed> feed) const {
+    return detail::world_in<Game>(world(which, feed));
+  }
+};
+
+}  // namespace netcore

@@ -1,0 +1,92 @@
+// A value, seen as a run of fields. Packing, hashing, deltas, diffs and blending are all compiled code behind these
+// two interfaces, so a game's types instantiate one writer and one reader and nothing else.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "netcore/types.hpp"
+
+namespace netcore::detail {
+
+enum class FieldKind : std::uint8_t {
+  flag,
+  ranged,   // takes just the bits that its range needs
+  presses,  // a ranged field that counts key presses
+  natural,  // unsigned; small values take few bits
+  integer,  // signed; small magnitudes take few bits
+  fixed,    // an integer that counts 1/65,536ths
+  real32,   // the bits of a float
+  real64,   // the bits of a double
+};
+
+struct FieldType {
+  FieldKind kind = FieldKind::integer;
+  std::int64_t low = INT64_MIN;
+  std::int64_t high = INT64_MAX;
+};
+
+class FieldSink {
+ public:
+  virtual void put(const FieldType& type, std::int64_t value) = 0;
+  virtual void put_bytes(ByteView bytes) = 0;
+
+  // Only diffs care about these.
+  virtual void put_text(const std::string& text) { put_bytes(std::as_bytes(std::span{text})); }
+  virtual void enter(const char* /*name*/) {}
+  virtual void enter_element(std::size_t /*index*/) {}
+  virtual void leave() {}
+
+ protected:
+  ~FieldSink() = default;
+};
+
+// Throws DecodeError when it runs out, or when a value is outside its type's range.
+class FieldSource {
+ public:
+  virtual std::int64_t get(const FieldType& type) = 0;
+  virtual void get_bytes(std::span<std::byte> bytes) = 0;
+  // No more elements, or bytes, than this can follow.
+  [[nodiscard]] virtual std::size_t most_left() const = 0;
+
+ protected:
+  ~FieldSource() = default;
+};
+
+// A value of any serializable type, by reference.
+struct Saver {
+  const void* value;
+  void (*save)(const void*, FieldSink&);
+
+  void operator()(FieldSink& sink) const { save(value, sink); }
+};
+
+struct Loader {
+  void* value;
+  void (*load)(void*, FieldSource&);
+
+  void operator()(FieldSource& source) const { load(value, source); }
+};
+
+// A value packed to the bit. Short ones, such as inputs, need no allocation.
+struct Packed {
+  std::string bytes;
+  std::size_t bits = 0;
+
+  friend bool operator==(const Packed&, const Packed&) = default;
+};
+
+Bytes pack_bytes(Saver value);
+Packed pack_bits(Saver value);
+// Both throw DecodeError unless the value takes up all that is given.
+void unpack(ByteView bytes, Loader value);
+void unpack(const Packed& packed, Loader value);
+// The same, but they return false.
+bool try_unpack(ByteView bytes, Loader value);
+bool try_unpack(const Packed& packed, Loader value);
+
+[[noreturn]] void fail_to_decode(const char* why);
+
+}  // namespace netcore::detail

@@ -1,0 +1,113 @@
+// A game with its types erased, so that the protocol compiles once and one server can host several games.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "netcore/detail/fields.hpp"
+#include "netcore/detail/world_core.hpp"
+
+namespace netcore::detail {
+
+// What changed in one tick. A world applies the lists in this order.
+struct FrameData {
+  struct Join {
+    PlayerId player;
+    std::string name;
+    Bytes profile;
+  };
+  struct Connection {
+    PlayerId player;
+    bool connected = false;
+  };
+  struct Input {
+    PlayerId player;
+    Packed value;
+  };
+  struct Command {
+    PlayerId player;
+    std::optional<Bytes> payload;  // none: the server refused it, and only its number is used up
+  };
+
+  std::optional<std::uint32_t> hash;  // of the server's world before this frame
+  std::vector<Join> joins;
+  std::vector<Connection> connections;
+  std::vector<PlayerId> silences;  // their inputs turn neutral
+  std::vector<Input> inputs;       // sorted by player
+  std::vector<Command> commands;
+  std::vector<PlayerId> leaves;
+
+  void clear();
+};
+
+enum class Certainty : std::uint8_t { confirmed, predicted };
+
+// One world and the rules that step it. A Simulation given as an argument must be of the same game.
+class Simulation {
+ public:
+  Simulation() = default;
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  virtual ~Simulation() = default;
+
+  [[nodiscard]] virtual std::unique_ptr<Simulation> clone() const = 0;
+  virtual void assign(const Simulation& other) = 0;
+
+  [[nodiscard]] virtual WorldCore& core() = 0;
+  [[nodiscard]] virtual const WorldCore& core() const = 0;
+  [[nodiscard]] Tick tick() const { return core().tick; }
+  // The World<Game> inside.
+  [[nodiscard]] virtual const void* typed_world() const = 0;
+
+  virtual void step(const FrameData& frame, Certainty certainty) = 0;
+  // Moves every entity as if nothing happened to it. The tick stays.
+  virtual void coast(std::int64_t ticks) = 0;
+  [[nodiscard]] virtual bool can_coast() const = 0;
+  // False also for bytes that are no command.
+  [[nodiscard]] virtual bool allows(PlayerId player, ByteView command) const = 0;
+
+  virtual void list_parts(std::vector<EntityId>& sorted) const = 0;
+  [[nodiscard]] virtual bool has_part(EntityId id) const = 0;
+  virtual void save_part(EntityId id, FieldSink& sink) const = 0;
+  // Adds the part if it is new. After a DecodeError the world must be thrown away.
+  virtual void load_part(EntityId id, FieldSource& source) = 0;
+  virtual void copy_part(EntityId id, const Simulation& from) = 0;
+  virtual void erase_part(EntityId id) = 0;
+  // With its owner filled in.
+  [[nodiscard]] virtual Presence presence(EntityId id) const = 0;
+  // Sets an entity by the game's `blend`; false if the game has none.
+  virtual bool blend_part(EntityId id, const Simulation& from, const Simulation& to, float t) = 0;
+  [[nodiscard]] virtual double snap_distance() const = 0;
+
+  [[nodiscard]] virtual const SeatLedger* ledger(PlayerId player) const = 0;
+  [[nodiscard]] virtual Packed held_input(PlayerId player) const = 0;
+};
+
+class Rules {
+ public:
+  Rules() = default;
+  Rules(const Rules&) = delete;
+  Rules& operator=(const Rules&) = delete;
+  virtual ~Rules() = default;
+
+  [[nodiscard]] virtual GameId id() const = 0;
+  [[nodiscard]] virtual std::uint64_t assets_hash() const = 0;
+  // A world with nothing in it. Throws DecodeError.
+  [[nodiscard]] virtual std::unique_ptr<Simulation> make_world(ByteView settings) const = 0;
+
+  [[nodiscard]] virtual Packed idle_input() const = 0;
+  [[nodiscard]] virtual bool valid(const Packed& input) const = 0;
+  // Throws DecodeError.
+  virtual void read_input(const Packed& input, FieldSink& sink) const = 0;
+};
+
+// Joins and changes of connection.
+void update_roster(WorldCore& core, const FrameData& frame);
+void note_command(SeatLedger& ledger, bool refused);
+// Loads `idle` into `result`, but with the press counters of `held`: counters that fell back would count as presses.
+void load_neutral_input(Saver idle, Saver held, Loader result);
+
+}  // namespace netcore::detail

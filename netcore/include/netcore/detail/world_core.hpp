@@ -1,0 +1,142 @@
+// The side of a world that does not depend on the game.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "netcore/dice.hpp"
+#include "netcore/game.hpp"
+#include "netcore/serialize.hpp"
+#include "netcore/types.hpp"
+
+namespace netcore {
+
+/// Someone who holds a seat.
+struct Player {
+  PlayerId id;
+  std::string name;
+  bool connected = true;  ///< False while the seat waits for its player to come back.
+
+  friend bool operator==(const Player&, const Player&) = default;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(field("id", id), field("name", name), field("connected", connected));
+  }
+};
+
+/// A thing and its id: `for (auto& [id, entity] : world.entities())`.
+template <class T>
+struct WithId {
+  EntityId id;
+  T value;
+};
+
+namespace detail {
+
+// A world is a list of parts, sorted by id. No entity has serial 0, which leaves those ids for Shared and the seats.
+inline constexpr EntityId shared_part{};
+constexpr EntityId seat_part(PlayerId player) { return {player, 0}; }
+constexpr bool is_entity(EntityId part) { return part.serial != 0; }
+
+// What only the server and a seat's own player need to know. The server has one too, for its spawns.
+struct SeatLedger {
+  std::uint32_t last_serial = 0;
+  std::uint32_t last_command = 0;
+  std::uint64_t refusals = 0;  // bit N: the command N before the last was refused
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(field("last_serial", last_serial), field("last_command", last_command), field("refusals", refusals));
+  }
+};
+
+struct EmittedEvent {
+  Bytes payload;
+  Presence presence;
+  bool when_confirmed = false;
+};
+
+// Sorted by id. Copies share their players, so copying a world does not cost a name per player.
+class Roster {
+ public:
+  [[nodiscard]] std::span<const Player> players() const;
+  [[nodiscard]] const Player* find(PlayerId id) const;
+  void put(Player player);
+  void erase(PlayerId id);
+
+ private:
+  std::vector<Player>& edit();
+
+  std::shared_ptr<std::vector<Player>> players_;
+};
+
+struct WorldCore {
+  Tick tick;
+  int tick_rate = 0;
+  std::uint64_t seed = 0;
+  std::uint64_t referee_seed = 0;  // never in the state feed
+  PlayerId last_player;
+  Roster roster;
+
+  // These travel with Shared.
+  SeatLedger server;
+  bool closed = false;
+  bool finished = false;
+
+  // These last for one tick, and are not saved.
+  bool refereeing = false;
+  std::vector<EmittedEvent> events;
+
+  [[nodiscard]] Dice dice(EntityId key) const;
+};
+
+template <class T>
+class Table {
+ public:
+  [[nodiscard]] std::span<WithId<T>> rows() { return rows_; }
+  [[nodiscard]] std::span<const WithId<T>> rows() const { return rows_; }
+
+  [[nodiscard]] const T* find(EntityId id) const {
+    const std::size_t row = place(id);
+    return holds(row, id) ? &rows_[row].value : nullptr;
+  }
+
+  [[nodiscard]] T* find(EntityId id) { return const_cast<T*>(std::as_const(*this).find(id)); }
+
+  T& find_or_add(EntityId id) {
+    const std::size_t row = place(id);
+    if (!holds(row, id)) rows_.insert(rows_.begin() + static_cast<std::ptrdiff_t>(row), WithId<T>{id, T{}});
+    return rows_[row].value;
+  }
+
+  void erase(EntityId id) {
+    const std::size_t row = place(id);
+    if (holds(row, id)) rows_.erase(rows_.begin() + static_cast<std::ptrdiff_t>(row));
+  }
+
+  void erase_all(std::span<const EntityId> sorted) {
+    std::erase_if(rows_,
+                  [&](const WithId<T>& row) { return std::binary_search(sorted.begin(), sorted.end(), row.id); });
+  }
+
+  void clear() { rows_.clear(); }
+
+ private:
+  [[nodiscard]] std::size_t place(EntityId id) const {
+    const auto before = [id](const WithId<T>& row) { return row.id < id; };
+    return static_cast<std::size_t>(std::partition_point(rows_.begin(), rows_.end(), before) - rows_.begin());
+  }
+
+  [[nodiscard]] bool holds(std::size_t row, EntityId id) const { return row < rows_.size() && rows_[row].id == id; }
+
+  std::vector<WithId<T>> rows_;
+};
+
+}  // namespace detail
+}  // namespace netcore

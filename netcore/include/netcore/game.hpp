@@ -1,0 +1,138 @@
+// What a game author writes. Only `id` and `step` are required.
+//
+//   struct Game {
+//     static constexpr netcore::GameId id{"name", 1};
+//
+//     struct Input;     // what one player holds during one tick; Input{} means "hands off"
+//     struct Entity;    // one thing in the world; a std::variant for several kinds
+//     struct Shared;    // what everyone always sees
+//     struct Settings;  // fixed when the room opens; sent at join and kept in replays
+//     struct Command;   // reliable, applied exactly once, inside a frame
+//     struct Event;     // an effect that must fire once
+//     struct Profile;   // what the server's program attaches to a player who joins
+//
+//     // Runs everywhere, also in prediction and on the part of the world that a state client sees.
+//     void step(World<Game>&, const Frame<Game>&) const;
+//     // Runs after `step`, only where the whole world is confirmed: on the server and on frame clients.
+//     void referee(World<Game>&, const Frame<Game>&) const;
+//
+//     bool valid(const Input&) const;                                   // an input that fails is never applied
+//     bool allows(const World<Game>&, PlayerId, const Command&) const;  // the server's check, before the tick
+//     Presence presence(const Entity&) const;                           // without it, everyone sees everything
+//     void coast(Entity&) const;                                        // one tick of motion with no news
+//     Entity blend(const Entity& from, const Entity& to, float t) const;  // default: blends Fixed and float fields
+//     static constexpr double snap_distance = 3;  // a longer jump in `presence` is a teleport, and is not smoothed
+//     std::uint64_t assets_hash() const;          // of what each machine loads for itself; checked at join
+//   };
+//
+// `presence` and `coast` may take `const Settings&` as a second argument. The functions may be static. All that
+// changes must live in the World. A server may host a type derived from the game, to keep `referee` and `allows` out
+// of its clients; its rooms must then forbid the frame feed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "netcore/types.hpp"
+
+namespace netcore {
+
+template <class Game>
+class World;
+template <class Game>
+class Frame;
+
+/// Which state clients are sent an entity or an event. Frame clients hold the whole world, so a secret is only a
+/// secret in a room that forbids the frame feed.
+enum class Audience : std::uint8_t {
+  nearby,  ///< Its owner and team, and those who have it in sight.
+  everyone,
+  team,
+  owner,
+  nobody,
+};
+
+/// Where something is, and who may see it. It never feeds back into a world, so it need not be deterministic.
+struct Presence {
+  double x = 0;
+  double y = 0;
+  /// How far the entity sees for its owner and its team. Others come into sight at this distance, and leave it at
+  /// 1.15 times as far.
+  double sight = 0;
+  Audience audience = Audience::nearby;
+  std::optional<PlayerId> owner;  ///< By default, the player that the entity was spawned for.
+  std::uint32_t team = 0;         ///< 0 for none. A player is in the teams of the entities that they own.
+};
+
+/// Stands in for each type that a game leaves out.
+struct None {
+  template <class Archive>
+  void serialize(Archive& /*archive*/) {}
+};
+
+namespace detail {
+
+template <class Game>
+auto input_of(int) -> typename Game::Input;
+template <class Game>
+auto entity_of(int) -> typename Game::Entity;
+template <class Game>
+auto shared_of(int) -> typename Game::Shared;
+template <class Game>
+auto settings_of(int) -> typename Game::Settings;
+template <class Game>
+auto command_of(int) -> typename Game::Command;
+template <class Game>
+auto event_of(int) -> typename Game::Event;
+template <class Game>
+auto profile_of(int) -> typename Game::Profile;
+
+template <class>
+None input_of(long);
+template <class>
+None entity_of(long);
+template <class>
+None shared_of(long);
+template <class>
+None settings_of(long);
+template <class>
+None command_of(long);
+template <class>
+None event_of(long);
+template <class>
+None profile_of(long);
+
+// The game that `step` was written for: a base of the hosted type, when the server adds rules of its own.
+template <class Owner, class Game>
+Game* stepped_game(void (Owner::*step)(World<Game>&, const Frame<Game>&) const);
+template <class Game>
+Game* stepped_game(void (*step)(World<Game>&, const Frame<Game>&));
+
+}  // namespace detail
+
+template <class Game>
+using InputOf = decltype(detail::input_of<Game>(0));
+template <class Game>
+using EntityOf = decltype(detail::entity_of<Game>(0));
+template <class Game>
+using SharedOf = decltype(detail::shared_of<Game>(0));
+template <class Game>
+using SettingsOf = decltype(detail::settings_of<Game>(0));
+template <class Game>
+using CommandOf = decltype(detail::command_of<Game>(0));
+template <class Game>
+using EventOf = decltype(detail::event_of<Game>(0));
+template <class Game>
+using ProfileOf = decltype(detail::profile_of<Game>(0));
+
+template <class T>
+concept HasGameId = requires {
+  GameId{T::id};
+};
+
+template <class T>
+concept HasStep = requires {
+  detail::stepped_game(&T::step);
+};
+
+}  // namespace netcore

@@ -1,0 +1,8 @@
+// All that a game needs. Start with game.hpp, then world.hpp, server.hpp and client.hpp.
+#pragma once
+
+#include "netcore/client.hpp"
+#include "netcore/game.hpp"
+#include "netcore/serialize.hpp"
+#include "netcore/server.hpp"
+#include "netcore/world.hpp"

@@ -1,0 +1,88 @@
+// What servers and clients both know about rooms.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "netcore/types.hpp"
+
+namespace netcore {
+
+inline constexpr int min_tick_rate = 10;
+inline constexpr int max_tick_rate = 60;
+inline constexpr int max_room_size = 1000;
+inline constexpr std::size_t max_local_seats = 4;       ///< On one connection.
+inline constexpr std::size_t max_input_size = 128;      ///< Bytes, packed.
+inline constexpr std::size_t max_command_size = 8192;   ///< Bytes, packed. A server may allow less.
+inline constexpr std::size_t max_world_size = 1 << 24;  ///< Bytes, packed. The same holds for a game's Settings.
+
+struct RoomOptions {
+  int tick_rate = 20;
+  int size = 32;        ///< Seats, up to `max_room_size`.
+  int spectators = 16;  ///< A state spectator sees what a player sees, so a game with secrets sets 0.
+  Mode modes = Mode::both;
+  std::string password;
+  /// How long a seat waits for a player who dropped.
+  Duration seat_expiry = std::chrono::minutes{2};
+  /// How long the room stays open with no seat taken and nobody watching; none for ever.
+  std::optional<Duration> room_expiry = std::chrono::seconds{10};
+  /// How long a tick waits for a late input, up to 5 s. At 0 the room waits for nobody.
+  Duration input_wait{};
+};
+
+/// What the client who opens a room may choose. The rest, and what is left out here, comes from the lobby.
+struct RoomWishes {
+  std::optional<int> size;  ///< At most the lobby's.
+  std::optional<int> tick_rate;
+  std::optional<Mode> modes;  ///< Within the lobby's.
+  std::optional<Duration> input_wait;
+};
+
+struct RoomListing {
+  std::string name;  ///< "LOBBY/ROOM"
+  int players = 0;
+  int size = 0;
+  int spectators = 0;
+  int tick_rate = 0;
+  Mode modes = Mode::both;
+  bool locked = false;  ///< It has a password.
+  bool closed = false;  ///< Its rules let no new player in.
+};
+
+struct LobbyListing {
+  std::string name;
+  std::string game;  ///< Empty for a relay lobby, which takes any game.
+  std::vector<RoomListing> rooms;
+};
+
+/// Why a client is not, or no longer, in a room. A text for people always comes with it.
+enum class Reason : std::uint8_t {
+  left,
+  no_answer,
+  link_lost,
+  untrusted,  ///< A wrong pinned key, or only one side encrypts.
+  version_mismatch,
+  wrong_password,
+  server_full,
+  room_full,
+  room_closed,
+  no_such_room,
+  room_exists,
+  mode_forbidden,
+  bad_request,
+  over_limit,
+  refused,  ///< By the server's program.
+  kicked,
+  replaced,  ///< Another client took the seat with its token.
+  finished,
+  room_failed,
+  server_stopped,
+};
+
+std::string_view name_of(Reason reason);
+
+}  // namespace netcore

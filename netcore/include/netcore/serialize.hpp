@@ -1,0 +1,126 @@
+// Each of a game's types has one cereal `serialize` function. The wire format, deltas, hashes, replays and diffs
+// all come from it:
+//
+//   template <class Archive>
+//   void serialize(Archive& archive) {
+//     archive(netcore::field("position", position), netcore::field("health", health, 0, 100));
+//   }
+//
+// Numbers, enums, std::string, std::vector, std::array, std::optional and std::variant work as they are. For other
+// containers include cereal's header. Values nest at most 32 deep.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <type_traits>
+
+#include "netcore/detail/archive.hpp"
+#include "netcore/types.hpp"
+
+namespace netcore {
+
+/// Bytes that do not hold a value of the type that was asked for.
+class DecodeError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+namespace detail {
+
+template <class T>
+struct Ranged {
+  T* value;
+  FieldType type;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    transfer(archive, type, *value);
+  }
+};
+
+struct RawBytes {
+  std::span<std::byte> bytes;
+
+  void serialize(Writer& writer) const { writer.sink().put_bytes(bytes); }
+  void serialize(Reader& reader) const { reader.source().get_bytes(bytes); }
+};
+
+}  // namespace detail
+
+/// Names a field for desync reports. The name is not sent.
+template <class T>
+auto field(const char* name, T& value) {
+  return cereal::make_nvp(name, value);
+}
+
+/// A whole number or an enum from `low` to `high`, in just the bits that takes. Saving a value outside the range
+/// throws std::out_of_range; one that arrives outside it is refused.
+template <class T>
+requires(std::is_integral_v<T> || std::is_enum_v<T>) auto field(const char* name, T& value, std::type_identity_t<T> low,
+                                                                std::type_identity_t<T> high) {
+  const detail::FieldType type{detail::FieldKind::ranged, static_cast<std::int64_t>(low),
+                               static_cast<std::int64_t>(high)};
+  return cereal::make_nvp(name, detail::Ranged<T>{&value, type});
+}
+
+/// A plain struct as it lies in memory: `archive(netcore::raw_bytes(*this))`. Nothing in it is checked, diffs give
+/// offsets in place of names, and all machines must share its layout and byte order.
+template <class T>
+detail::RawBytes raw_bytes(T& value) {
+  static_assert(std::has_unique_object_representations_v<T>,
+                "raw_bytes needs a plain struct with no padding and no floats: equal values must have equal bytes");
+  return {std::as_writable_bytes(std::span{&value, 1})};
+}
+
+/// Packs a value, to store it.
+template <class T>
+Bytes to_bytes(const T& value) {
+  return detail::pack_bytes(detail::saver(value));
+}
+
+/// Throws DecodeError unless `bytes` hold exactly one T.
+template <class T>
+T from_bytes(ByteView bytes) {
+  T value{};
+  detail::unpack(bytes, detail::loader(value));
+  return value;
+}
+
+/// Counts the presses of a button, for an `Input`. Unlike a bool, it keeps a tap that is shorter than a tick, and
+/// does not fire again when the server repeats an input. Read it with `Frame::presses`.
+class Presses {
+ public:
+  static constexpr int cycle = 16;
+
+  constexpr void press() { count_ = static_cast<std::uint8_t>((count_ + 1) % cycle); }
+  [[nodiscard]] constexpr int since(Presses earlier) const { return (count_ + cycle - earlier.count_) % cycle; }
+
+  friend constexpr bool operator==(Presses, Presses) = default;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    detail::transfer(archive, {detail::FieldKind::presses, 0, cycle - 1}, count_);
+  }
+
+ private:
+  std::uint8_t count_ = 0;
+};
+
+template <class Archive>
+void serialize(Archive& archive, Tick& tick) {
+  // The bound leaves room for arithmetic on any tick that arrives.
+  detail::transfer(archive, {detail::FieldKind::natural, 0, INT64_MAX / 1024 / 1024}, tick.value);
+}
+
+template <class Archive>
+void serialize(Archive& archive, PlayerId& player) {
+  archive(player.value);
+}
+
+template <class Archive>
+void serialize(Archive& archive, EntityId& id) {
+  archive(field("spawner", id.spawner), field("serial", id.serial));
+}
+
+}  // namespace netcore

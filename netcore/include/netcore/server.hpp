@@ -1,0 +1,166 @@
+// A server has lobbies, a lobby has rooms, a room has seats:
+//
+//   netcore::Server server{{.port = 7777}};
+//   server.host(Game{}, settings);
+//   while (running) {
+//     server.wait();
+//     server.update(netcore::now());
+//   }
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "netcore/detail/game_simulation.hpp"
+#include "netcore/server_options.hpp"
+
+namespace netcore {
+
+namespace detail {
+
+class ServerCore;
+class Room;
+
+// A leaver, with a world that holds only what they owned before their last tick.
+struct PackedLeaver {
+  Player player;
+  std::unique_ptr<Simulation> belongings;
+};
+
+}  // namespace detail
+
+/// The server program's grip on a room. It stays safe to use after the room has closed, and then changes nothing.
+class AnyRoom {
+ public:
+  [[nodiscard]] bool is_open() const;
+  [[nodiscard]] RoomListing listing() const;
+  /// A keyframe, for `Server::open_room`. Empty for a relay room.
+  [[nodiscard]] Bytes save() const;
+
+  /// Frees a player's seat, and tells their client why.
+  void kick(PlayerId player, std::string why);
+  /// Throws std::invalid_argument for a mode that the room forbids.
+  void switch_everyone(Mode mode);
+  void close(std::string why);
+
+ protected:
+  [[nodiscard]] const detail::Simulation* simulation() const;
+  void submit_packed(Bytes command);
+  std::optional<std::pair<Tick, Bytes>> poll_packed_event();
+  std::optional<detail::PackedLeaver> poll_packed_leaver();
+
+ private:
+  friend class Server;
+  explicit AnyRoom(std::shared_ptr<detail::Room> room);
+
+  std::shared_ptr<detail::Room> room_;
+};
+
+/// A room whose game is known. While a handle exists, the room keeps its newest 4,096 events and leavers for it.
+template <class Game>
+class RoomHandle : public AnyRoom {
+ public:
+  struct Leaver {
+    Player player;
+    std::vector<WithId<EntityOf<Game>>> entities;  ///< What they owned, as it was before their last tick.
+  };
+
+  /// After the room has closed, its last world.
+  [[nodiscard]] const World<Game>& world() const { return *detail::world_in<Game>(simulation()); }
+
+  /// Puts a command in the next frame, from `PlayerId{}`. Throws std::length_error past `max_command_size`.
+  void submit(const CommandOf<Game>& command) { submit_packed(to_bytes(command)); }
+
+  std::optional<std::pair<Tick, EventOf<Game>>> poll_event() {
+    const auto packed = poll_packed_event();
+    if (!packed) return std::nullopt;
+    return std::pair{packed->first, from_bytes<EventOf<Game>>(packed->second)};
+  }
+
+  std::optional<Leaver> poll_leaver() {
+    const auto packed = poll_packed_leaver();
+    if (!packed) return std::nullopt;
+    const auto entities = detail::world_in<Game>(packed->belongings.get())->entities();
+    return Leaver{packed->player, {entities.begin(), entities.end()}};
+  }
+
+ private:
+  friend class Server;
+  explicit RoomHandle(AnyRoom room) : AnyRoom{std::move(room)} {}
+};
+
+/// It starts no threads and is not thread-safe. Mistakes in its options throw std::invalid_argument.
+class Server {
+ public:
+  /// Listens on ENet unless a transport is given. Throws std::runtime_error if the port or `data_dir` is in use.
+  explicit Server(ServerOptions options = {}, std::unique_ptr<Transport> transport = nullptr);
+  Server(Server&& other) noexcept;
+  Server& operator=(Server&& other) noexcept;
+  /// To clients this is a crash. Call `stop` first to tell them.
+  ~Server();
+
+  /// Adds a lobby for a game, and resumes its rooms from `data_dir`. A bare room name is in the first lobby that
+  /// hosts the client's game.
+  template <class Game>
+  void host(Game game, const SettingsOf<Game>& settings = {}, LobbyOptions lobby = {}) {
+    add_lobby(detail::make_rules(std::move(game)), to_bytes(settings), std::move(lobby));
+  }
+
+  /// Adds a lobby whose rooms only seal and log inputs, so they take any game. They have no state feed and no
+  /// keyframes, and find desyncs by comparing their clients' hashes.
+  void host_relay(LobbyOptions lobby);
+
+  /// Receives, runs the ticks that are due, and sends.
+  void update(Time now);
+  /// Blocks until `update` has work, for at most `limit`, or until a signal arrives.
+  void wait(Duration limit = std::chrono::milliseconds{250});
+  /// The oldest event not yet taken. The newest 4,096 are kept.
+  std::optional<ServerEvent> poll();
+
+  /// Tells every client why, and closes the journals. Go on calling `update` until `stopped`, a few seconds at most.
+  void stop(std::string why = "the server was stopped");
+  [[nodiscard]] bool stopped() const;
+
+  /// Opens a room with its lobby's settings, and with the lobby's options unless others are given. `saved` is from
+  /// `AnyRoom::save`; its players leave in the first frame. Throws DecodeError if it is no world of this game.
+  AnyRoom open_room(std::string_view name, ByteView saved = {}, std::optional<RoomOptions> options = {});
+  [[nodiscard]] std::optional<AnyRoom> any_room(std::string_view name);
+
+  /// None if no such room is open. Throws std::invalid_argument if the room runs another game.
+  template <class Game>
+  [[nodiscard]] std::optional<RoomHandle<Game>> room(std::string_view name) {
+    auto found = room_of_game(name, Game::id);
+    if (!found) return std::nullopt;
+    return RoomHandle<Game>{std::move(*found)};
+  }
+
+  /// Answers `join_requested`, for a client with one seat or for the first of several. `seat` gives the player a seat
+  /// that the room still holds, and if there is none they join with `profile`. Returns their id, which is
+  /// `PlayerId{}` if the client has gone, the room has no space, or the client is a spectator.
+  template <class Profile = None>
+  PlayerId admit(LinkId request, const Profile& profile = {}, PlayerId seat = {}) {
+    return admit_packed(request, to_bytes(profile), seat);
+  }
+  void refuse(LinkId request, std::string why);
+
+  [[nodiscard]] Address address() const;
+  /// For clients to pin.
+  [[nodiscard]] PublicKey public_key() const;
+  [[nodiscard]] std::vector<LobbyListing> lobbies() const;
+  /// Costs time in proportion to the number of clients.
+  [[nodiscard]] ServerStats stats() const;
+
+ private:
+  void add_lobby(std::shared_ptr<const detail::Rules> rules, Bytes settings, LobbyOptions lobby);
+  std::optional<AnyRoom> room_of_game(std::string_view name, GameId game);
+  PlayerId admit_packed(LinkId request, Bytes profile, PlayerId seat);
+
+  std::unique_ptr<detail::ServerCore> core_;
+};
+
+}  // namespace netcore

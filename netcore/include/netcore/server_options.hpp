@@ -1,0 +1,126 @@
+// How a server is set up, and what it reports.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "netcore/room.hpp"
+#include "netcore/transport.hpp"
+
+namespace netcore {
+
+/// Past one of these comes a refusal with a reason. Loopback is exempt from those that count by address.
+struct Limits {
+  int players = 256;  ///< Seats and spectators in all rooms, up to 4,000.
+  int rooms = 1024;
+  int connections_per_address = 64;
+  int handshakes_per_second = 64;  ///< From one address.
+  int half_open = 512;             ///< Connects that have not been completed.
+  int name_size = 64;              ///< Bytes of UTF-8, for players, rooms and lobbies.
+  int message_size = 16384;        ///< Bytes in one reliable message from a client.
+  int command_size = 4096;         ///< Bytes, packed, up to `max_command_size`.
+
+  // For one client. A burst of a few seconds' worth is allowed, as a link that stalled delivers one.
+  int packets_per_second = 240;
+  int commands_per_second = 60;
+  int requests_per_second = 30;  ///< Joins, listings, mode changes and the like.
+  int history_per_minute = 12;   ///< Requests for a room's whole history. Further ones get a keyframe.
+
+  std::size_t send_queue = 512 << 10;     ///< Bytes that one client may leave unacknowledged.
+  std::size_t log_memory = 8 << 20;       ///< Bytes of frames for one room. Past it, joins start from a keyframe.
+  std::uint64_t journal_size = 64 << 20;  ///< Bytes of one journal file. Past it, a new one starts.
+  std::uint64_t disk = std::uint64_t{4} << 30U;  ///< Bytes of all journals. Past it, the oldest finished ones go.
+
+  Duration silence = std::chrono::seconds{5};  ///< Until a client counts as dropped.
+  Duration review = std::chrono::seconds{6};   ///< For the server's program to answer a request to join.
+};
+
+struct ServerOptions {
+  std::string bind = "0.0.0.0";
+  std::uint16_t port = default_port;  ///< 0 picks a free one.
+  std::string name = "netcore";
+  bool discoverable = false;  ///< Answer `Discovery` queries with the name and the number of players.
+  std::string password;
+  bool encrypt = true;
+  /// By default the one kept in `data_dir`, or else a new one.
+  std::optional<SecretKey> key;
+  /// If given, each room keeps a journal there, which is also its replay, and a restart resumes from it.
+  std::string data_dir;
+  /// Makes rooms' ids and dice repeatable, for tests. Anyone who guesses it can foresee the dice.
+  std::optional<std::uint64_t> seed;
+  Limits limits;
+};
+
+struct LobbyOptions {
+  std::string name = "default";
+  RoomOptions rooms;
+  bool clients_open_rooms = true;
+  /// Each new player waits until the server's program has answered a `join_requested` event.
+  bool review_joins = false;
+};
+
+/// What `Server::poll` reports.
+struct ServerEvent {
+  enum class Kind : std::uint8_t {
+    room_opened,
+    room_resumed,    ///< From its journal.
+    room_finished,   ///< By its rules. Its world can be read until `room_closed`, a second later.
+    room_closed,     ///< `text` says why.
+    join_requested,  ///< Answer `request` with `admit` or `refuse`. `text` is the ticket.
+    player_joined,
+    player_dropped,  ///< The seat waits.
+    player_returned,
+    player_left,
+    refused,  ///< `text` is what the client was told.
+    desync,
+    warning,
+  };
+
+  Kind kind = Kind::warning;
+  std::string room;  ///< "LOBBY/ROOM"
+  PlayerId player;
+  std::string name;  ///< The player's.
+  std::string text;
+  LinkId request{};
+};
+
+std::string_view name_of(ServerEvent::Kind kind);
+
+/// Durations, counted by the first bound that they do not pass. The last count is for those past all bounds.
+struct Histogram {
+  static constexpr std::array<double, 14> bounds_in_seconds{0.00001, 0.00003, 0.0001, 0.0003, 0.001, 0.003, 0.01,
+                                                            0.025,   0.05,    0.1,    0.15,   0.25,  0.5,   1};
+  std::array<std::uint64_t, bounds_in_seconds.size() + 1> counts{};
+  Duration sum{};
+
+  void add(Duration duration);
+};
+
+/// Counts are totals since the server started.
+struct ServerStats {
+  int connections = 0;
+  int players = 0;  ///< Seats whose player is connected.
+  int seats = 0;    ///< Those, and the ones that wait.
+  int spectators = 0;
+  int rooms = 0;
+  std::size_t log_bytes = 0;  ///< In all rooms' frame logs now.
+  std::size_t buffered = 0;   ///< Inputs, commands, snapshots and events held for clients now.
+
+  std::uint64_t ticks = 0;
+  std::uint64_t late_ticks = 0;  ///< Those that began more than half a tick after they were due.
+  std::uint64_t frame_bytes = 0;
+  std::uint64_t state_bytes = 0;
+  std::uint64_t inputs_refused = 0;
+  std::uint64_t malformed = 0;  ///< Messages that could not be read, and acknowledgements of what was never sent.
+  std::uint64_t desyncs = 0;
+  std::map<Reason, std::uint64_t> refusals;
+  Traffic traffic;
+  Histogram tick_times;
+  Histogram round_trips;  ///< As clients report them, once a second each.
+};
+
+}  // namespace netcore

@@ -1,0 +1,173 @@
+// What a game's rules work on: the world, and the frame that moves it one tick on.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "netcore/detail/world_core.hpp"
+
+namespace netcore {
+
+namespace detail {
+
+template <class Hosted>
+class GameSimulation;
+
+template <class Input>
+struct Seat {
+  Input input{};
+  SeatLedger ledger;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(field("input", input), ledger);
+  }
+};
+
+}  // namespace detail
+
+/// All that changes in a room. On a state client it holds only the entities in sight.
+///
+/// Spawns and despawns take effect when `step` or `referee` returns, so both are safe inside a loop over `entities`.
+template <class Game>
+class World {
+ public:
+  using Entity = EntityOf<Game>;
+
+  SharedOf<Game> shared{};
+
+  /// Inside `step` and `referee`, the tick that is being made.
+  [[nodiscard]] Tick tick() const { return core_.tick; }
+  [[nodiscard]] int tick_rate() const { return core_.tick_rate; }
+  [[nodiscard]] const SettingsOf<Game>& settings() const { return *settings_; }
+
+  /// Sorted by id. It has the frame's joiners already, and its leavers until the tick ends.
+  [[nodiscard]] std::span<const Player> players() const { return core_.roster.players(); }
+  [[nodiscard]] const Player* player(PlayerId id) const { return core_.roster.find(id); }
+
+  /// Sorted by id. Change the values, never the ids.
+  [[nodiscard]] std::span<WithId<Entity>> entities() { return entities_.rows(); }
+  [[nodiscard]] std::span<const WithId<Entity>> entities() const { return entities_.rows(); }
+  [[nodiscard]] Entity* find(EntityId id) { return entities_.find(id); }
+  [[nodiscard]] const Entity* find(EntityId id) const { return entities_.find(id); }
+
+  /// Spawns an entity for a player, who owns it unless `presence` says otherwise. Their first is `{player, 1}`.
+  EntityId spawn(PlayerId player, Entity entity) {
+    auto* seat = seats_.find(detail::seat_part(player));
+    const EntityId id = seat ? EntityId{player, ++seat->ledger.last_serial} : EntityId{{}, ++core_.server.last_serial};
+    spawned_.push_back({id, std::move(entity)});
+    return id;
+  }
+
+  /// Spawns an entity that belongs to nobody.
+  EntityId spawn(Entity entity) { return spawn(PlayerId{}, std::move(entity)); }
+
+  /// False if the entity is gone or going already, so that only the first to reach a prize gets it.
+  bool despawn(EntityId id) {
+    const auto place = std::lower_bound(despawned_.begin(), despawned_.end(), id);
+    if (place != despawned_.end() && *place == id) return false;
+    if (!find(id)) return std::erase_if(spawned_, [id](const WithId<Entity>& row) { return row.id == id; }) > 0;
+    despawned_.insert(place, id);
+    return true;
+  }
+
+  /// Despawns all that was spawned for a player.
+  void despawn_all(PlayerId player) {
+    for (const WithId<Entity>& row : entities()) {
+      if (row.id.spawner == player) despawn(row.id);
+    }
+    std::erase_if(spawned_, [player](const WithId<Entity>& row) { return row.id.spawner == player; });
+  }
+
+  /// Dice keyed by the room's seed, this tick and `key`, so they do not depend on who else rolls. Two calls with one
+  /// key give the same rolls. In `referee` they come from a seed that state clients never learn.
+  [[nodiscard]] Dice dice(EntityId key = {}) const { return core_.dice(key); }
+
+  /// Fires on clients once, as soon as they predict it, and is reported as cancelled if that was wrong.
+  void emit(const EventOf<Game>& event, const Presence& where = {.audience = Audience::everyone}) {
+    core_.events.push_back({to_bytes(event), where, false});
+  }
+
+  /// Fires on clients once, when the server has confirmed it.
+  void emit_confirmed(const EventOf<Game>& event, const Presence& where = {.audience = Audience::everyone}) {
+    core_.events.push_back({to_bytes(event), where, true});
+  }
+
+  /// A closed room refuses new players. Spectators and those who hold a seat still get in.
+  void set_closed(bool closed) { core_.closed = closed; }
+  [[nodiscard]] bool closed() const { return core_.closed; }
+
+  /// Makes this tick the room's last. Its clients are sent it, and then told that the room has finished.
+  void finish() { core_.finished = true; }
+  [[nodiscard]] bool finished() const { return core_.finished; }
+
+ private:
+  template <class>
+  friend class detail::GameSimulation;
+  friend class Frame<Game>;
+
+  void settle() {
+    for (WithId<Entity>& row : spawned_) entities_.find_or_add(row.id) = std::move(row.value);
+    if (!despawned_.empty()) entities_.erase_all(despawned_);
+    spawned_.clear();
+    despawned_.clear();
+  }
+
+  detail::WorldCore core_;
+  std::shared_ptr<const SettingsOf<Game>> settings_;
+  detail::Table<detail::Seat<InputOf<Game>>> seats_;
+  detail::Table<Entity> entities_;
+  std::vector<WithId<Entity>> spawned_;
+  std::vector<EntityId> despawned_;
+};
+
+/// What the players did in one tick. Every machine sees the same frame on the same tick.
+template <class Game>
+class Frame {
+ public:
+  using Input = InputOf<Game>;
+
+  struct Join {
+    PlayerId player;
+    ProfileOf<Game> profile{};
+  };
+
+  struct Order {
+    PlayerId player;  ///< `PlayerId{}` if it came from the server's program, which no client can forge.
+    CommandOf<Game> command{};
+  };
+
+  /// What a player holds. It is `Input{}` for nobody, and in a state client's prediction for everyone else.
+  [[nodiscard]] const Input& input(PlayerId player) const {
+    const auto* seat = world_->seats_.find(detail::seat_part(player));
+    return seat ? seat->input : idle_;
+  }
+
+  /// How often a button was pressed since the last tick: `frame.presses(player, &Input::jump)`.
+  template <class Buttons>
+  [[nodiscard]] int presses(PlayerId player, Presses Buttons::*button) const {
+    const Input* before = replaced_.find(detail::seat_part(player));
+    return before ? (input(player).*button).since(before->*button) : 0;
+  }
+
+  [[nodiscard]] std::span<const Join> joins() const { return joins_; }
+  [[nodiscard]] std::span<const PlayerId> leaves() const { return leaves_; }
+  /// Each player's commands are in the order that they were sent.
+  [[nodiscard]] std::span<const Order> commands() const { return commands_; }
+
+ private:
+  template <class>
+  friend class detail::GameSimulation;
+
+  const World<Game>* world_ = nullptr;
+  Input idle_{};
+  detail::Table<Input> replaced_;
+  std::vector<Join> joins_;
+  std::span<const PlayerId> leaves_;
+  std::vector<Order> commands_;
+};
+
+}  // namespace netcore
