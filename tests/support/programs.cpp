@@ -1,0 +1,27 @@
+#include "support/programs.hpp"
+
+#include <algorithm>
+
+namespace test_support {
+namespace {
+
+Arguments server_command(const Arguments& flags) {
+  Arguments command{program("netcore-server"), "--bind", "127.0.0.1"};
+  if (std::count(flags.begin(), flags.end(), "--port") == 0) command.insert(command.end(), {"--port", "0"});
+  command.insert(command.end(), flags.begin(), flags.end());
+  return command;
+}
+
+}  // namespace
+
+std::string program(std::string_view name) { return PROGRAM_DIR "/" + std::string{name}; }
+
+std::string source_file(std::string_view name) { return SOURCE_DIR "/" + std::string{name}; }
+
+RunningServer::RunningServer(const Arguments& flags, const Environment& environment)
+    : Process{server_command(flags), environment} {
+  constexpr std::string_view announcement = "listening on ";
+  address_ = wait_for_output(announcement).substr(announcement.size());
+}
+
+}  // namespace test_support
