@@ -2,6 +2,7 @@
 #pragma once
 
 #include "netcore/client.hpp"
+#include "netcore/fixed.hpp"
 #include "netcore/game.hpp"
 #include "netcore/serialize.hpp"
 #include "netcore/server.hpp"

@@ -1,0 +1,36 @@
+// How all the programs start, stop and fail.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's own
+class App;
+}
+
+namespace walk {
+
+inline constexpr int exit_failure = 1;    ///< Something failed at run time.
+inline constexpr int exit_bad_usage = 2;  ///< A flag or a file is wrong.
+
+struct Program {
+  std::string name;
+  std::string description;
+  /// Declares the flags. `--help` and `--version` are there already.
+  std::function<void(CLI::App&)> add_flags;
+  /// Returns the exit status, or throws: std::invalid_argument for `exit_bad_usage`, else for `exit_failure`.
+  std::function<int()> run;
+};
+
+/// All of a `main`: catches the stop signals, reads the flags and runs. After a failure, the last line on standard
+/// error is "NAME: CAUSE".
+int run_program(const Program& program, int argc, const char* const* argv) noexcept;
+
+/// Whether SIGINT or SIGTERM has come. Either also cuts a `wait` of netcore's short.
+bool stop_requested();
+
+/// Someone else's text, safe for one line of a terminal or a log: control characters and bad UTF-8 become \xNN.
+std::string printable(std::string_view text);
+
+}  // namespace walk

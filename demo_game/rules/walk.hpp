@@ -1,0 +1,176 @@
+// Walk, the demo game: walk, dash and collect gems. These rules are all that either kind of sync needs.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "netcore/detail/game_simulation.hpp"
+#include "netcore/game.hpp"
+#include "netcore/world.hpp"
+#include "rules/map_file.hpp"
+#include "rules/walker.hpp"
+
+namespace walk {
+
+using netcore::PlayerId;
+
+inline constexpr int max_sight = 1000;
+inline constexpr int max_round_seconds = 3600;
+inline constexpr std::size_t max_chat_bytes = 200;
+
+struct Gem {
+  Tile tile;
+
+  friend constexpr bool operator==(Gem, Gem) = default;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(field("tile", tile));
+  }
+};
+
+struct Standing {
+  PlayerId player;  ///< `PlayerId{}` while the place is empty.
+  std::uint32_t score = 0;
+
+  friend constexpr bool operator==(Standing, Standing) = default;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(field("player", player), field("score", score));
+  }
+};
+
+namespace event {
+
+/// Predicted, and sent to those nearby.
+struct Dashed {
+  PlayerId player;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(field("player", player));
+  }
+};
+
+/// Predicted, and sent to those nearby.
+struct PickedUp {
+  PlayerId player;
+  Tile tile;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(field("player", player), field("tile", tile));
+  }
+};
+
+/// Confirmed, and sent to everyone. `PlayerId{}` is the server speaking.
+struct Said {
+  PlayerId player;
+  std::string text;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(field("player", player), field("text", text));
+  }
+};
+
+/// Confirmed, and sent to everyone. The winner is nobody if nobody scored.
+struct RoundEnded {
+  Standing winner;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(field("winner", winner));
+  }
+};
+
+}  // namespace event
+
+struct Walk {
+  static constexpr netcore::GameId id{"walk", 1};
+  static constexpr double snap_distance = 2 * dash_length;
+
+  struct Input {
+    Direction move = Direction::none;
+    netcore::Presses dash;
+
+    friend constexpr bool operator==(Input, Input) = default;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(field("move", move, Direction::none, Direction::illegal), field("dash", dash));
+    }
+  };
+
+  using Entity = std::variant<Walker, Gem>;
+
+  struct Shared {
+    std::uint32_t round = 0;  ///< From 1, once the room has ticked.
+    netcore::Tick round_end;
+    /// Best first. Refreshed only once a second, as each change is news to the whole room.
+    std::array<Standing, 3> leaders{};
+
+    friend constexpr bool operator==(const Shared&, const Shared&) = default;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(field("round", round), field("round_end", round_end), field("leaders", leaders));
+    }
+  };
+
+  struct Settings {
+    Map map = default_map();
+    int sight = 12;  ///< In tiles.
+    int round_seconds = 120;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(field("map", map), field("sight", sight, 1, max_sight),
+              field("round_seconds", round_seconds, 1, max_round_seconds));
+    }
+  };
+
+  /// A line of chat.
+  struct Command {
+    std::string text;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(field("text", text));
+    }
+  };
+
+  using Event = std::variant<event::Dashed, event::PickedUp, event::Said, event::RoundEnded>;
+
+  /// Walking, dashing and picking up gems.
+  static void step(netcore::World<Walk>& world, const netcore::Frame<Walk>& frame);
+  /// Joins, leaves, chat, new gems and rounds.
+  static void referee(netcore::World<Walk>& world, const netcore::Frame<Walk>& frame);
+
+  static bool valid(const Input& input);
+  static bool allows(const netcore::World<Walk>& world, PlayerId player, const Command& command);
+  static netcore::Presence presence(const Entity& entity, const Settings& settings);
+  static void coast(Entity& entity, const Settings& settings);
+};
+
+using World = netcore::World<Walk>;
+using Frame = netcore::Frame<Walk>;
+
+constexpr netcore::EntityId walker_id(PlayerId player) { return {player, 1}; }
+/// Null if the player has left, or is out of this world's sight.
+const Walker* find_walker(const World& world, PlayerId player);
+Vec2 position_of(const Walk::Entity& entity);
+
+/// Whether a text may be said: 1 to `max_chat_bytes` of UTF-8, with no control characters.
+bool is_chat(std::string_view text);
+
+}  // namespace walk
+
+// Compiled once, in walk.cpp, and not again in each file that makes a client or a server.
+extern template std::shared_ptr<const netcore::detail::Rules> netcore::detail::make_rules(walk::Walk);
