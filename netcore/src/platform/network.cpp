@@ -100,6 +100,11 @@ bool wait_readable(SocketHandle socket, Duration limit) {
   return ppoll(&watched, 1, &timeout, nullptr) > 0;
 }
 
+void send_datagram(SocketHandle socket, Address to, ByteView bytes) {
+  const sockaddr native = to_native(to);
+  sendto(socket, bytes.data(), bytes.size(), 0, &native, sizeof native);
+}
+
 UdpSocket::UdpSocket(Address address) : handle_(socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)) {
   const sockaddr native = to_native(address);
   if (handle_ >= 0 && bind(handle_, &native, sizeof native) == 0) return;
@@ -111,11 +116,6 @@ UdpSocket::UdpSocket(Address address) : handle_(socket(AF_INET, SOCK_DGRAM | SOC
 UdpSocket::~UdpSocket() { close(handle_); }
 
 void UdpSocket::allow_broadcast() const { set_option(handle_, SO_BROADCAST, 1); }
-
-void UdpSocket::send(Address to, ByteView bytes) const {
-  const sockaddr native = to_native(to);
-  sendto(handle_, bytes.data(), bytes.size(), 0, &native, sizeof native);
-}
 
 std::optional<UdpSocket::Received> UdpSocket::receive(std::span<std::byte> buffer) const {
   sockaddr native{};

@@ -28,6 +28,9 @@ std::size_t grow_socket_buffers(SocketHandle socket, std::size_t bytes);
 /// Returns whether a datagram is waiting. A signal ends the wait early.
 bool wait_readable(SocketHandle socket, Duration limit);
 
+/// A datagram that cannot be sent is lost, as it might be further on.
+void send_datagram(SocketHandle socket, Address to, ByteView bytes);
+
 /// Never blocks.
 class UdpSocket {
  public:
@@ -43,8 +46,7 @@ class UdpSocket {
   ~UdpSocket();
 
   void allow_broadcast() const;
-  /// A datagram that cannot be sent is lost, as it might be further on.
-  void send(Address to, ByteView bytes) const;
+  void send(Address to, ByteView bytes) const { send_datagram(handle_, to, bytes); }
   /// A datagram that is larger than `buffer` is cut.
   std::optional<Received> receive(std::span<std::byte> buffer) const;
 

@@ -11,6 +11,7 @@
 namespace netcore {
 
 inline constexpr std::size_t channel_count = 3;
+inline constexpr std::uint32_t loopback_host = 0x7f000001;
 inline constexpr std::size_t ip_and_udp_headers = 28;
 
 /// A transport that lies beneath the encryption takes this much more than the public limits.
@@ -22,6 +23,8 @@ inline constexpr std::chrono::milliseconds closing_time{3000};
 inline constexpr std::chrono::milliseconds patience{60000};
 /// The wait before a resend doubles only up to this, or a few losses in a row would stall a channel for a minute.
 inline constexpr std::chrono::milliseconds longest_resend_wait{1000};
+/// Added to a steady round trip before a resend, as the other end answers only when it next updates.
+inline constexpr std::chrono::milliseconds least_resend_margin{20};
 /// The first wait before a connect is repeated, when nothing is known about the round trip.
 inline constexpr std::chrono::milliseconds connect_resend_wait{250};
 

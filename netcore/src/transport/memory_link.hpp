@@ -30,7 +30,9 @@ class RoundTrip {
  public:
   void add(Duration sample) {
     if (!known_) {
-      *this = RoundTrip{sample};
+      known_ = true;
+      mean_ = sample;
+      variation_ = sample / 8;
       return;
     }
     variation_ += (std::chrono::abs(sample - mean_) - variation_) / 4;
@@ -38,16 +40,10 @@ class RoundTrip {
   }
 
   [[nodiscard]] Duration resend_wait() const {
-    return known_ ? mean_ + std::max<Duration>(4 * variation_, least_margin) : connect_resend_wait;
+    return known_ ? mean_ + std::max<Duration>(4 * variation_, least_resend_margin) : connect_resend_wait;
   }
 
-  RoundTrip() = default;
-
  private:
-  static constexpr std::chrono::milliseconds least_margin{20};
-
-  explicit RoundTrip(Duration first) : known_(true), mean_(first), variation_(first / 8) {}
-
   bool known_ = false;
   Duration mean_{};
   Duration variation_{};
@@ -75,8 +71,9 @@ struct MemoryLink {
   Retry retry;  ///< For the connect, the accept or the disconnect.
   RoundTrip round_trip;
   std::array<ReliableStream, channel_count - 1> streams;
-  std::size_t backlog = 0;
-  std::size_t datagram_room = 0;  ///< What is left of the datagram that this flush is filling.
+  std::size_t unacknowledged = 0;  ///< Messages, the queued ones included.
+  std::size_t backlog = 0;         ///< Their bytes.
+  std::size_t datagram_room = 0;   ///< What is left of the datagram that this flush is filling.
 
   ReliableStream& stream(Channel channel) { return streams.at(index_of(channel) - 1); }
   [[nodiscard]] bool closing() const { return state == State::draining || state == State::disconnecting; }

@@ -13,7 +13,6 @@ constexpr std::size_t datagram_capacity = 1396;
 constexpr std::size_t command_header = 8;
 constexpr std::size_t connect_command = 48;
 
-// An accept or a farewell that is never answered must not be kept for long.
 constexpr std::chrono::seconds half_open_time{5};
 
 }  // namespace
@@ -73,7 +72,8 @@ void MemoryTransport::send(LinkId id, Channel channel, ByteView message) {
   Queued queued{.link = id, .channel = channel, .offset = queued_bytes_.size(), .size = message.size()};
   if (channel != Channel::live) {
     queued.sequence = link->stream(channel).next_to_send++;
-    link->backlog += message.size() + 1;  // Even an empty message must keep `close` waiting.
+    link->backlog += message.size();
+    ++link->unacknowledged;
   }
   link->datagram_room = 0;
   queued_.push_back(queued);
@@ -169,7 +169,7 @@ bool MemoryTransport::repeat_signal(MemoryLink& link) {
   if (link.state == State::open) return true;
   if (now_ >= link.retry.deadline) return false;
 
-  const bool drained = link.state == State::draining && link.backlog == 0;
+  const bool drained = link.state == State::draining && link.unacknowledged == 0;
   if (drained) link.state = State::disconnecting;
   if (link.state != State::draining && (link.retry.due == Time::max() || now_ >= link.retry.due)) {
     if (link.retry.due == Time::max()) {
@@ -285,7 +285,8 @@ void MemoryTransport::on_acknowledge(MemoryLink& link, const PacketHeader& heade
   const auto message = link.stream(header.channel).sent.extract(header.sequence);
   if (!message) return;
   link.round_trip.add(now_ - header.stamp);
-  link.backlog -= message.mapped().bytes.size() + 1;
+  link.backlog -= message.mapped().bytes.size();
+  --link.unacknowledged;
   if (link.state == State::draining) wake_at(now_);
 }
 

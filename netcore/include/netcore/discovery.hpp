@@ -1,0 +1,45 @@
+// Finds the servers on the local networks.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "netcore/transport.hpp"
+
+namespace netcore {
+
+/// Anyone on the network can claim anything here. The texts are valid UTF-8 with no control characters.
+struct FoundServer {
+  Address address;
+  std::string name;
+  std::string game;
+  std::uint32_t players = 0;
+  std::uint32_t max_players = 0;
+  Duration ping{};  ///< Includes the wait until the next `update`.
+};
+
+/// While it exists and is updated, it asks ports 7777 to 7786 twice a second: on loopback, and by broadcast on each
+/// interface. Only a server that listens on all addresses hears a broadcast.
+class Discovery {
+ public:
+  /// Throws std::runtime_error if no socket can be opened.
+  Discovery();
+  Discovery(Discovery&& other) noexcept;
+  Discovery& operator=(Discovery&& other) noexcept;
+  ~Discovery();
+
+  /// Never blocks.
+  void update(Time now);
+
+  /// Those that answered in the last 3 seconds, at most 256, by name. One that several routes reach stands once.
+  /// Valid until the next `update`.
+  [[nodiscard]] const std::vector<FoundServer>& servers() const;
+
+ private:
+  class Search;
+  std::unique_ptr<Search> search_;
+};
+
+}  // namespace netcore

@@ -1,0 +1,42 @@
+// A bad network between real sockets.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "netcore/link.hpp"
+#include "netcore/transport.hpp"
+
+namespace netcore {
+
+/// A UDP relay: clients connect to `address()` instead of the server. It lies beneath ENet, so connects, resends and
+/// acknowledgements suffer too. It has no thread: datagrams move only in `update`, so call that after each flush and
+/// before each receive, or the time between the calls adds to the delay.
+///
+/// Each client has a socket toward the server and faults of its own. A client that is silent for a minute is
+/// forgotten; at most 1,024 are served at once.
+class LinkSimulator {
+ public:
+  /// Throws std::runtime_error if no socket can be opened.
+  LinkSimulator(Address server, LinkConditions conditions, std::uint64_t seed = 1);
+  LinkSimulator(LinkSimulator&& other) noexcept;
+  LinkSimulator& operator=(LinkSimulator&& other) noexcept;
+  ~LinkSimulator();
+
+  /// On loopback.
+  [[nodiscard]] Address address() const;
+
+  /// Datagrams that are on their way keep their times, but a cut loses them.
+  void set_conditions(const LinkConditions& conditions);
+  [[nodiscard]] const LinkConditions& conditions() const;
+
+  void update(Time now);
+  /// When the next datagram that is held falls due; `Time::max()` if there is none.
+  [[nodiscard]] Time next_due() const;
+
+ private:
+  class Relay;
+  std::unique_ptr<Relay> relay_;
+};
+
+}  // namespace netcore

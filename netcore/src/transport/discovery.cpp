@@ -1,0 +1,110 @@
+#include "netcore/discovery.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <tuple>
+
+#include "platform/network.hpp"
+#include "transport/crypto.hpp"
+#include "transport/discovery_wire.hpp"
+#include "transport/link_rules.hpp"
+
+namespace netcore {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::uint16_t port_count = 10;
+constexpr Duration query_period = 500ms;
+constexpr Duration lifetime = 3s;
+constexpr std::size_t max_servers = 256;
+constexpr std::size_t max_routes = 4 * max_servers;
+constexpr std::size_t max_reads = 1024;
+
+}  // namespace
+
+class Discovery::Search {
+ public:
+  Search() { socket_.allow_broadcast(); }
+
+  void update(Time now) {
+    read_answers(now);
+    std::erase_if(asked_, [now](const auto& query) { return now - query.second > lifetime; });
+    std::erase_if(routes_, [now](const auto& route) { return now - route.second.heard > lifetime; });
+    if (now >= next_query_) ask(now);
+    list_servers();
+  }
+
+  [[nodiscard]] const std::vector<FoundServer>& servers() const { return servers_; }
+
+ private:
+  struct Route {
+    ServerCard card;
+    Duration ping{};
+    Time heard{};
+  };
+
+  // Interfaces are listed anew each time: a cable may have been plugged in since.
+  void ask(Time now) {
+    std::uint64_t token = 0;
+    random_bytes(std::as_writable_bytes(std::span{&token, 1}));
+    asked_[token] = now;
+    next_query_ = now + query_period;
+
+    const Bytes query = make_discovery_query(token);
+    std::vector<std::uint32_t> hosts = platform::broadcast_hosts();
+    hosts.push_back(loopback_host);
+    for (const std::uint32_t host : hosts) {
+      for (std::uint16_t port = default_port; port < default_port + port_count; ++port) {
+        socket_.send({host, port}, query);
+      }
+    }
+  }
+
+  void read_answers(Time now) {
+    std::array<std::byte, 512> buffer{};
+    for (std::size_t read = 0; read < max_reads; ++read) {
+      const auto datagram = socket_.receive(buffer);
+      if (!datagram) return;
+      const std::optional<DiscoveryAnswer> answer = read_discovery_answer(datagram->bytes);
+      const auto query = answer ? asked_.find(answer->token) : asked_.end();
+      if (query == asked_.end() || (routes_.size() >= max_routes && !routes_.contains(datagram->from))) continue;
+      routes_[datagram->from] = {answer->card, now - query->second, now};
+    }
+  }
+
+  // Routes are in the order of their addresses, so the one that stands for a server does not flicker. Loopback comes
+  // last: the other addresses are those that a friend can use too.
+  void list_servers() {
+    std::map<std::uint64_t, FoundServer> by_instance;
+    for (const auto& [address, route] : routes_) {
+      const ServerCard& card = route.card;
+      const auto known = by_instance.find(card.instance);
+      if (known == by_instance.end() ? by_instance.size() >= max_servers : !known->second.address.is_loopback())
+        continue;
+      by_instance[card.instance] = {address, card.name, card.game, card.players, card.max_players, route.ping};
+    }
+    servers_.clear();
+    for (auto& entry : by_instance) servers_.push_back(std::move(entry.second));
+    std::sort(servers_.begin(), servers_.end(), [](const FoundServer& a, const FoundServer& b) {
+      return std::tie(a.name, a.address) < std::tie(b.name, b.address);
+    });
+  }
+
+  platform::UdpSocket socket_{Address{}};
+  std::map<std::uint64_t, Time> asked_;
+  std::map<Address, Route> routes_;
+  std::vector<FoundServer> servers_;
+  Time next_query_ = Time::min();
+};
+
+Discovery::Discovery() : search_(std::make_unique<Search>()) {}
+Discovery::Discovery(Discovery&& other) noexcept = default;
+Discovery& Discovery::operator=(Discovery&& other) noexcept = default;
+Discovery::~Discovery() = default;
+
+void Discovery::update(Time now) { search_->update(now); }
+const std::vector<FoundServer>& Discovery::servers() const { return search_->servers(); }
+
+}  // namespace netcore

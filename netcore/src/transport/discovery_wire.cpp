@@ -1,0 +1,149 @@
+#include "transport/discovery_wire.hpp"
+
+#include <algorithm>
+#include <string_view>
+
+#include "transport/enet_transport.hpp"
+#include "transport/raw_bytes.hpp"
+
+namespace netcore {
+namespace {
+
+enum class Kind : std::uint8_t { query = '?', answer = '!' };
+
+constexpr std::uint8_t version = 1;
+constexpr std::size_t header_size = query_prefix.size() + 2 + sizeof(std::uint64_t);
+constexpr std::size_t query_size = 256;
+static_assert(header_size + 16 + 2 * (1 + max_card_text) <= query_size, "the largest answer must fit a query");
+
+bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80; }
+
+/// The length of the printable UTF-8 character that `text` starts with; 0 if it starts with none.
+std::size_t printable_length(std::string_view text) {
+  const unsigned lead = static_cast<unsigned char>(text.front());
+  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
+  if (lead < 0xc0 || lead >= 0xf8) return 0;
+  const std::size_t length = 2 + std::size_t{lead >= 0xe0} + std::size_t{lead >= 0xf0};
+  if (length > text.size()) return 0;
+
+  std::uint32_t code = lead & 0x7fU >> length;
+  for (const char byte : text.substr(1, length - 1)) {
+    if (!continues_character(byte)) return 0;
+    code = code << 6U | (static_cast<unsigned char>(byte) & 0x3fU);
+  }
+  constexpr std::array<std::uint32_t, 3> least{0xa0, 0x800, 0x10000};
+  const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+  return code >= least.at(length - 2) && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
+std::string printable(std::string text) {
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t length = printable_length(std::string_view{text}.substr(at));
+    if (length == 0) text[at] = '?';
+    at += std::max<std::size_t>(length, 1);
+  }
+  return text;
+}
+
+template <class Number>
+void put(Bytes& out, Number number) {
+  for (std::size_t place = 0; place < sizeof number; ++place) {
+    out.push_back(static_cast<std::byte>(std::uint64_t{number} >> (8 * place)));
+  }
+}
+
+void put_text(Bytes& out, std::string_view text) {
+  std::size_t size = std::min(text.size(), max_card_text);
+  while (size > 0 && size < text.size() && continues_character(text[size])) --size;
+  put(out, static_cast<std::uint8_t>(size));
+  for (const char byte : text.substr(0, size)) put(out, static_cast<std::uint8_t>(byte));
+}
+
+Bytes start(Kind kind, std::uint64_t token) {
+  Bytes out;
+  for (const std::uint8_t byte : query_prefix) put(out, byte);
+  put(out, static_cast<std::uint8_t>(kind));
+  put(out, version);
+  put(out, token);
+  return out;
+}
+
+/// Past the end it gives zeros, and is no longer `good`.
+class Reader {
+ public:
+  Reader(ByteView datagram, Kind kind) : rest_(datagram) {
+    for (const std::uint8_t byte : query_prefix) expect(byte);
+    expect(static_cast<std::uint8_t>(kind));
+    expect(version);
+  }
+
+  template <class Number>
+  Number number() {
+    std::uint64_t value = 0;
+    const ByteView bytes = take(sizeof(Number));
+    for (std::size_t place = 0; place < bytes.size(); ++place) {
+      value |= std::to_integer<std::uint64_t>(bytes[place]) << (8 * place);
+    }
+    return static_cast<Number>(value);
+  }
+
+  std::string text() {
+    const ByteView bytes = take(number<std::uint8_t>());
+    if (bytes.size() > max_card_text) good_ = false;
+    return printable({raw(bytes), raw(bytes) + bytes.size()});
+  }
+
+  [[nodiscard]] bool good() const { return good_; }
+
+ private:
+  void expect(std::uint8_t byte) {
+    if (number<std::uint8_t>() != byte) good_ = false;
+  }
+
+  ByteView take(std::size_t size) {
+    if (size > rest_.size()) good_ = false;
+    if (!good_) return {};
+    const ByteView taken = rest_.first(size);
+    rest_ = rest_.subspan(size);
+    return taken;
+  }
+
+  ByteView rest_;
+  bool good_ = true;
+};
+
+}  // namespace
+
+Bytes make_discovery_query(std::uint64_t token) {
+  Bytes query = start(Kind::query, token);
+  query.resize(query_size);
+  return query;
+}
+
+Bytes answer_discovery(ByteView query, const ServerCard& card) {
+  Reader reader{query, Kind::query};
+  const auto token = reader.number<std::uint64_t>();
+  if (!reader.good() || query.size() < query_size) return {};
+
+  Bytes answer = start(Kind::answer, token);
+  put(answer, card.instance);
+  put(answer, card.players);
+  put(answer, card.max_players);
+  put_text(answer, card.name);
+  put_text(answer, card.game);
+  return answer;
+}
+
+std::optional<DiscoveryAnswer> read_discovery_answer(ByteView datagram) {
+  Reader reader{datagram, Kind::answer};
+  DiscoveryAnswer answer;
+  answer.token = reader.number<std::uint64_t>();
+  answer.card.instance = reader.number<std::uint64_t>();
+  answer.card.players = reader.number<std::uint32_t>();
+  answer.card.max_players = reader.number<std::uint32_t>();
+  answer.card.name = reader.text();
+  answer.card.game = reader.text();
+  return reader.good() ? std::optional{answer} : std::nullopt;
+}
+
+}  // namespace netcore
