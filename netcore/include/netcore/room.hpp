@@ -42,6 +42,29 @@ struct RoomWishes {
   std::optional<Duration> input_wait;
 };
 
+/// What the frame feed starts from.
+enum class Base : std::uint8_t {
+  cheapest,  ///< The frames since the world that the client still has, or else a keyframe.
+  history,   ///< Every frame since the room opened, while the server still has them all.
+  keyframe,  ///< The server's world as it is now.
+};
+
+struct JoinOptions {
+  enum class Open : std::uint8_t { if_missing, never, always };
+
+  /// "ROOM" or "LOBBY/ROOM". With no ROOM ("" or "LOBBY/") the server picks one that has space.
+  std::string room = "main";
+  /// One for each seat to take, up to `max_local_seats`. With none, the client is a spectator.
+  std::vector<std::string> names{"player"};
+  /// From `Client::tokens`, to take the same seats again. A token that has expired gets a new seat.
+  std::vector<std::string> tokens;
+  std::string room_password;  ///< It locks the room if this client opens it.
+  std::string ticket;         ///< For the server's program, in a lobby that reviews joins.
+  Open open = Open::if_missing;
+  RoomWishes wishes;  ///< Used if this client opens the room.
+  Bytes settings;     ///< `to_bytes(settings)`, used if this client opens a relay room.
+};
+
 struct RoomListing {
   std::string name;  ///< "LOBBY/ROOM"
   int players = 0;

@@ -1,6 +1,7 @@
 // The one place where a game's types meet the compiled library.
 #pragma once
 
+#include <cstring>
 #include <limits>
 #include <memory>
 #include <type_traits>
@@ -20,6 +21,15 @@ bool is_valid(const Hosted& game, const InputOf<Hosted>& input) {
     return game.valid(input);
   } else {
     return true;
+  }
+}
+
+template <class T>
+bool same_bytes(const T* one, const T* other) {
+  if constexpr (std::is_trivially_copyable_v<T>) {
+    return one && other && std::memcmp(static_cast<const void*>(one), static_cast<const void*>(other), sizeof(T)) == 0;
+  } else {
+    return false;
   }
 }
 
@@ -112,6 +122,11 @@ class GameSimulation final : public Simulation {
 
   [[nodiscard]] bool has_part(EntityId id) const override {
     return is_entity(id) ? world_.find(id) != nullptr : id == shared_part || world_.seats_.find(id) != nullptr;
+  }
+
+  [[nodiscard]] bool surely_same(EntityId id, const Simulation& other) const override {
+    if (is_entity(id)) return same_bytes(world_.find(id), world_of(other).find(id));
+    return same_bytes(world_.seats_.find(id), world_of(other).seats_.find(id));
   }
 
   void save_part(EntityId id, FieldSink& sink) const override {

@@ -71,6 +71,8 @@ class Simulation {
 
   virtual void list_parts(std::vector<EntityId>& sorted) const = 0;
   [[nodiscard]] virtual bool has_part(EntityId id) const = 0;
+  // A quick test that may miss equal parts, and never takes different ones for equal.
+  [[nodiscard]] virtual bool surely_same(EntityId id, const Simulation& other) const = 0;
   virtual void save_part(EntityId id, FieldSink& sink) const = 0;
   // Adds the part if it is new. After a DecodeError the world must be thrown away.
   virtual void load_part(EntityId id, FieldSource& source) = 0;
