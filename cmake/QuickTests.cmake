@@ -1,0 +1,20 @@
+# Most of a cold build would go into the tests' own code, which is not worth optimising: the library under it still is.
+# All test programs share one precompiled header.
+
+set(quick_options -O0)
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  list(APPEND quick_options -fpch-instantiate-templates "SHELL:-Xclang -fno-pch-timestamp")
+endif()
+
+file(CONFIGURE OUTPUT test_headers.cpp CONTENT "")
+add_library(test_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/test_headers.cpp")
+target_link_libraries(test_headers PRIVATE netcore::netcore GTest::gmock GTest::gtest_main)
+target_compile_options(test_headers PRIVATE ${quick_options})
+target_precompile_headers(test_headers PRIVATE
+  <gmock/gmock.h> <gtest/gtest.h> <netcore/netcore.hpp> <filesystem> <fstream> <random> <thread>)
+target_compile_options(test_support PRIVATE -O0)
+
+function(netcore_compile_quickly target)
+  target_compile_options(${target} PRIVATE ${quick_options})
+  target_precompile_headers(${target} REUSE_FROM test_headers)
+endfunction()
