@@ -49,7 +49,7 @@ struct ReplayInfo {
   std::uint32_t rules_version = 0;
   std::string room;  ///< "LOBBY/ROOM"
   int tick_rate = 0;
-  bool relay = false;  ///< Written by a relay room, so it has no keyframes and a seek plays from the start.
+  bool relay = false;  ///< The server of a relay room writes no keyframes, so a seek back plays from the start.
   Tick first_tick;
   Tick last_tick;
   std::int64_t frames = 0;  ///< Fewer than `last_tick - first_tick` if the recording has gaps.

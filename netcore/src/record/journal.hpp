@@ -1,0 +1,101 @@
+// A server's replays, which it also resumes its rooms from.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "netcore/server_options.hpp"
+#include "record/replay_encoder.hpp"
+#include "record/replay_file.hpp"
+
+namespace netcore::detail {
+
+class JournalFolder;
+
+// One room's. It never throws: trouble becomes a warning of its store. Destroying it is a crash, and no `finish`.
+class Journal {
+ public:
+  // A relay room's frames all come back in memory, so its journal ends after this many.
+  static constexpr std::int64_t max_relay_frames = 1 << 20;
+
+  Journal(std::shared_ptr<JournalFolder> folder, ReplayHeader header, const Simulation* first_world);
+  // Goes on after the last whole record. `corrected` is the world there, if the frames do not lead to it.
+  Journal(std::shared_ptr<JournalFolder> folder, const std::string& path, const ReplayFile& file,
+          const Simulation* corrected);
+
+  // Reaches the kernel in one write. While the disk is full it tries again once a second, from a keyframe.
+  // `world_after` is null in a relay room.
+  void append(const FrameData& frame, const Simulation* world_after);
+  // The room has closed for good, and will not be resumed.
+  void finish();
+
+ private:
+  // One file. The next starts when it has grown too large.
+  struct Volume {
+    std::string path;
+    ReplayEncoder encoder;
+    std::optional<platform::File> file;
+    std::uint64_t opening_size = 0;  // of its header and first world
+  };
+
+  [[nodiscard]] Volume new_volume() const;
+  void attempt(const std::function<void()>& work);
+  void record(const FrameData& frame, const Simulation& world);
+  void record_relayed(const FrameData& frame);
+  [[nodiscard]] bool is_worth_rotating() const;
+  void rotate_if_full(const Simulation& world);
+  void rotate(const Simulation& world);
+  void write_within_budget();
+  void write(Volume& volume);
+  void back_off(const std::string& why);
+  void warn(const std::string& text);
+
+  std::shared_ptr<JournalFolder> folder_;
+  ReplayHeader header_;
+  Volume volume_;
+  Tick tick_;
+  Tick next_try_;
+  bool stalled_ = false;  // the last write failed
+  bool warned_ = false;
+  bool finished_ = false;
+};
+
+struct RecoveredRoom {
+  RoomInfo info;
+  Bytes server_data;                  // as given to `create`
+  std::unique_ptr<Simulation> world;  // at the last whole record; null for a relay room
+  std::vector<FrameData> frames;      // of a relay room: all, from tick 1
+  std::unique_ptr<Journal> journal;
+};
+
+class JournalStore {
+ public:
+  // Makes the folder and locks it. Throws std::runtime_error if that fails, or if another server has it.
+  JournalStore(const std::string& dir, const Limits& limits);
+
+  // The folder's key, which `make` makes the first time. Throws std::runtime_error if its file is damaged.
+  SecretKey key(const std::function<SecretKey()>& make);
+
+  // `server_data` can be read by anyone who is given the replay. `first_world` is null in a relay room.
+  std::unique_ptr<Journal> create(const RoomInfo& room, Bytes server_data, const Simulation* first_world);
+  // The lobby's rooms that never finished, oldest first, each once. `rules` is null for a relay lobby. A journal that
+  // is damaged, or of other rules, is left as it is, with a warning.
+  std::vector<RecoveredRoom> recover(std::string_view lobby, const Rules* rules);
+
+  std::vector<std::string> take_warnings();
+
+ private:
+  RecoveredRoom resume(const std::string& path, const ReplayFile& file, const Rules* rules);
+
+  platform::File lock_;
+  std::shared_ptr<JournalFolder> folder_;
+  // By path: the room of each journal that has been read, or none once it has been dealt with.
+  std::map<std::string, std::optional<std::string>> rooms_seen_;
+};
+
+}  // namespace netcore::detail
