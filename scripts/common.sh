@@ -50,6 +50,28 @@ install_packages() {
     install --no-install-recommends "${missing[@]}" >/dev/null || die "Could not install: ${missing[*]}"
 }
 
+# Debian keeps ImGui's SDL back ends among its documentation, which slim images strip. The package still has them.
+fetch_imgui_backends() {
+  local unpacked=$root/build/imgui-package backends=usr/share/doc/libimgui-dev/examples/backends
+  if ! is_installed libimgui-dev || [[ -d /$backends && -n $(ls "/$backends") || -d $unpacked/$backends ]]; then
+    return
+  fi
+  say "Unpacking Dear ImGui's back ends from its package"
+  mkdir -p "$unpacked"
+  (
+    cd "$unpacked" || exit
+    download() { apt-get -qq -o APT::Sandbox::User="$(id -un)" download libimgui-dev; }
+    download 2>/dev/null || { as_root apt-get -qq update; download; } >&2
+    dpkg-deb -x libimgui-dev_*.deb . && rm libimgui-dev_*.deb
+  ) || die "Could not fetch the package libimgui-dev. Configure with -DImGui_ROOT=FOLDER to use a checkout instead."
+}
+
+# prepare LIST...: gets all that is missing.
+prepare() {
+  install_packages "$@"
+  if [[ " $* " == *" demo "* ]]; then fetch_imgui_backends; fi
+}
+
 # configure PRESET [CMAKE FLAG...]: CI=true makes warnings errors.
 configure() {
   local preset=$1 launcher='' linker='' strict=OFF
