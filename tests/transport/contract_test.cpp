@@ -87,7 +87,7 @@ TEST_P(AnyTransport, ALostReliableMessageHoldsUpNoOtherChannel) {
 
 TEST_P(AnyTransport, AGoodbyeIsDeliveredBeforeTheLinkCloses) {
   connect();
-  set(LinkConditions::even(4ms, 0.2));
+  set(LinkConditions::even(4ms, 0.5));
   const Texts goodbye = numbered(10, 1000);
   for (const std::string& line : goodbye) server.send(Channel::control, line);
   server->close(server.link());
@@ -95,6 +95,8 @@ TEST_P(AnyTransport, AGoodbyeIsDeliveredBeforeTheLinkCloses) {
   server.send(Channel::control, "too late");
   EXPECT_TRUE(server->closing());
 
+  run(60ms);
+  set({});
   run_until([&] { return !client.closings.empty(); });
   skip(closing_time);
   step();

@@ -148,6 +148,26 @@ TEST(EnetConnects, AnUnprovenAddressGetsOneAnswerForEachRequestAndExpires) {
   EXPECT_EQ(rig.server.closings.size() + rig.server.links.size(), 0);
 }
 
+TEST(EnetConnects, OnlyACallerThatSawTheAnswerCanCompleteOne) {
+  Enet rig;
+  rig.leave_half_open(1);
+  Bytes answer(100);
+  rig.run_until([&] { return rig.stranger.receive(answer).has_value(); });
+  ENetProtocolVerifyConnect verify{};
+  std::memcpy(&verify, &answer[sizeof(ENetProtocolHeader)], sizeof verify);
+  const auto acknowledge = [&](std::uint16_t number) {
+    Bytes datagram = header_for(ntohs(verify.outgoingPeerID) | unsigned{verify.outgoingSessionID} << 12U);
+    append(datagram,
+           ENetProtocolAcknowledge{
+               {ENET_PROTOCOL_COMMAND_ACKNOWLEDGE, 0xff}, number, htons(static_cast<std::uint16_t>(enet_time_get()))});
+    rig.feed({datagram});
+  };
+  acknowledge(htons(1));
+  EXPECT_EQ(rig.server.links.size(), 0);
+  acknowledge(verify.header.reliableSequenceNumber);
+  EXPECT_EQ(rig.server.links.size(), 1);
+}
+
 TEST(EnetConnects, HalfOpenOnesGiveWayToAPlayer) {
   for (const std::size_t max_half_open : {3U, 100U}) {
     Enet rig{{.max_links = 8, .max_half_open = max_half_open, .half_open_timeout = 1h}};
@@ -310,6 +330,7 @@ TEST(EnetLinks, ARisingRoundTripDropsNoLiveMessage) {
   rig.run_until([&] { return rig.server->backlog(rig.server.link()) == 0; });
   for (const std::string& message : numbered(64)) rig.server.send(Channel::live, message);
   rig.run_until([&] { return rig.client.got(Channel::live).size() == 64; });
+  EXPECT_EQ(rig.client.got(Channel::live), numbered(64));
 }
 
 TEST(EnetLinks, TheFirstResendFollowsTheMeasuredRoundTripAtBothEnds) {

@@ -77,7 +77,10 @@ void Rig::step() {
 }
 
 void Rig::run(Duration duration) {
-  for (const Time end = time() + duration; time() < end;) step();
+  const Time end = time() + duration;
+  do {
+    step();
+  } while (time() < end);
 }
 
 void Rig::run_until(const std::function<bool()>& condition) {

@@ -109,12 +109,12 @@ TEST(MemoryNetwork, ResendsStartAtOneAndAHalfRoundTripsAndBackOffToASecond) {
     EXPECT_EQ(datagram.channel, Channel::control);
     EXPECT_EQ(text_of(datagram.bytes), "order");
     attempts.push_back(rig.time() - start);
-    return attempts.size() == 6;
+    return attempts.size() == 7;
   });
   rig.client.send(Channel::control, "order");
   rig.client->flush();
   rig.run(10s);
-  EXPECT_EQ(attempts, (std::vector<Duration>{0ms, 150ms, 450ms, 1050ms, 2050ms, 3050ms}));
+  EXPECT_EQ(attempts, (std::vector<Duration>{0ms, 150ms, 300ms, 600ms, 1200ms, 2200ms, 3200ms}));
   EXPECT_EQ(rig.server.got(Channel::control), Texts{"order"});
 }
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "platform/network.hpp"
+#include "transport/crypto.hpp"
 #include "transport/link_rules.hpp"
 
 namespace netcore {
@@ -49,6 +50,13 @@ void measure_connect(ENetPeer& peer) {
   });
 }
 
+// ENet numbers its answer to a connect 1, so a forger could acknowledge it unseen. A random number proves the address.
+void set_challenge(ENetPeer& peer) {
+  std::uint16_t number = 0;
+  random_bytes(std::as_writable_bytes(std::span{&number, 1}));
+  peer.outgoingReliableSequenceNumber = std::max<std::uint16_t>(number, 1);
+}
+
 std::optional<ENetEvent> event_if(int result, const ENetEvent& event) {
   return result > 0 ? std::optional{event} : std::nullopt;
 }
@@ -56,6 +64,7 @@ std::optional<ENetEvent> event_if(int result, const ENetEvent& event) {
 }  // namespace
 
 EnetHost::EnetHost(Address address, std::size_t peers, Doorman& doorman) : doorman_(doorman) {
+  start_sodium();
   if (enet_initialize() != 0) throw std::runtime_error("ENet could not start");
   const ENetAddress native = to_enet(address);
   host_ = enet_host_create(&native, peers, channel_count, 0, 0);
@@ -106,6 +115,7 @@ void EnetHost::disconnect_later(ENetPeer& peer) {
 }
 
 void EnetHost::disconnect_now(ENetPeer& peer) {
+  if (peer.state == ENET_PEER_STATE_CONNECTING) enet_peer_reset(&peer);  // There is no peer number to write to yet.
   show({&peer, 1});
   enet_peer_disconnect_now(&peer, 0);
   collect_counters();
@@ -145,7 +155,7 @@ std::optional<Duration> EnetHost::plan_resends(ENetPeer& peer) {
 
   enet_uint32 soonest = never;
   for_each_unacknowledged(peer, [&](ENetOutgoingCommand& command) {
-    const int doublings = std::clamp(command.sendAttempts - 1, 0, 8);
+    const int doublings = std::clamp(command.sendAttempts - 2, 0, 8);
     command.roundTripTimeout = std::min(first_wait << static_cast<unsigned>(doublings), longest_wait);
     const enet_uint32 waited = ENET_TIME_DIFFERENCE(now, command.sentTime);
     soonest = std::min(soonest, command.roundTripTimeout - std::min(waited, command.roundTripTimeout));
@@ -171,7 +181,9 @@ bool EnetHost::let_in() {
   if (pass.peer == nullptr) return false;
 
   if (pass.peer->state == ENET_PEER_STATE_CONNECTING) measure_connect(*pass.peer);
-  if (pass.peer->state != ENET_PEER_STATE_DISCONNECTED) {
+  if (pass.peer->state == ENET_PEER_STATE_DISCONNECTED) {
+    set_challenge(*pass.peer);
+  } else {
     // The low 12 bits of a datagram number its peer, which in a table of one is peer 0.
     datagram[0] &= 0xf0U;
     datagram[1] = 0;

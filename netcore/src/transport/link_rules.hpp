@@ -21,7 +21,7 @@ inline constexpr std::size_t sealing_allowance = 30;
 inline constexpr std::chrono::milliseconds closing_time{3000};
 /// How long a reliable message may go unacknowledged. Long, because the layers above keep their own limits.
 inline constexpr std::chrono::milliseconds patience{60000};
-/// The wait before a resend doubles only up to this, or a few losses in a row would stall a channel for a minute.
+/// From the second resend on, the wait doubles up to this. Without a bound, a few losses would stall a channel.
 inline constexpr std::chrono::milliseconds longest_resend_wait{1000};
 /// Added to a steady round trip before a resend, as the other end answers only when it next updates.
 inline constexpr std::chrono::milliseconds least_resend_margin{20};

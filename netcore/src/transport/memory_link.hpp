@@ -16,11 +16,12 @@ struct Retry {
   Time due = Time::max();
   Time deadline = Time::max();
   Duration wait{};
+  int resends = 0;
 
   static Retry start(Time now, Duration wait, Duration limit = patience) { return {now + wait, now + limit, wait}; }
 
   void back_off(Time now) {
-    wait = std::max(wait, std::min<Duration>(2 * wait, longest_resend_wait));
+    if (++resends > 1) wait = std::max(wait, std::min<Duration>(2 * wait, longest_resend_wait));
     due = std::min(now + wait, deadline);
   }
 };
@@ -62,12 +63,12 @@ struct ReliableStream {
 };
 
 struct MemoryLink {
-  enum class State : std::uint8_t { connecting, accepting, open, draining, disconnecting };
+  enum class State : std::uint8_t { fresh, connecting, accepting, open, draining, disconnecting };
 
   LinkId id{};
   LinkId remote_id{};
   Site* remote = nullptr;
-  State state = State::connecting;
+  State state = State::fresh;
   Retry retry;  ///< For the connect, the accept or the disconnect.
   RoundTrip round_trip;
   std::array<ReliableStream, channel_count - 1> streams;

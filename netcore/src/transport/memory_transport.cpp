@@ -15,6 +15,14 @@ constexpr std::size_t connect_command = 48;
 
 constexpr std::chrono::seconds half_open_time{5};
 
+PacketHeader::Kind signal_of(MemoryLink::State state) {
+  switch (state) {
+    case MemoryLink::State::connecting: return PacketHeader::Kind::connect;
+    case MemoryLink::State::accepting: return PacketHeader::Kind::accept;
+    default: return PacketHeader::Kind::disconnect;
+  }
+}
+
 }  // namespace
 
 MemoryTransport::MemoryTransport(std::shared_ptr<Switchboard> switchboard, Site& site)
@@ -25,14 +33,15 @@ MemoryTransport::MemoryTransport(std::shared_ptr<Switchboard> switchboard, Site&
 MemoryTransport::~MemoryTransport() { switchboard_->vacate(site_); }
 
 LinkId MemoryTransport::connect(Address address) {
-  wake_at(Time::min());
-  return add_link(switchboard_->site(address), State::connecting).id;
+  wake_at(Time::min());  // The time may not be known yet.
+  return add_link(switchboard_->site(address)).id;
 }
 
 void MemoryTransport::close(LinkId id) {
   MemoryLink* link = find(id);
+  if (link != nullptr && link->closing()) return;
   if (link == nullptr || link->state != State::open) {
-    if (link == nullptr || !link->closing()) drop(id);
+    drop(id);
     return;
   }
   link->state = State::draining;
@@ -42,7 +51,7 @@ void MemoryTransport::close(LinkId id) {
 }
 
 void MemoryTransport::drop(LinkId id) {
-  if (MemoryLink* link = find(id); link != nullptr && link->state != State::connecting) {
+  if (MemoryLink* link = find(id); link != nullptr && link->remote_id != LinkId{}) {
     signal(*link, {.kind = Kind::disconnect});
   }
   forget(id);
@@ -115,9 +124,9 @@ MemoryLink* MemoryTransport::find(LinkId id) {
   return found == links_.end() ? nullptr : &found->second;
 }
 
-MemoryLink& MemoryTransport::add_link(Site& remote, State state) {
+MemoryLink& MemoryTransport::add_link(Site& remote) {
   const LinkId id = switchboard_->fresh_link();
-  return links_[id] = {.id = id, .remote = &remote, .state = state};
+  return links_[id] = {.id = id, .remote = &remote};
 }
 
 void MemoryTransport::forget(LinkId id) {
@@ -165,22 +174,25 @@ void MemoryTransport::run_timers() {
   }
 }
 
+// Enters a state that lasts until the other end answers its signal.
+void MemoryTransport::begin(MemoryLink& link, State state) {
+  const Duration limit = state == State::connecting ? Duration{patience} : half_open_time;
+  const Time deadline = std::min(link.retry.deadline, now_ + limit);
+  link.state = state;
+  link.retry = Retry::start(now_, link.round_trip.resend_wait(), deadline - now_);
+  signal(link, {.kind = signal_of(state), .stamp = now_});
+  wake_at(link.retry.due);
+}
+
 bool MemoryTransport::repeat_signal(MemoryLink& link) {
   if (link.state == State::open) return true;
+  if (link.state == State::fresh) begin(link, State::connecting);
   if (now_ >= link.retry.deadline) return false;
 
-  const bool drained = link.state == State::draining && link.unacknowledged == 0;
-  if (drained) link.state = State::disconnecting;
-  if (link.state != State::draining && (link.retry.due == Time::max() || now_ >= link.retry.due)) {
-    if (link.retry.due == Time::max()) {
-      const Duration limit = link.state == State::connecting ? Duration{patience} : half_open_time;
-      const Time deadline = std::min(link.retry.deadline, now_ + limit);
-      link.retry = Retry::start(now_, link.round_trip.resend_wait(), deadline - now_);
-    } else {
-      link.retry.back_off(now_);
-    }
-    const Kind opening = link.state == State::connecting ? Kind::connect : Kind::accept;
-    signal(link, {.kind = link.closing() ? Kind::disconnect : opening, .stamp = now_});
+  if (link.state == State::draining && link.unacknowledged == 0) begin(link, State::disconnecting);
+  if (now_ >= link.retry.due) {
+    link.retry.back_off(now_);
+    signal(link, {.kind = signal_of(link.state), .stamp = now_});
   }
   wake_at(std::min(link.retry.due, link.retry.deadline));
   return true;
@@ -256,9 +268,9 @@ void MemoryTransport::on_connect(const Packet& packet) {
   const LinkId caller = packet.header.from_link;
   const auto is_caller = [caller](const auto& entry) { return entry.second.remote_id == caller; };
   if (!site_.listening || std::any_of(links_.begin(), links_.end(), is_caller)) return;
-  MemoryLink& link = add_link(*packet.from, State::accepting);
+  MemoryLink& link = add_link(*packet.from);
   link.remote_id = caller;
-  repeat_signal(link);
+  begin(link, State::accepting);
 }
 
 void MemoryTransport::establish(MemoryLink& link) {

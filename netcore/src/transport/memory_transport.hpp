@@ -50,7 +50,7 @@ class MemoryTransport final : public Transport {
   };
 
   MemoryLink* find(LinkId id);
-  MemoryLink& add_link(Site& remote, State state);
+  MemoryLink& add_link(Site& remote);
   void forget(LinkId id);
   void end(const MemoryLink& link);
 
@@ -58,6 +58,7 @@ class MemoryTransport final : public Transport {
   void signal(MemoryLink& link, PacketHeader header);
   void wake_at(Time time) { next_timer_ = std::min(next_timer_, time); }
   void run_timers();
+  void begin(MemoryLink& link, State state);
   bool repeat_signal(MemoryLink& link);
   bool repeat_messages(MemoryLink& link, Channel channel);
 
