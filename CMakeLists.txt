@@ -5,6 +5,9 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(ProjectOptions)
 
 add_subdirectory(netcore)
+if(NETCORE_BUILD_PROGRAMS)
+  add_subdirectory(demo_game)
+endif()
 
 if(NETCORE_BUILD_TESTS)
   enable_testing()

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <optional>
 
 #include "netcore/fixed.hpp"
 #include "netcore/serialize.hpp"
@@ -49,6 +49,8 @@ class Map {
     return bit / 8 < walls_.size() && (walls_[bit / 8] & mask_of(bit)) != std::byte{};
   }
 
+  /// In reading order.
+  [[nodiscard]] std::optional<Tile> first_floor() const;
   /// Throws std::out_of_range for a tile outside the map.
   void add_wall(Tile tile);
 

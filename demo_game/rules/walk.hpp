@@ -166,6 +166,8 @@ constexpr netcore::EntityId walker_id(PlayerId player) { return {player, 1}; }
 /// Null if the player has left, or is out of this world's sight.
 const Walker* find_walker(const World& world, PlayerId player);
 Vec2 position_of(const Walk::Entity& entity);
+/// For an event that a player caused: it reaches them, and those who see the place.
+netcore::Presence seen_at(Vec2 place, PlayerId player);
 
 /// Whether a text may be said: 1 to `max_chat_bytes` of UTF-8, with no control characters.
 bool is_chat(std::string_view text);

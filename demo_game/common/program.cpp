@@ -1,0 +1,69 @@
+#include "common/program.hpp"
+
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <stdexcept>
+
+#include <CLI/CLI.hpp>
+
+#include "rules/text.hpp"
+
+namespace walk {
+namespace {
+
+volatile std::sig_atomic_t stop_signal_came = 0;
+
+void catch_stop_signals() {
+  for (const int stop : {SIGINT, SIGTERM}) std::signal(stop, [](int /*signal*/) { stop_signal_came = 1; });
+  // A reader that goes away must not end a match.
+  std::signal(SIGPIPE, SIG_IGN);
+}
+
+int report(const Program& program, const std::exception& cause, int status) {
+  std::fprintf(stderr, "%s: %s\n", program.name.c_str(), printable(cause.what()).c_str());
+  return status;
+}
+
+}  // namespace
+
+int run_program(const Program& program, int argc, const char* const* argv) noexcept {
+  catch_stop_signals();
+  // It outlives `run`, which may ask it what was given.
+  CLI::App app{program.description, program.name};
+  try {
+    app.set_version_flag("--version", program.name + " " NETCORE_VERSION);
+    program.add_flags(app);
+    app.parse(argc, argv);
+    return program.run();
+  } catch (const CLI::Success& help_or_version) {
+    return app.exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    std::fprintf(stderr, "Run %s --help for the flags.\n", program.name.c_str());
+    return report(program, error, exit_bad_usage);
+  } catch (const std::invalid_argument& error) {
+    return report(program, error, exit_bad_usage);
+  } catch (const std::exception& error) {
+    return report(program, error, exit_failure);
+  }
+}
+
+bool stop_requested() { return stop_signal_came != 0; }
+
+std::string printable(std::string_view text) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string shown;
+  while (!text.empty()) {
+    const std::size_t size = printable_character_size(text);
+    if (size > 0) {
+      shown += text.substr(0, size);
+    } else {
+      const auto byte = static_cast<unsigned char>(text[0]);
+      shown += {'\\', 'x', digits[byte / 16], digits[byte % 16]};
+    }
+    text.remove_prefix(std::max<std::size_t>(size, 1));
+  }
+  return shown;
+}
+
+}  // namespace walk

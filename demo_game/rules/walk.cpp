@@ -1,0 +1,60 @@
+#include "rules/walk.hpp"
+
+#include "rules/gems.hpp"
+#include "rules/text.hpp"
+
+namespace walk {
+
+void Walk::step(World& world, const Frame& frame) {
+  GemPlots gems{world};
+  for (auto& [entity_id, entity] : world.entities()) {
+    Walker* walker = std::get_if<Walker>(&entity);
+    if (!walker) continue;
+    const PlayerId player = entity_id.spawner;
+    const Vec2 from = walker->position;
+
+    steer(*walker, frame.input(player).move);
+    if (frame.presses(player, &Input::dash) > 0 && start_dash(*walker)) {
+      world.emit(event::Dashed{player}, seen_at(from, player));
+    }
+    advance(*walker, world.settings().map);
+    gems.pick_up(player, *walker, from);
+  }
+}
+
+void Walk::coast(Entity& entity, const Settings& settings) {
+  if (Walker* walker = std::get_if<Walker>(&entity)) advance(*walker, settings.map);
+}
+
+bool Walk::valid(const Input& input) { return input.move <= Direction::north_east; }
+
+bool Walk::allows(const World& /*world*/, PlayerId /*player*/, const Command& command) { return is_chat(command.text); }
+
+netcore::Presence Walk::presence(const Entity& entity, const Settings& settings) {
+  const Vec2 position = position_of(entity);
+  const double sight = std::holds_alternative<Walker>(entity) ? settings.sight : 0;
+  return {.x = position.x.to_double(), .y = position.y.to_double(), .sight = sight};
+}
+
+const Walker* find_walker(const World& world, PlayerId player) {
+  return std::get_if<Walker>(world.find(walker_id(player)));
+}
+
+Vec2 position_of(const Walk::Entity& entity) {
+  const Walker* walker = std::get_if<Walker>(&entity);
+  return walker ? walker->position : centre_of(std::get<Gem>(entity).tile);
+}
+
+netcore::Presence seen_at(Vec2 place, PlayerId player) {
+  return {.x = place.x.to_double(), .y = place.y.to_double(), .owner = player};
+}
+
+bool is_chat(std::string_view text) {
+  if (text.empty() || text.size() > max_chat_bytes) return false;
+  while (const std::size_t size = printable_character_size(text)) text.remove_prefix(size);
+  return text.empty();
+}
+
+}  // namespace walk
+
+template std::shared_ptr<const netcore::detail::Rules> netcore::detail::make_rules(walk::Walk);
