@@ -71,7 +71,7 @@ class BarePeer {
  public:
   explicit BarePeer(Rig& rig, enet_uint32 mtu = ENET_HOST_DEFAULT_MTU) {
     const ENetAddress address{htonl(loopback_host), rig.server->local_address().port};
-    host_->mtu = mtu;
+    host_->peers->mtu = mtu;
     peer = enet_host_connect(host_.get(), &address, channel_count, 0);
     rig.each_step = [this] { service(); };
     rig.run_until([&] { return !rig.server.links.empty(); });
@@ -324,6 +324,7 @@ TEST(EnetPeers, CannotTurnLiveMessagesIntoFragmentsWithASmallMtu) {
 
 TEST(EnetLinks, ARisingRoundTripDropsNoLiveMessage) {
   Enet rig;
+  rig.set(LinkConditions::even(20ms));
   rig.connect();
   rig.set(LinkConditions::even(150ms));
   for (const std::string& message : numbered(40)) rig.server.send(Channel::control, message);
@@ -333,21 +334,21 @@ TEST(EnetLinks, ARisingRoundTripDropsNoLiveMessage) {
   EXPECT_EQ(rig.client.got(Channel::live), numbered(64));
 }
 
-TEST(EnetLinks, TheFirstResendFollowsTheMeasuredRoundTripAtBothEnds) {
+TEST(EnetLinks, TheFirstResendFollowsTheRoundTripOfTheConnect) {
   Enet rig;
   const Time start = now();
-  rig.connect();
+  rig.client->connect(rig.target());
+  rig.run_until([&] { return rig.answers() > 0; });
+  rig.server.frozen = true;
+  rig.run_until([&] { return !rig.client.links.empty(); });
   const Duration round_trip_at_most = now() - start + 2ms;
-  rig.run(50ms);
-  rig.set({.cut = true});
-  for (End* end : {&rig.client, &rig.server}) {
-    end->send(Channel::control, "lost");
-    rig.step();
-    const std::uint64_t sent = (*end)->traffic().datagrams_sent;
-    step_wall_clock(3 * round_trip_at_most + least_resend_margin);
-    rig.step();
-    EXPECT_GT((*end)->traffic().datagrams_sent, sent);
-  }
+
+  rig.client.send(Channel::control, "unanswered");
+  rig.client->flush();
+  const std::uint64_t sent = rig.client->traffic().datagrams_sent;
+  step_wall_clock(round_trip_at_most * 3 / 2 + least_resend_margin);
+  rig.step();
+  EXPECT_GT(rig.client->traffic().datagrams_sent, sent);
 }
 
 TEST(EnetLinks, SurviveAStepOfTheWallClockEitherWay) {

@@ -7,15 +7,15 @@ Arguments and output lines are in hex.
 
 import sys
 
-from dissononce.cipher.chachapoly import ChaChaPolyCipher  # type: ignore
-from dissononce.dh.x25519.private import PrivateKey  # type: ignore
-from dissononce.dh.x25519.x25519 import X25519DH  # type: ignore
-from dissononce.extras.dh.dangerous.dh_nogen import NoGenDH  # type: ignore
-from dissononce.hash.sha256 import SHA256Hash  # type: ignore
-from dissononce.processing.handshakepatterns.interactive.NX import NXHandshakePattern  # type: ignore
-from dissononce.processing.impl.cipherstate import CipherState  # type: ignore
-from dissononce.processing.impl.handshakestate import HandshakeState  # type: ignore
-from dissononce.processing.impl.symmetricstate import SymmetricState  # type: ignore
+from dissononce.cipher.chachapoly import ChaChaPolyCipher
+from dissononce.dh.x25519.private import PrivateKey
+from dissononce.dh.x25519.x25519 import X25519DH
+from dissononce.extras.dh.dangerous.dh_nogen import NoGenDH
+from dissononce.hash.sha256 import SHA256Hash
+from dissononce.processing.handshakepatterns.interactive.NX import NXHandshakePattern
+from dissononce.processing.impl.cipherstate import CipherState
+from dissononce.processing.impl.handshakestate import HandshakeState
+from dissononce.processing.impl.symmetricstate import SymmetricState
 
 PROLOGUE = b"netcore 1"
 PADDING = bytes(64)
