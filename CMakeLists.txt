@@ -5,6 +5,7 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(ProjectOptions)
 
 add_subdirectory(netcore)
+add_subdirectory(netcore/testing)
 if(NETCORE_BUILD_PROGRAMS)
   add_subdirectory(demo_game)
 endif()

@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(netcore_testing ${sources})
+add_library(netcore::testing ALIAS netcore_testing)
+set_target_properties(netcore_testing PROPERTIES EXPORT_NAME testing)
+target_include_directories(netcore_testing PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" PRIVATE ../src)
+target_link_libraries(netcore_testing PUBLIC netcore::netcore)

@@ -1,0 +1,280 @@
+#include "netcore/testing/sync_test.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <deque>
+#include <memory>
+#include <ostream>
+
+#include "world/diff.hpp"
+#include "world/field_list.hpp"
+#include "world/keyframe.hpp"
+
+namespace netcore::detail {
+namespace {
+
+using testing::SyncFinding;
+using testing::SyncMatch;
+using testing::SyncReport;
+using Kind = SyncFinding::Kind;
+
+void check(const SyncMatch& match) {
+  const auto expect = [](bool holds, const char* what) {
+    if (!holds) throw std::invalid_argument{std::string{"the sync test needs "} + what};
+  };
+  expect(match.players >= 1 && match.players <= max_room_size, "1 to 1,000 players");
+  expect(match.tick_rate >= min_tick_rate && match.tick_rate <= max_tick_rate, "a tick rate from 10 to 60");
+  expect(match.ticks >= 1, "at least one tick");
+  expect(match.rollback >= 1, "a rollback of at least one tick");
+}
+
+// Allocators hand out what was freed last, so each run of a tick would get its addresses in the same order.
+void shuffle_heap(Dice& dice) {
+  constexpr std::size_t size_step = 16;
+  constexpr std::size_t largest = 256;
+  std::array<Bytes, 8> blocks;
+  for (std::size_t size = size_step; size <= largest; size += size_step) {
+    for (Bytes& block : blocks) block = Bytes(size - size_step / 2);
+    for (std::size_t left = blocks.size(); left > 0; --left) {
+      std::swap(blocks[static_cast<std::size_t>(dice.next() % left)], blocks[left - 1]);
+      blocks[left - 1] = Bytes{};
+    }
+  }
+}
+
+// What a tick left behind, as bytes: a world that shares memory with its copies cannot change them afterwards.
+struct Outcome {
+  Bytes world;
+  std::vector<Bytes> events;
+
+  explicit Outcome(const Simulation& simulation) : world{save_world(simulation)} {
+    for (const EmittedEvent& event : simulation.core().events) events.push_back(event.payload);
+  }
+
+  friend bool operator==(const Outcome&, const Outcome&) = default;
+};
+
+Difference diff_events(const std::vector<Bytes>& ours, const std::vector<Bytes>& theirs) {
+  const auto [mine, other] = std::mismatch(ours.begin(), ours.end(), theirs.begin(), theirs.end());
+  const auto index = static_cast<std::size_t>(mine - ours.begin());
+  const auto show = [index](const std::vector<Bytes>& events) -> std::string {
+    if (index >= events.size()) return "absent";
+    return "[" + in_hex({reinterpret_cast<const char*>(events[index].data()), events[index].size()}) + "]";
+  };
+  return {"world", "events[" + std::to_string(index) + "]", show(ours), show(theirs)};
+}
+
+// As in the state feed, on the tick that an entity comes into sight.
+bool sees(PlayerId player, const std::vector<Presence>& all, const Presence& target) {
+  const auto in_team = [&](std::uint32_t team) {
+    const auto is_mine = [&](const Presence& own) { return own.owner == player && own.team == team; };
+    return team != 0 && std::any_of(all.begin(), all.end(), is_mine);
+  };
+  const auto is_ally = [&](const Presence& other) { return other.owner == player || in_team(other.team); };
+  const auto has_in_sight = [&](const Presence& eye) {
+    return eye.sight > 0 && std::hypot(eye.x - target.x, eye.y - target.y) <= eye.sight && is_ally(eye);
+  };
+  switch (target.audience) {
+    case Audience::everyone: return true;
+    case Audience::nearby: return is_ally(target) || std::any_of(all.begin(), all.end(), has_in_sight);
+    case Audience::team: return is_ally(target);
+    case Audience::owner: return target.owner == player;
+    default: return false;
+  }
+}
+
+class SyncTest {
+ public:
+  SyncTest(const Rules& rules, const SyncScript& script, const SyncMatch& match)
+      : rules_{&rules},
+        script_{&script},
+        match_{match},
+        room_{.id = match.seed, .tick_rate = match.tick_rate, .settings = script.settings},
+        dice_{match.seed},
+        heap_dice_{dice_.keyed(1)},
+        world_{first_world(rules, room_)},
+        report_{.seed = match.seed} {}
+
+  SyncReport run() {
+    while (report_.ticks < match_.ticks && report_.passed() && !world_->core().finished) {
+      ++report_.ticks;
+      play_tick();
+    }
+    return std::move(report_);
+  }
+
+ private:
+  struct Past {
+    std::unique_ptr<Simulation> before;
+    Bytes saved;
+    FrameData frame;
+  };
+
+  void play_tick() {
+    if (std::ssize(past_) == match_.rollback) past_.pop_front();
+    past_.push_back({world_->clone(), save_world(*world_), next_frame()});
+    world_->step(past_.back().frame, Certainty::confirmed);
+    const Outcome expected{*world_};
+
+    if (agree(Kind::not_repeatable, expected, *play_again(past_.back().before->clone())) && survives_saving(expected) &&
+        agree(Kind::not_rolled_back, expected, *roll_back())) {
+      check_partial_worlds();
+    }
+  }
+
+  FrameData next_frame() {
+    FrameData frame;
+    change_roster(frame);
+    for (const Player& player : world_->core().roster.players()) {
+      if (!player.connected || std::ranges::count(frame.silences, player.id) > 0) continue;
+      Packed input = script_->input(dice_, player.id);
+      if (input != world_->held_input(player.id)) frame.inputs.push_back({player.id, std::move(input)});
+      if (const std::optional<Bytes> command = script_->command(dice_, *world_, player.id)) {
+        frame.commands.push_back({player.id, world_->allows(player.id, *command) ? command : std::nullopt});
+      }
+    }
+    return frame;
+  }
+
+  void change_roster(FrameData& frame) const {
+    const WorldCore& core = world_->core();
+    const int drop_tick = match_.ticks - match_.ticks / 4;
+    const int leave_tick = match_.ticks - match_.ticks / 8;
+    const PlayerId leaver{static_cast<std::uint32_t>(match_.players)};
+    const bool changes = core.roster.find(leaver) != nullptr && drop_tick < leave_tick;
+    if (changes && report_.ticks == drop_tick) {
+      frame.connections.push_back({leaver, false});
+      frame.silences.push_back(leaver);
+    }
+    if (changes && report_.ticks == leave_tick) frame.leaves.push_back(leaver);
+    if (std::ssize(core.roster.players()) < match_.players && !core.closed) {
+      const PlayerId joiner{core.last_player.value + 1};
+      frame.joins.push_back({joiner, "player " + std::to_string(joiner.value), script_->profile});
+    }
+  }
+
+  std::unique_ptr<Simulation> play_again(std::unique_ptr<Simulation> world) {
+    shuffle_heap(heap_dice_);
+    world->step(past_.back().frame, Certainty::confirmed);
+    return world;
+  }
+
+  [[nodiscard]] std::unique_ptr<Simulation> load(const Bytes& saved) const { return load_world(*rules_, room_, saved); }
+
+  // Hidden state can strike in any run. Only a fault that comes again is put down to saving.
+  bool survives_saving(const Outcome& expected) {
+    const std::unique_ptr<Simulation> loaded = play_again(load(past_.back().saved));
+    if (Outcome{*loaded} == expected) return true;
+    const bool repeats = Outcome{*play_again(load(past_.back().saved))} == Outcome{*loaded} &&
+                         Outcome{*play_again(past_.back().before->clone())} == expected;
+    return agree(repeats ? Kind::not_saved : Kind::not_repeatable, expected, *loaded);
+  }
+
+  // As a client does it: guess that nothing new happens, take that back, and play what did happen.
+  std::unique_ptr<Simulation> roll_back() {
+    std::unique_ptr<Simulation> world = world_->clone();
+    world->step({}, Certainty::predicted);
+    world->assign(*past_.front().before);
+    for (const Past& past : past_) world->step(past.frame, Certainty::confirmed);
+    return world;
+  }
+
+  bool agree(Kind kind, const Outcome& expected, const Simulation& again) {
+    const Outcome outcome{again};
+    if (outcome == expected) return true;
+    std::vector<Difference> differences = diff_worlds(*load(expected.world), again);
+    if (outcome.events != expected.events) differences.push_back(diff_events(expected.events, outcome.events));
+    report_.failure = SyncFinding{kind, again.tick(), std::move(differences)};
+    return false;
+  }
+
+  // Both sides skip the referee and know everyone's inputs, so only what is out of sight can make them differ.
+  void check_partial_worlds() {
+    const Past& now = past_.back();
+    std::vector<EntityId> entities;
+    now.before->list_parts(entities);
+    std::erase_if(entities, [](EntityId part) { return !is_entity(part); });
+    std::vector<Presence> presences(entities.size());
+    std::transform(entities.begin(), entities.end(), presences.begin(),
+                   [&](EntityId id) { return now.before->presence(id); });
+
+    const std::unique_ptr<Simulation> whole = now.before->clone();
+    whole->step(now.frame, Certainty::predicted);
+    for (const Player& player : now.before->core().roster.players()) {
+      const std::unique_ptr<Simulation> partial = now.before->clone();
+      std::vector<EntityId> own;
+      for (std::size_t index = 0; index < entities.size(); ++index) {
+        if (!sees(player.id, presences, presences[index])) {
+          partial->erase_part(entities[index]);
+        } else if (presences[index].owner == player.id) {
+          own.push_back(entities[index]);
+        }
+      }
+      partial->step(now.frame, Certainty::predicted);
+      for (const EntityId id : own) warn_if_any(diff_part(id, *whole, *partial));
+    }
+  }
+
+  void warn_if_any(std::vector<Difference> differences) {
+    if (differences.empty() || report_.partial_world_warnings++ > 0) return;
+    report_.first_warning = SyncFinding{Kind::partial_world, world_->tick(), std::move(differences)};
+  }
+
+  const Rules* rules_;
+  const SyncScript* script_;
+  SyncMatch match_;
+  RoomInfo room_;
+  Dice dice_;
+  Dice heap_dice_;
+  std::unique_ptr<Simulation> world_;
+  std::deque<Past> past_;
+  SyncReport report_;
+};
+
+const char* explain(Kind kind) {
+  switch (kind) {
+    case Kind::not_repeatable:
+      return "the same world and frame gave another result. Look for a static variable, a clock, a pointer that "
+             "copies of the world share, or an order that depends on addresses";
+    case Kind::not_saved:
+      return "the world played differently once saved and loaded. Look for a field that `serialize` leaves out";
+    case Kind::not_rolled_back:
+      return "the world played differently after a rollback. Look for a cache or a counter outside the World";
+    default:
+      return "a player's own entity played differently without what is out of their sight. Move that rule to "
+             "`referee`, or widen `presence`";
+  }
+}
+
+std::string describe(const SyncFinding& finding) {
+  std::string text = "at tick " + std::to_string(finding.tick.value) + ": " + explain(finding.kind) + ".\n";
+  for (const Difference& difference : finding.differences) text += "  " + to_string(difference) + '\n';
+  return text;
+}
+
+}  // namespace
+
+SyncReport run_sync_test(const Rules& rules, const SyncScript& script, const SyncMatch& match) {
+  check(match);
+  return SyncTest{rules, script, match}.run();
+}
+
+}  // namespace netcore::detail
+
+namespace netcore::testing {
+
+std::string to_string(const SyncReport& report) {
+  std::string text = "The sync test with seed " + std::to_string(report.seed);
+  text += report.failure ? " failed " + detail::describe(*report.failure)
+                         : " passed " + std::to_string(report.ticks) + " ticks.\n";
+  if (report.first_warning) {
+    text += "Warnings: " + std::to_string(report.partial_world_warnings) + ", the first " +
+            detail::describe(*report.first_warning);
+  }
+  return text;
+}
+
+std::ostream& operator<<(std::ostream& out, const SyncReport& report) { return out << to_string(report); }
+
+}  // namespace netcore::testing
