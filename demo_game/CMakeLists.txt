@@ -1,2 +1,3 @@
 add_subdirectory(rules)
 add_subdirectory(common)
+add_subdirectory(tools/replay)
