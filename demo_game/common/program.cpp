@@ -1,5 +1,7 @@
 #include "common/program.hpp"
 
+#include <algorithm>
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <exception>
@@ -12,10 +14,10 @@
 namespace walk {
 namespace {
 
-volatile std::sig_atomic_t stop_signal_came = 0;
+std::atomic<bool> stop_signal_came = false;
 
 void catch_stop_signals() {
-  for (const int stop : {SIGINT, SIGTERM}) std::signal(stop, [](int /*signal*/) { stop_signal_came = 1; });
+  for (const int stop : {SIGINT, SIGTERM}) std::signal(stop, [](int /*signal*/) { stop_signal_came = true; });
   // A reader that goes away must not end a match.
   std::signal(SIGPIPE, SIG_IGN);
 }
@@ -48,7 +50,7 @@ int run_program(const Program& program, int argc, const char* const* argv) noexc
   }
 }
 
-bool stop_requested() { return stop_signal_came != 0; }
+bool stop_requested() { return stop_signal_came; }
 
 std::string printable(std::string_view text) {
   constexpr std::string_view digits = "0123456789abcdef";

@@ -138,7 +138,10 @@ constexpr Fixed dot(Vec2 a, Vec2 b) {
 }
 
 /// Positive if `b` has the greater angle, by less than half a turn.
-constexpr Fixed cross(Vec2 a, Vec2 b) { return dot(a, {b.y, -b.x}); }
+constexpr Fixed cross(Vec2 a, Vec2 b) {
+  return Fixed::from_raw(std::int64_t{a.x.raw()} * b.y.raw() / Fixed::scale -
+                         std::int64_t{a.y.raw()} * b.x.raw() / Fixed::scale);
+}
 
 /// Rounded down, so less than 1/65,536 off, also where the length's square is out of range.
 Fixed length(Vec2 vector);

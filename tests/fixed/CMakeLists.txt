@@ -1,0 +1,1 @@
+netcore_add_tests(fixed_tests)

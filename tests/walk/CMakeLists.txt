@@ -1,0 +1,1 @@
+netcore_add_tests(walk_tests walk_rules)
