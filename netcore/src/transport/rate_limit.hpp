@@ -14,9 +14,13 @@ class RateLimit {
  public:
   bool allow(Time now, std::uint32_t per_second) {
     constexpr Duration second = std::chrono::seconds{1};
-    if (per_second == 0) return false;
-    const Time paid = std::max(paid_until_, now) + second / per_second;
-    if (paid > now + second) return false;
+    return per_second > 0 && allow(now, second / per_second, second);
+  }
+
+  /// One for each `interval`, with a burst of its own length.
+  bool allow(Time now, Duration interval, Duration burst) {
+    const Time paid = std::max(paid_until_, now) + interval;
+    if (paid > now + burst) return false;
     paid_until_ = paid;
     return true;
   }

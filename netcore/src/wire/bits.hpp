@@ -55,6 +55,8 @@ class BitReader {
   // Throws unless only the padding of the last byte is left.
   void expect_end() const;
 
+  // A reader of only the next `bits`, which must be there.
+  [[nodiscard]] BitReader first(std::size_t bits) const { return {bytes_, position_, position_ + bits}; }
   [[nodiscard]] std::size_t position() const { return position_; }
   [[nodiscard]] std::size_t left() const { return end_ - position_; }
 

@@ -1,0 +1,90 @@
+#include "frame_sync/frame_feed.hpp"
+
+#include <algorithm>
+
+#include "wire/live.hpp"
+
+namespace netcore::detail {
+namespace {
+
+using Kind = msg::FrameBase::Kind;
+
+constexpr std::size_t history_chunk_bits = std::size_t{4096} * 8;
+// Even empty frames cost a step each, so a long run of them is dearer than its bits suggest.
+constexpr std::int64_t most_resumed_ticks = 3600;
+
+}  // namespace
+
+// Only an acknowledgement moves the cursor past live frames: one that was merely sent may be lost.
+bool FrameFeed::acknowledge(Tick tick) {
+  if (tick > log_->newest()) return false;
+  cursor_ = std::max(cursor_, tick);
+  return true;
+}
+
+bool FrameFeed::fits_live() const {
+  constexpr std::size_t count_bits = 32;
+  return !unanswered_ && log_->reaches(cursor_) && log_->bits_after(cursor_) + count_bits <= feed_bits;
+}
+
+bool FrameFeed::write_live(BitWriter& out) const {
+  if (!fits_live()) return false;
+  out.write_small(static_cast<std::uint64_t>(log_->newest() - cursor_), 2);
+  log_->write_after(cursor_, out);
+  return true;
+}
+
+bool FrameFeed::is_stranded() const {
+  if (keyframes_) return false;
+  return unanswered_ ? !can_resume(*unanswered_) && !log_->is_whole() : !log_->reaches(cursor_);
+}
+
+std::optional<BulkMessage> FrameFeed::next_bulk() {
+  if (fits_live() || is_stranded()) return std::nullopt;
+  if (const auto request = std::exchange(unanswered_, std::nullopt)) return choose_base(*request);
+  if (!log_->reaches(cursor_)) return start_from(keyframes_->current());
+
+  // This channel loses nothing, so what it is given counts as delivered.
+  BitWriter bits;
+  const Tick before = cursor_;
+  cursor_ = log_->write_after(before, bits, history_chunk_bits);
+  return msg::Frames{epoch_, before + 1, static_cast<std::uint32_t>(cursor_ - before), bits.to_bytes()};
+}
+
+bool FrameFeed::can_resume(const msg::StartFeed& request) const {
+  return request.have && !request.repair && log_->reaches(*request.have);
+}
+
+msg::FrameBase FrameFeed::choose_base(const msg::StartFeed& request) {
+  if (!keyframes_) {
+    return can_resume(request) ? start_after(*request.have, Kind::resume)
+                               : start_after(log_->start(), Kind::first_world);
+  }
+  if (request.repair && request.have) {
+    const Keyframes::Keyframe* disputed = keyframes_->checkpoint_at(*request.have);
+    if (disputed && log_->reaches(disputed->tick)) return start_from(*disputed);
+  }
+  if (request.base == Base::history) {
+    if (can_resume(request)) return start_after(*request.have, Kind::resume);
+    if (log_->is_whole()) return start_from(keyframes_->first());
+  }
+  const Keyframes::Keyframe& current = keyframes_->current();
+  if (request.base == Base::cheapest && can_resume(request) && log_->newest() - *request.have <= most_resumed_ticks &&
+      log_->bits_after(*request.have) <= std::max(feed_bits, current.bytes.size() * 8)) {
+    return start_after(*request.have, Kind::resume);
+  }
+  return start_from(current);
+}
+
+msg::FrameBase FrameFeed::start_from(const Keyframes::Keyframe& keyframe) {
+  msg::FrameBase base = start_after(keyframe.tick, Kind::keyframe);
+  base.keyframe = keyframe.bytes;
+  return base;
+}
+
+msg::FrameBase FrameFeed::start_after(Tick tick, Kind kind) {
+  cursor_ = tick;
+  return {.epoch = epoch_, .kind = kind, .server_tick = log_->newest()};
+}
+
+}  // namespace netcore::detail

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "frame_sync/frame_log.hpp"
+#include "frame_sync/keyframes.hpp"
+#include "wire/messages.hpp"
+
+namespace netcore::detail {
+
+// The server's side of one client's frame feed.
+class FrameFeed {
+ public:
+  // A relay room has no keyframes. The log and the keyframes must outlive the feed.
+  FrameFeed(const msg::StartFeed& request, const FrameLog& log, Keyframes* keyframes)
+      : epoch_{request.epoch}, unanswered_{request}, log_{&log}, keyframes_{keyframes} {}
+
+  [[nodiscard]] Epoch epoch() const { return epoch_; }
+  // False for a tick that has not happened.
+  bool acknowledge(Tick tick);
+
+  // Writes the frames from the acknowledged one up to now. False if they must go by the history channel.
+  bool write_live(BitWriter& out) const;
+  // The base, and then whatever is too much for a live packet.
+  std::optional<BulkMessage> next_bulk();
+  // The log has lost frames that the client needs, and there is no keyframe to take their place.
+  [[nodiscard]] bool is_stranded() const;
+
+ private:
+  [[nodiscard]] bool fits_live() const;
+  [[nodiscard]] bool can_resume(const msg::StartFeed& request) const;
+  msg::FrameBase choose_base(const msg::StartFeed& request);
+  msg::FrameBase start_from(const Keyframes::Keyframe& keyframe);
+  msg::FrameBase start_after(Tick tick, msg::FrameBase::Kind kind);
+
+  Epoch epoch_;
+  std::optional<msg::StartFeed> unanswered_;
+  Tick cursor_;
+  const FrameLog* log_;
+  Keyframes* keyframes_;
+};
+
+}  // namespace netcore::detail

@@ -1,0 +1,124 @@
+#include "wire/live.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace netcore::detail {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr unsigned total_bits = 12;
+constexpr unsigned usual_milliseconds_bits = 5;
+constexpr unsigned usual_count_bits = 2;
+constexpr unsigned usual_size_bits = 4;
+constexpr std::int64_t most_milliseconds = 60'000;
+
+constexpr std::array report_totals{&LinkReport::packets_received, &LinkReport::packets_sent, &LinkReport::inputs_due,
+                                   &LinkReport::inputs_late, &LinkReport::inputs_refused};
+
+void write_tick(BitWriter& out, Tick tick) { out.write(static_cast<std::uint64_t>(tick.value), tick_bits); }
+Tick read_tick(BitReader& in, Tick expected) { return {widen(in.read(tick_bits), tick_bits, expected.value)}; }
+
+std::uint32_t read_counter(BitReader& in, unsigned bits) { return static_cast<std::uint32_t>(in.read(bits)); }
+
+void write_duration(BitWriter& out, Duration duration) {
+  const std::int64_t rounded = std::chrono::round<milliseconds>(duration).count();
+  out.write_small(static_cast<std::uint64_t>(std::clamp<std::int64_t>(rounded, 0, most_milliseconds)),
+                  usual_milliseconds_bits);
+}
+
+Duration read_duration(BitReader& in) {
+  return milliseconds{std::min(static_cast<std::int64_t>(in.read_small(usual_milliseconds_bits)), most_milliseconds)};
+}
+
+void write_acknowledgement(BitWriter& out, const std::optional<Acknowledgement>& acknowledgement) {
+  out.write_flag(acknowledgement.has_value());
+  if (!acknowledgement) return;
+  out.write(acknowledgement->epoch, epoch_bits);
+  write_tick(out, acknowledgement->tick);
+}
+
+std::optional<Acknowledgement> read_acknowledgement(BitReader& in, Tick server_tick) {
+  if (!in.read_flag()) return std::nullopt;
+  return Acknowledgement{read_counter(in, epoch_bits), read_tick(in, server_tick)};
+}
+
+}  // namespace
+
+void write_client_packet(BitWriter& out, const ClientPacket& packet, std::size_t seats) {
+  out.write(packet.visit, visit_bits);
+  out.write(packet.sequence, sequence_bits);
+  write_acknowledgement(out, packet.frames);
+  write_acknowledgement(out, packet.snapshot);
+  out.write_flag(packet.round_trip.has_value());
+  if (packet.round_trip) write_duration(out, *packet.round_trip);
+
+  out.write_small(packet.inputs.empty() ? 0 : packet.inputs.size() / seats, usual_count_bits);
+  if (!packet.inputs.empty()) write_tick(out, packet.first_input);
+  for (std::size_t index = 0; index < packet.inputs.size(); ++index) {
+    const Packed& input = packet.inputs[index];
+    const bool unchanged = index >= seats && input == packet.inputs[index - seats];
+    if (index >= seats) out.write_flag(unchanged);
+    if (unchanged) continue;
+    out.write_small(input.bits, usual_size_bits);
+    out.append(BitReader{input});
+  }
+}
+
+void read_client_packet(ByteView bytes, Tick server_tick, std::size_t seats, ClientPacket& packet) {
+  BitReader in{bytes};
+  packet.visit = read_counter(in, visit_bits);
+  packet.sequence = read_counter(in, sequence_bits);
+  packet.frames = read_acknowledgement(in, server_tick);
+  packet.snapshot = read_acknowledgement(in, server_tick);
+  packet.round_trip = in.read_flag() ? std::optional{read_duration(in)} : std::nullopt;
+
+  const std::uint64_t ticks = in.read_small(usual_count_bits);
+  if (ticks > max_inputs_per_packet) fail_to_decode("a packet has too many inputs");
+  if (ticks > 0) packet.first_input = read_tick(in, server_tick);
+  packet.inputs.resize(static_cast<std::size_t>(ticks) * seats);
+  for (std::size_t index = 0; index < packet.inputs.size(); ++index) {
+    if (index >= seats && in.read_flag()) {
+      packet.inputs[index] = packet.inputs[index - seats];
+      continue;
+    }
+    const std::uint64_t size = in.read_small(usual_size_bits);
+    if (size > max_input_size * 8) fail_to_decode("an input is too large");
+    packet.inputs[index] = in.read_packed(static_cast<std::size_t>(size));
+  }
+  in.expect_end();
+}
+
+void write_server_header(BitWriter& out, const ServerHeader& header) {
+  out.write(header.visit, visit_bits);
+  write_tick(out, header.tick);
+  out.write_flag(header.on_time);
+  out.write_flag(header.echo.has_value());
+  if (header.echo) {
+    out.write(header.echo->sequence, sequence_bits);
+    write_duration(out, header.echo->held);
+  }
+  out.write_flag(header.report.has_value());
+  if (header.report) {
+    for (const auto total : report_totals) out.write((*header.report).*total, total_bits);
+  }
+}
+
+ServerHeader read_server_header(BitReader& in, Tick expected, const LinkReport& previous) {
+  ServerHeader header{
+      .visit = read_counter(in, visit_bits), .tick = read_tick(in, expected), .on_time = in.read_flag()};
+  if (in.read_flag()) header.echo = Echo{read_counter(in, sequence_bits), read_duration(in)};
+  if (in.read_flag()) {
+    header.report = previous;
+    // Totals never fall, so a report that was overtaken changes nothing.
+    for (const auto total : report_totals) {
+      const auto known = static_cast<std::int64_t>(previous.*total);
+      (*header.report).*total =
+          static_cast<std::uint64_t>(std::max(known, widen(in.read(total_bits), total_bits, known)));
+    }
+  }
+  return header;
+}
+
+}  // namespace netcore::detail
