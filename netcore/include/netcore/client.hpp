@@ -120,7 +120,8 @@ struct Fired {
 
 namespace detail {
 class ClientCore;
-}
+struct Inspector;
+}  // namespace detail
 
 /// All of a client that does not depend on its game. It is not thread-safe.
 class AnyClient {
@@ -198,6 +199,8 @@ class AnyClient {
   [[nodiscard]] const detail::Simulation* world(Which which, std::optional<Feed> feed) const;
 
  private:
+  friend struct detail::Inspector;
+
   std::unique_ptr<detail::ClientCore> core_;
 };
 

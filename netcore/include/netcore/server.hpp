@@ -25,6 +25,7 @@ namespace detail {
 
 class ServerCore;
 class Room;
+struct Inspector;
 
 // A leaver, with a world that holds only what they owned before their last tick.
 struct PackedLeaver {
@@ -56,6 +57,7 @@ class AnyRoom {
 
  private:
   friend class Server;
+  friend struct detail::Inspector;
   explicit AnyRoom(std::shared_ptr<detail::Room> room);
 
   std::shared_ptr<detail::Room> room_;
