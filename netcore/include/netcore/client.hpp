@@ -48,9 +48,12 @@ struct ClientOptions {
 
   Duration connect_limit = std::chrono::seconds{8};
   Duration reconnect_limit = std::chrono::minutes{2};
-  int catch_up_frames = 4000;  ///< The most that one `update` replays. Lower it if a step is slow.
+  /// The most that one `update` replays, so that a window stays alive. The time is real, so a test that must repeat
+  /// exactly gives none.
+  int catch_up_frames = 4000;
+  std::optional<Duration> catch_up_time = std::chrono::milliseconds{8};
 
-  std::string replay_file;  ///< If given, the frame feed is recorded there.
+  std::string replay_file;  ///< If given, the frame feed is recorded there; later rooms get "-2", "-3"...
   std::string desync_dir;   ///< If given, each desync leaves a report there.
 };
 
@@ -181,7 +184,8 @@ class AnyClient {
   void switch_everyone(Mode mode);
 
   /// How many more inputs `update(now)` would take, one a tick, than `queue_input` has been given.
-  [[nodiscard]] int inputs_due(Time now, std::size_t seat = 0) const;
+  /// From this call until the next `set_input`, no tick is stamped without a queued input.
+  [[nodiscard]] int inputs_due(Time now, std::size_t seat = 0);
   /// Whether the state feed's confirmed world has an older value of this entity, as it did not fit the snapshot.
   [[nodiscard]] bool is_stale(EntityId id) const;
   /// Changes one field of the frame feed's confirmed world, to show a desync being found and repaired.

@@ -44,7 +44,7 @@ class AnyRoom {
   [[nodiscard]] Bytes save() const;
 
   /// Frees a player's seat, and tells their client why.
-  void kick(PlayerId player, std::string why);
+  void kick(PlayerId player, const std::string& why);
   /// Throws std::invalid_argument for a mode that the room forbids.
   void switch_everyone(Mode mode);
   void close(std::string why);
@@ -125,12 +125,12 @@ class Server {
   std::optional<ServerEvent> poll();
 
   /// Tells every client why, and closes the journals. Go on calling `update` until `stopped`, a few seconds at most.
-  void stop(std::string why = "the server was stopped");
+  void stop(const std::string& why = "the server was stopped");
   [[nodiscard]] bool stopped() const;
 
   /// Opens a room with its lobby's settings, and with the lobby's options unless others are given. `saved` is from
   /// `AnyRoom::save`; its players leave in the first frame. Throws DecodeError if it is no world of this game.
-  AnyRoom open_room(std::string_view name, ByteView saved = {}, std::optional<RoomOptions> options = {});
+  AnyRoom open_room(std::string_view name, ByteView saved = {}, const std::optional<RoomOptions>& options = {});
   [[nodiscard]] std::optional<AnyRoom> any_room(std::string_view name);
 
   /// None if no such room is open. Throws std::invalid_argument if the room runs another game.
@@ -145,10 +145,10 @@ class Server {
   /// that the room still holds, and if there is none they join with `profile`. Returns their id, which is
   /// `PlayerId{}` if the client has gone, the room has no space, or the client is a spectator.
   template <class Profile = None>
-  PlayerId admit(LinkId request, const Profile& profile = {}, PlayerId seat = {}) {
+  PlayerId admit(JoinRequest request, const Profile& profile = {}, PlayerId seat = {}) {
     return admit_packed(request, to_bytes(profile), seat);
   }
-  void refuse(LinkId request, std::string why);
+  void refuse(JoinRequest request, std::string why);
 
   [[nodiscard]] Address address() const;
   /// For clients to pin.
@@ -159,8 +159,8 @@ class Server {
 
  private:
   void add_lobby(std::shared_ptr<const detail::Rules> rules, Bytes settings, LobbyOptions lobby);
-  std::optional<AnyRoom> room_of_game(std::string_view name, GameId game);
-  PlayerId admit_packed(LinkId request, Bytes profile, PlayerId seat);
+  std::optional<AnyRoom> room_of_game(std::string_view name, std::optional<GameId> game);
+  PlayerId admit_packed(JoinRequest request, Bytes profile, PlayerId seat);
 
   std::unique_ptr<detail::ServerCore> core_;
 };

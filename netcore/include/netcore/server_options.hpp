@@ -63,6 +63,12 @@ struct LobbyOptions {
   bool review_joins = false;
 };
 
+/// Names one request to join. An answer to one that the client has given up changes nothing.
+struct JoinRequest {
+  LinkId link{};
+  std::uint32_t number = 0;
+};
+
 /// What `Server::poll` reports.
 struct ServerEvent {
   enum class Kind : std::uint8_t {
@@ -85,7 +91,7 @@ struct ServerEvent {
   PlayerId player;
   std::string name;  ///< The player's.
   std::string text;
-  LinkId request{};
+  JoinRequest request;
 };
 
 std::string_view name_of(ServerEvent::Kind kind);

@@ -17,7 +17,7 @@ template <class Hosted>
 class GameSimulation;
 
 template <class Input>
-struct Seat {
+struct SeatState {
   Input input{};
   SeatLedger ledger;
 
@@ -118,7 +118,7 @@ class World {
 
   detail::WorldCore core_;
   std::shared_ptr<const SettingsOf<Game>> settings_;
-  detail::Table<detail::Seat<InputOf<Game>>> seats_;
+  detail::Table<detail::SeatState<InputOf<Game>>> seats_;
   detail::Table<Entity> entities_;
   std::vector<WithId<Entity>> spawned_;
   std::vector<EntityId> despawned_;

@@ -66,6 +66,11 @@ void write_client_packet(BitWriter& out, const ClientPacket& packet, std::size_t
   }
 }
 
+Visit peek_visit(ByteView packet) {
+  BitReader in{packet};
+  return read_counter(in, visit_bits);
+}
+
 void read_client_packet(ByteView bytes, Tick server_tick, std::size_t seats, ClientPacket& packet) {
   BitReader in{bytes};
   packet.visit = read_counter(in, visit_bits);

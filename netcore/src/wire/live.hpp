@@ -42,7 +42,9 @@ struct ClientPacket {
 };
 
 void write_client_packet(BitWriter& out, const ClientPacket& packet, std::size_t seats);
-// Throws DecodeError.
+// These throw DecodeError. Packets of both directions start with their visit, and one of another visit may have
+// another number of seats.
+Visit peek_visit(ByteView packet);
 void read_client_packet(ByteView bytes, Tick server_tick, std::size_t seats, ClientPacket& packet);
 
 // "Your packet arrived this long before I sealed this tick." That acknowledges its inputs, and gives the client both
@@ -60,6 +62,9 @@ struct LinkReport {
   std::uint64_t inputs_late = 0;
   std::uint64_t inputs_refused = 0;
 };
+
+// Outside a room, the server answers each packet with this many bytes that mean nothing.
+inline constexpr std::size_t sign_of_life_size = 1;
 
 // After it, for each feed in turn: a flag, and if that is set the feed's epoch and data.
 struct ServerHeader {

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+
+#include "netcore/client.hpp"
+#include "wire/mailbox.hpp"
+#include "wire/messages.hpp"
+
+namespace netcore::detail {
+
+// What all parts of one client share.
+struct ClientContext {
+  ClientOptions options;  // `mode`, `base` and `tuning` change during play
+  std::shared_ptr<const Rules> rules;
+  Time now;
+  ClientStats stats;
+  Mailbox<Notice, 1024> notices;
+  Mailbox<Fired<Bytes>> events;
+  Epoch last_epoch = 0;
+  int replays_begun = 0;
+};
+
+}  // namespace netcore::detail

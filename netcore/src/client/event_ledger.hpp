@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <utility>
+
+#include "client/context.hpp"
+
+namespace netcore::detail {
+
+// Makes each event fire once, however often its tick is replayed and however many feeds confirm it.
+// An event is known by its tick and its bytes; equal ones in one tick are counted.
+class EventLedger {
+ public:
+  explicit EventLedger(Mailbox<Fired<Bytes>>& fired) : fired_{&fired} {}
+
+  // Call before the events of one step, or of one snapshot.
+  void begin_pass() { ++pass_; }
+  void note(Tick tick, const Bytes& payload, Certainty certainty);
+
+  // Cancels what was predicted up to this tick, and never confirmed.
+  void settle_through(Tick tick);
+  // No feed will speak of these ticks again.
+  void forget_through(Tick tick);
+
+  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+
+ private:
+  struct Entry {
+    int fired = 0;
+    int confirmed = 0;
+    std::uint64_t pass = 0;
+    int in_pass = 0;
+  };
+
+  Mailbox<Fired<Bytes>>* fired_;
+  std::map<std::pair<Tick, Bytes>, Entry> entries_;
+  std::uint64_t pass_ = 0;
+  Tick settled_;
+  Tick forgotten_;
+};
+
+}  // namespace netcore::detail

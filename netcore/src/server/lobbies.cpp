@@ -1,0 +1,174 @@
+#include "server/lobbies.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "wire/text.hpp"
+#include "world/keyframe.hpp"
+
+namespace netcore::detail {
+namespace {
+
+// Rooms tick in groups this far apart: spread out, so that none waits long for the others, yet sharing wake-ups.
+constexpr Duration phase_step = std::chrono::milliseconds{10};
+
+template <class Range, class Predicate>
+Lobby* first_that(Range& lobbies, Predicate wanted) {
+  const auto found = std::ranges::find_if(lobbies, wanted);
+  return found == lobbies.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+std::string fault_in_name(std::string_view what, std::string_view name, const Limits& limits) {
+  const std::string whose = "a " + std::string{what} + "'s name ";
+  if (name.empty()) return whose + "cannot be empty";
+  if (std::ssize(name) > limits.name_size) return whose + "can have at most " + std::to_string(limits.name_size) + " bytes";
+  if (!is_plain_text(name)) return whose + "must be UTF-8 text with no control characters";
+  if ((what == "room" || what == "lobby") && name.find('/') != std::string_view::npos) return whose + "cannot have a '/'";
+  return {};
+}
+
+Room* Lobby::find(std::string_view name) const {
+  const auto found = rooms.find(name);
+  return found != rooms.end() && found->second->is_open() ? found->second.get() : nullptr;
+}
+
+void Lobbies::add(std::shared_ptr<const Rules> rules, Bytes settings, LobbyOptions options) {
+  if (!rules && options.rooms.modes == Mode::state) throw std::invalid_argument{"a relay lobby has no state feed"};
+  if (!rules) options.rooms.modes = Mode::frame;
+  for (const std::string& fault : {fault_in_name("lobby", options.name, context_->limits()), fault_in(options.rooms)}) {
+    if (!fault.empty()) throw std::invalid_argument{fault};
+  }
+  if (settings.size() > max_world_size) throw std::invalid_argument{"the settings are larger than the limit of 16 MiB"};
+  if (first_that(lobbies_, [&](const Lobby& lobby) { return lobby.options.name == options.name; })) {
+    throw std::invalid_argument{"there is a lobby named \"" + options.name + "\" already"};
+  }
+  lobbies_.push_back({std::move(options), std::move(rules), std::move(settings)});
+  if (context_->journals) resume(lobbies_.back());
+}
+
+void Lobbies::resume(Lobby& lobby) {
+  for (RecoveredRoom& found : context_->journals->recover(lobby.options.name, lobby.rules.get())) {
+    const std::string name = found.info.name;
+    try {
+      install(lobby, {.info = std::move(found.info),
+                      .charter = RoomCharter::load(found.server_data),
+                      .rules = lobby.rules,
+                      .world = std::move(found.world),
+                      .relayed = std::move(found.frames),
+                      .journal = std::move(found.journal)});
+    } catch (const std::exception& error) {
+      context_->events.post({.room = name, .text = std::string{"the room cannot be resumed: "} + error.what()});
+    }
+  }
+}
+
+Lobbies::Place Lobbies::locate(std::string_view name, std::string_view game) {
+  Lobby* lobby = nullptr;
+  if (const std::size_t slash = name.find('/'); slash != std::string_view::npos) {
+    const std::string_view lobby_name = name.substr(0, slash);
+    if (auto fault = fault_in_name("lobby", lobby_name, context_->limits()); !fault.empty()) {
+      throw Refusal{Reason::bad_request, std::move(fault)};
+    }
+    lobby = first_that(lobbies_, [&](const Lobby& one) { return one.options.name == lobby_name; });
+    if (!lobby) throw Refusal{Reason::no_such_room, "the server has no lobby named \"" + std::string{lobby_name} + '"'};
+    name.remove_prefix(slash + 1);
+  } else {
+    lobby = first_that(lobbies_, [&](const Lobby& one) { return one.rules && one.rules->id().name == game; });
+    if (!lobby && !game.empty()) lobby = first_that(lobbies_, [](const Lobby& one) { return !one.rules; });
+    if (!lobby && lobbies_.empty()) throw Refusal{Reason::no_such_room, "the server hosts no game"};
+    if (!lobby) lobby = &lobbies_.front();
+  }
+  if (auto fault = fault_in_name("room", name, context_->limits()); !name.empty() && !fault.empty()) {
+    throw Refusal{Reason::bad_request, std::move(fault)};
+  }
+  return {lobby, std::string{name}};
+}
+
+Room& Lobbies::open(const Place& place, const Opening& opening) {
+  Lobby& lobby = *place.lobby;
+  if (lobby.find(place.room)) throw Refusal{Reason::room_exists, "the room \"" + place.full_name() + "\" is open already"};
+  if (auto fault = fault_in(opening.options); !fault.empty()) throw Refusal{Reason::bad_request, std::move(fault)};
+  if (std::ranges::count_if(rooms_, &Room::is_open) >= context_->limits().rooms) {
+    throw Refusal{Reason::over_limit, "the server has its limit of " + std::to_string(context_->limits().rooms) + " rooms"};
+  }
+
+  Room::Start start{.info = {.name = place.full_name(), .id = context_->random(), .tick_rate = opening.options.tick_rate},
+                    .rules = lobby.rules};
+  RoomInfo& info = start.info;
+  start.charter = RoomCharter::of(opening.options, context_->key, info.id, opening.has_creator);
+  if (lobby.rules) {
+    info.game = lobby.rules->id().name;
+    info.game_version = lobby.rules->id().version;
+    info.assets_hash = lobby.rules->assets_hash();
+    info.settings = lobby.settings;
+    start.world = opening.saved_world.empty() ? first_world(*lobby.rules, info) : load_world(*lobby.rules, info, opening.saved_world);
+    // Every client learns the room's id, so the referee's dice must not follow from it.
+    start.world->core().referee_seed = context_->random();
+    start.world->core().finished = false;
+  } else {
+    if (!opening.relayed_game) throw Refusal{Reason::bad_request, "only a client can open a relay room"};
+    info.relay = true;
+    info.game = opening.relayed_game->game;
+    info.game_version = opening.relayed_game->game_version;
+    info.assets_hash = opening.relayed_game->assets_hash;
+    info.settings.assign(opening.relayed_settings.begin(), opening.relayed_settings.end());
+  }
+  return install(lobby, std::move(start));
+}
+
+Room& Lobbies::install(Lobby& lobby, Room::Start start) {
+  const auto phases = static_cast<std::uint64_t>(std::max<std::int64_t>(1, start.info.tick_period() / phase_step));
+  start.phase = phase_step * static_cast<std::int64_t>(rooms_opened_++ % phases);
+  const std::string name = start.info.name.substr(lobby.options.name.size() + 1);
+  auto room = std::make_shared<Room>(*context_, std::move(start));
+
+  // Of two journals under one name, the newer room is the one that clients know.
+  if (Room* older = lobby.find(name)) older->close({Reason::room_closed, "a newer room has its name"});
+  forget_closed();
+  rooms_.push_back(room.get());
+  return *(lobby.rooms[name] = std::move(room));
+}
+
+void Lobbies::update() {
+  for (Room* room : rooms_) {
+    if (room->is_open() && (room->next_update() <= context_->now || room->is_waiting())) room->update();
+  }
+  forget_closed();
+}
+
+void Lobbies::forget_closed() {
+  if (std::erase_if(rooms_, [](const Room* room) { return !room->is_open(); }) == 0) return;
+  for (Lobby& lobby : lobbies_) {
+    std::erase_if(lobby.rooms, [](const auto& entry) { return !entry.second->is_open(); });
+  }
+}
+
+Time Lobbies::next_update() const {
+  Time next = Time::max();
+  for (const Room* room : rooms_) next = std::min(next, room->next_update());
+  return next;
+}
+
+void Lobbies::close_all(const Refusal& why) {
+  for (Room* room : rooms_) room->close(why);
+  forget_closed();
+}
+
+std::vector<LobbyListing> Lobbies::listings() const {
+  std::vector<LobbyListing> listings;
+  for (const Lobby& lobby : lobbies_) {
+    listings.push_back({lobby.options.name, std::string{lobby.rules ? lobby.rules->id().name : ""}});
+    for (const auto& [name, room] : lobby.rooms) {
+      if (room->is_open()) listings.back().rooms.push_back(room->listing());
+    }
+  }
+  return listings;
+}
+
+std::string_view Lobbies::first_game() const {
+  return !lobbies_.empty() && lobbies_.front().rules ? lobbies_.front().rules->id().name : "";
+}
+
+}  // namespace netcore::detail

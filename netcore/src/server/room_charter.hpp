@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "netcore/room.hpp"
+#include "transport/crypto.hpp"
+
+namespace netcore::detail {
+
+// How a room is run, as its journal keeps it. Anyone may be handed that as a replay, so it holds no password.
+struct RoomCharter {
+  RoomOptions options;
+  std::optional<Digest> lock;
+  bool has_creator = false;  // who is its first player
+
+  // Takes the password out of the options, and makes the lock from it.
+  static RoomCharter of(RoomOptions options, const SecretKey& key, std::uint64_t room_id, bool has_creator);
+  // Throws DecodeError.
+  static RoomCharter load(ByteView bytes);
+
+  [[nodiscard]] Bytes save() const;
+  [[nodiscard]] bool opens_with(const std::string& password, const SecretKey& key, std::uint64_t room_id) const;
+};
+
+// Empty if a room can run with these options.
+std::string fault_in(const RoomOptions& options);
+
+// A seat's token names its player, and proves with the server's key that it was given out for this very room.
+std::string seat_token(const SecretKey& key, std::uint64_t room_id, PlayerId player);
+// Nobody, if the token is not one for this room.
+PlayerId player_of_token(const SecretKey& key, std::uint64_t room_id, const std::string& token);
+
+}  // namespace netcore::detail

@@ -1,0 +1,131 @@
+// Who is in a room: seats being taken, left and restored.
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "server/room.hpp"
+
+namespace netcore::detail {
+namespace {
+
+using Kind = ServerEvent::Kind;
+
+// What a relay room's frames say about its seats.
+struct RelayedSeats {
+  WorldCore core;
+  std::map<PlayerId, Packed> held;
+  std::map<PlayerId, std::uint32_t> commands;
+
+  explicit RelayedSeats(const std::vector<FrameData>& frames) {
+    for (const FrameData& frame : frames) {
+      update_roster(core, frame);
+      for (const FrameData::Input& input : frame.inputs) held[input.player] = input.value;
+      for (const FrameData::Command& command : frame.commands) ++commands[command.player];
+      for (const PlayerId player : frame.leaves) core.roster.erase(player);
+    }
+  }
+};
+
+}  // namespace
+
+void Room::restore_seats(bool resuming, const std::vector<FrameData>& relayed) {
+  RelayedSeats relay{relayed};
+  const WorldCore& core = world_ ? world_->core() : relay.core;
+  last_player_ = core.last_player;
+  for (const Player& player : core.roster.players()) {
+    const SeatLedger* ledger = world_ ? world_->ledger(player.id) : nullptr;
+    seats_.push_back(std::make_unique<Seat>(player, world_ ? world_->held_input(player.id) : relay.held[player.id],
+                                            ledger ? ledger->last_command : relay.commands[player.id]));
+    // The tokens of a saved world's players were for another room.
+    if (!resuming) seats_.back()->leave();
+  }
+}
+
+Seat* Room::find_seat(PlayerId player) const {
+  const auto place = std::ranges::lower_bound(seats_, player, {}, &Seat::player);
+  return place != seats_.end() && (*place)->player() == player ? place->get() : nullptr;
+}
+
+std::vector<Seat*> Room::seats_taken_with(std::uint64_t join_secret) const {
+  std::vector<Seat*> found;
+  for (const auto& seat : seats_) {
+    if (join_secret != 0 && seat->join_secret == join_secret && !seat->is_leaving()) found.push_back(seat.get());
+  }
+  return found;
+}
+
+Seat& Room::add_seat(std::string name, Bytes profile) {
+  ++last_player_.value;
+  return *seats_.emplace_back(std::make_unique<Seat>(last_player_, std::move(name), std::move(profile)));
+}
+
+void Room::admit(Connection& connection, const msg::Join& join, std::vector<Seat*> seats) {
+  for (const Seat* seat : seats) {
+    Member* holder = seat->member();
+    if (!holder) continue;
+    // A client that reconnects has no use for its old link.
+    if (seat->join_secret == join.secret) {
+      holder->connection().drop();
+    } else {
+      holder->connection().end({Reason::replaced, "another client took this seat with its token"});
+    }
+    remove(*holder, false);
+  }
+
+  Member& member = *members_.emplace_back(std::make_unique<Member>(*context_, *this, connection, join.visit, seats));
+  connection.member = &member;
+  msg::Welcome welcome{.visit = join.visit,
+                       .info = info_,
+                       .listing = listing(),
+                       .run = run_,
+                       .tick = tick(),
+                       .creator = is_creator(member),
+                       .command_size = static_cast<std::uint32_t>(context_->limits().command_size),
+                       .commands_per_second = static_cast<std::uint32_t>(context_->limits().commands_per_second)};
+  if (options().input_wait > Duration{}) welcome.first_input = tick() + info_.tick_rate / 2;
+  for (Seat* seat : seats) {
+    announce(seat->is_joining() ? Kind::player_joined : Kind::player_returned, seat);
+    seat->join_secret = join.secret;
+    seat->join_attempt = join.attempt;
+    welcome.seats.push_back(seat->take(member, welcome.first_input));
+    welcome.seats.back().token = seat_token(context_->key, info_.id, seat->player());
+  }
+  connection.send_bulk(std::move(welcome));
+
+  connection.reliable_live = join.preferences.reliable_live;
+  member.follow(join.preferences.follow);
+  for (const msg::StartFeed& feed : join.feeds) member.start_feed(feed);
+}
+
+void Room::remove(Member& member, bool leaves_seats) {
+  for (Seat* seat : member.seats()) {
+    seat->vacate(context_->now);
+    if (leaves_seats) {
+      seat->leave();
+    } else {
+      announce(Kind::player_dropped, seat);
+    }
+  }
+  member.connection().member = nullptr;
+  members_.erase(std::ranges::find_if(members_, [&](const auto& one) { return one.get() == &member; }));
+}
+
+void Room::kick(PlayerId player, const std::string& why) {
+  Seat* seat = find_seat(player);
+  if (!seat) return;
+  seat->leave();
+  if (Member* member = seat->member()) {
+    member->connection().turn_away(member->visit(), {Reason::kicked, why});
+    remove(*member, true);
+  }
+}
+
+void Room::switch_everyone(Mode mode) {
+  for (const auto& member : members_) member->connection().send(msg::SwitchMode{mode});
+}
+
+bool Room::is_creator(const Member& member) const {
+  return charter_.has_creator && !member.seats().empty() && member.seats().front()->player() == PlayerId{1};
+}
+
+}  // namespace netcore::detail

@@ -1,0 +1,110 @@
+#include "server/seat.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace netcore::detail {
+namespace {
+
+// Past this, a seat's further commands wait a tick, so that no frame grows without bound.
+constexpr std::size_t command_bytes_per_tick = max_command_size;
+
+}  // namespace
+
+Seat::Seat(PlayerId player, std::string name, Bytes profile)
+    : player_{player}, name_{std::move(name)}, joining_with_{std::move(profile)} {}
+
+Seat::Seat(const Player& player, Packed held, std::uint32_t last_command)
+    : player_{player.id},
+      name_{player.name},
+      shown_connected_{player.connected},
+      held_{std::move(held)},
+      neutral_{false},
+      last_command_{last_command} {}
+
+msg::SeatGrant Seat::take(Member& member, std::optional<Tick> awaited_from) {
+  member_ = &member;
+  // The client goes on counting presses from `held_`, so nothing from the old link may follow that.
+  inputs_.clear();
+  newest_stamp_ = Tick{-1};
+  first_stamp_.reset();
+  awaited_from_ = awaited_from;
+  room_waits_ = awaited_from.has_value();
+  inputs_due_ = inputs_late_ = 0;
+  return {.player = player_, .held = held_, .last_command = last_command_};
+}
+
+void Seat::vacate(Time now) {
+  member_ = nullptr;
+  dropped_at_ = now;
+  first_stamp_.reset();
+  awaited_from_.reset();
+  room_waits_ = false;
+}
+
+void Seat::add_input(Tick stamp, std::optional<Packed> input) {
+  newest_stamp_ = stamp;
+  if (!first_stamp_) first_stamp_ = stamp;
+  inputs_.push_back({stamp, std::move(input)});
+}
+
+bool Seat::add_command(std::uint32_t number, Tick stamp, Bytes payload) {
+  if (number <= last_command_) return true;
+  if (number != last_command_ + 1 || commands_.size() == command_window) return false;
+  last_command_ = number;
+  commands_.push_back({stamp, std::move(payload)});
+  return true;
+}
+
+void Seat::seal(Tick tick, int tick_rate, const Simulation* world, FrameData& frame) {
+  if (auto profile = std::exchange(joining_with_, std::nullopt)) {
+    frame.joins.push_back({player_, name_, std::move(*profile)});
+  } else {
+    seal_commands(tick, world, frame);
+  }
+  seal_input(tick, tick_rate, frame);
+
+  if (leaving_) {
+    frame.leaves.push_back(player_);
+  } else if (shown_connected_ != (member_ != nullptr)) {
+    shown_connected_ = !shown_connected_;
+    frame.connections.push_back({player_, shown_connected_});
+  }
+}
+
+void Seat::seal_input(Tick tick, int tick_rate, FrameData& frame) {
+  const auto due_end = std::ranges::upper_bound(inputs_, tick, {}, &Stamped::stamp);
+  const bool on_time = due_end != inputs_.begin() && std::prev(due_end)->stamp == tick;
+  if (first_stamp_ && tick >= *first_stamp_) {
+    ++inputs_due_;
+    if (!on_time) ++inputs_late_;
+  }
+  if (on_time && room_waits_) awaited_from_ = tick;
+
+  const auto newest = std::find_if(std::reverse_iterator{due_end}, inputs_.rend(),
+                                   [](const Stamped& due) { return due.input.has_value(); });
+  if (newest != inputs_.rend()) {
+    ticks_starved_ = 0;
+    if (std::exchange(neutral_, false) || *newest->input != held_) {
+      held_ = std::move(*newest->input);
+      frame.inputs.push_back({player_, held_});
+    }
+  } else if (!neutral_ && ++ticks_starved_ * 4 >= tick_rate) {
+    neutral_ = true;
+    frame.silences.push_back(player_);
+  }
+  inputs_.erase(inputs_.begin(), due_end);
+}
+
+void Seat::seal_commands(Tick tick, const Simulation* world, FrameData& frame) {
+  auto next = commands_.begin();
+  for (std::size_t bytes = 0; next != commands_.end(); ++next) {
+    if (!leaving_ && (next->stamp > tick || bytes >= command_bytes_per_tick)) break;
+    bytes += next->payload.size();
+    const bool allowed = !world || world->allows(player_, next->payload);
+    frame.commands.push_back({player_, allowed ? std::optional{std::move(next->payload)} : std::nullopt});
+  }
+  commands_.erase(commands_.begin(), next);
+}
+
+}  // namespace netcore::detail

@@ -1,0 +1,120 @@
+// The public face of ServerCore and Room.
+#include "netcore/server.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "server/server_core.hpp"
+#include "world/keyframe.hpp"
+
+namespace netcore {
+
+using detail::Refusal;
+
+AnyRoom::AnyRoom(std::shared_ptr<detail::Room> room) : room_{std::move(room)} {}
+
+bool AnyRoom::is_open() const { return room_->is_open(); }
+RoomListing AnyRoom::listing() const { return room_->listing(); }
+Bytes AnyRoom::save() const { return room_->world() ? detail::save_world(*room_->world()) : Bytes{}; }
+void AnyRoom::kick(PlayerId player, const std::string& why) { room_->kick(player, why); }
+void AnyRoom::close(std::string why) { room_->close({Reason::room_closed, std::move(why)}); }
+const detail::Simulation* AnyRoom::simulation() const { return room_->world(); }
+std::optional<std::pair<Tick, Bytes>> AnyRoom::poll_packed_event() { return room_->events.take(); }
+std::optional<detail::PackedLeaver> AnyRoom::poll_packed_leaver() { return room_->leavers.take(); }
+
+void AnyRoom::switch_everyone(Mode mode) {
+  const Mode allowed = room_->options().modes;
+  if (allowed != Mode::both && mode != allowed) {
+    throw std::invalid_argument{"this room only allows " + std::string{name_of(allowed)} + " sync"};
+  }
+  room_->switch_everyone(mode);
+}
+
+void AnyRoom::submit_packed(Bytes command) {
+  if (command.size() > max_command_size) {
+    throw std::length_error{"a command of " + std::to_string(command.size()) + " bytes is over the limit of " +
+                            std::to_string(max_command_size)};
+  }
+  if (room_->is_open()) room_->submit(std::move(command));
+}
+
+Server::Server(ServerOptions options, std::unique_ptr<Transport> transport)
+    : core_{std::make_unique<detail::ServerCore>(std::move(options), std::move(transport))} {}
+Server::Server(Server&& other) noexcept = default;
+Server& Server::operator=(Server&& other) noexcept = default;
+Server::~Server() = default;
+
+void Server::add_lobby(std::shared_ptr<const detail::Rules> rules, Bytes settings, LobbyOptions lobby) {
+  core_->lobbies().add(std::move(rules), std::move(settings), std::move(lobby));
+}
+
+void Server::host_relay(LobbyOptions lobby) { add_lobby(nullptr, {}, std::move(lobby)); }
+void Server::update(Time now) { core_->update(now); }
+void Server::wait(Duration limit) { core_->wait(limit); }
+std::optional<ServerEvent> Server::poll() { return core_->context().events.take(); }
+void Server::stop(const std::string& why) { core_->stop(why); }
+bool Server::stopped() const { return core_->stopped(); }
+void Server::refuse(JoinRequest request, std::string why) { core_->refuse(request, std::move(why)); }
+Address Server::address() const { return core_->context().transport->local_address(); }
+PublicKey Server::public_key() const { return public_key_of(core_->context().key); }
+std::vector<LobbyListing> Server::lobbies() const { return core_->lobbies().listings(); }
+ServerStats Server::stats() const { return core_->stats(); }
+
+PlayerId Server::admit_packed(JoinRequest request, Bytes profile, PlayerId seat) {
+  return core_->admit(request, {std::move(profile), seat});
+}
+
+AnyRoom Server::open_room(std::string_view name, ByteView saved, const std::optional<RoomOptions>& options) {
+  try {
+    const auto place = core_->lobbies().locate(name);
+    if (place.room.empty()) throw std::invalid_argument{"a room's name cannot be empty"};
+    const RoomOptions& chosen = options ? *options : place.lobby->options.rooms;
+    return AnyRoom{core_->lobbies().open(place, {.options = chosen, .saved_world = saved}).shared_from_this()};
+  } catch (const Refusal& refusal) {
+    throw std::invalid_argument{refusal.text};
+  }
+}
+
+std::optional<AnyRoom> Server::any_room(std::string_view name) { return room_of_game(name, std::nullopt); }
+
+std::optional<AnyRoom> Server::room_of_game(std::string_view name, std::optional<GameId> game) {
+  detail::Room* room = nullptr;
+  try {
+    const auto place = core_->lobbies().locate(name, game ? game->name : "");
+    room = place.lobby->find(place.room);
+  } catch (const Refusal&) {
+    return std::nullopt;
+  }
+  if (!room) return std::nullopt;
+  if (game && (!room->world() || room->info().game != game->name || room->info().game_version != game->version)) {
+    throw std::invalid_argument{"the room \"" + room->info().name + "\" does not simulate " + std::string{game->name}};
+  }
+  return AnyRoom{room->shared_from_this()};
+}
+
+void Histogram::add(Duration duration) {
+  const double seconds = std::chrono::duration<double>{duration}.count();
+  ++counts.at(static_cast<std::size_t>(std::ranges::lower_bound(bounds_in_seconds, seconds) - bounds_in_seconds.begin()));
+  sum += duration;
+}
+
+std::string_view name_of(ServerEvent::Kind kind) {
+  using Kind = ServerEvent::Kind;
+  switch (kind) {
+    case Kind::room_opened: return "room_opened";
+    case Kind::room_resumed: return "room_resumed";
+    case Kind::room_finished: return "room_finished";
+    case Kind::room_closed: return "room_closed";
+    case Kind::join_requested: return "join_requested";
+    case Kind::player_joined: return "player_joined";
+    case Kind::player_dropped: return "player_dropped";
+    case Kind::player_returned: return "player_returned";
+    case Kind::player_left: return "player_left";
+    case Kind::refused: return "refused";
+    case Kind::desync: return "desync";
+    case Kind::warning: return "warning";
+  }
+  return "unknown";
+}
+
+}  // namespace netcore
