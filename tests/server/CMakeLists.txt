@@ -1,0 +1,1 @@
+netcore_add_tests(server_tests netcore::testing)
