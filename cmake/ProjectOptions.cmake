@@ -4,6 +4,7 @@ option(NETCORE_BUILD_TESTS "Build the tests, which need the programs" ${NETCORE_
 option(NETCORE_BUILD_FUZZERS "Build the fuzzers, which need clang" OFF)
 option(NETCORE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(NETCORE_QUICK_TESTS "Compile the tests' own code with precompiled headers and little optimisation" OFF)
+option(NETCORE_UNITY_DEMO "Compile walk-demo a folder at a time, which is quicker from cold" OFF)
 option(NETCORE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 if(NOT PROJECT_IS_TOP_LEVEL)

@@ -1,0 +1,37 @@
+find_package(Fontconfig REQUIRED)
+find_package(ImGui REQUIRED COMPONENTS SDL2)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+
+# The art and the sounds are compiled in, so that the program runs from any folder.
+set(embedded "")
+foreach(asset art/sprites.png sounds/chat.wav sounds/dash.wav sounds/gem.wav sounds/round.wav)
+  set(path "${PROJECT_SOURCE_DIR}/assets/${asset}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+  file(READ "${path}" hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+  get_filename_component(name "${asset}" NAME)
+  string(MAKE_C_IDENTIFIER "${name}" name)
+  string(APPEND embedded "inline constexpr unsigned char ${name}[] = {${bytes}};\n")
+endforeach()
+file(CONFIGURE OUTPUT generated/assets.hpp CONTENT "#pragma once\nnamespace walk::assets {\n${embedded}}\n")
+
+file(GLOB sources CONFIGURE_DEPENDS app.cpp */*.cpp)
+add_library(walk_app STATIC ${sources})
+target_include_directories(walk_app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_link_libraries(walk_app PUBLIC walk_rules walk_common netcore::overlay ImGui::SDL2 Threads::Threads
+                      PRIVATE Fontconfig::Fontconfig PkgConfig::STB)
+
+add_executable(walk-demo main.cpp)
+target_link_libraries(walk-demo PRIVATE walk_app)
+
+# Most of each file's compile time is the same headers, so each folder is compiled as one.
+if(NETCORE_UNITY_DEMO)
+  set_target_properties(walk_app PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    get_filename_component(folder "${source}" DIRECTORY)
+    get_filename_component(folder "${folder}" NAME)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
+  endforeach()
+endif()

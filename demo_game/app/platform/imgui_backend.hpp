@@ -1,0 +1,55 @@
+// One spelling for ImGui's SDL back ends, whose names and arguments changed between 1.86 and 1.91.
+#pragma once
+
+#include <SDL.h>
+#include <imgui.h>
+
+#if __has_include(<imgui_impl_sdl2.h>)
+#include <imgui_impl_sdl2.h>
+#else
+#include <imgui_impl_sdl.h>
+#endif
+
+#if __has_include(<imgui_impl_sdlrenderer2.h>)
+#include <imgui_impl_sdlrenderer2.h>
+#define WALK_RENDERER(call) ImGui_ImplSDLRenderer2_##call
+#else
+#include <imgui_impl_sdlrenderer.h>
+#define WALK_RENDERER(call) ImGui_ImplSDLRenderer_##call
+#endif
+
+namespace walk::backend {
+
+inline void start(SDL_Window* window, SDL_Renderer* renderer) {
+  [](auto* any_window, auto* any_renderer) {
+    if constexpr (requires { ImGui_ImplSDL2_InitForSDLRenderer(any_window, any_renderer); }) {
+      ImGui_ImplSDL2_InitForSDLRenderer(any_window, any_renderer);
+    } else {
+      ImGui_ImplSDL2_InitForSDLRenderer(any_window);
+    }
+  }(window, renderer);
+  WALK_RENDERER(Init)(renderer);
+}
+
+inline void stop() {
+  WALK_RENDERER(Shutdown)();
+  ImGui_ImplSDL2_Shutdown();
+}
+
+inline void forget_fonts() { WALK_RENDERER(DestroyFontsTexture)(); }
+
+inline void new_frame() {
+  WALK_RENDERER(NewFrame)();
+  ImGui_ImplSDL2_NewFrame();
+}
+
+template <class DrawData>
+void render(DrawData* data, [[maybe_unused]] SDL_Renderer* renderer) {
+  if constexpr (requires { WALK_RENDERER(RenderDrawData)(data, renderer); }) {
+    WALK_RENDERER(RenderDrawData)(data, renderer);
+  } else {
+    WALK_RENDERER(RenderDrawData)(data);
+  }
+}
+
+}  // namespace walk::backend

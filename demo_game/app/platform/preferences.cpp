@@ -1,0 +1,77 @@
+#include "app/platform/preferences.hpp"
+
+#include <cstdlib>
+#include <fstream>
+#include <stdexcept>
+
+#include "rules/text.hpp"
+
+namespace walk {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view format_version = "1";
+constexpr std::size_t max_file_size = 65536;
+
+fs::path user_path(const char* variable, const char* under_home, const char* name) {
+  const char* folder = std::getenv(variable);
+  if (folder != nullptr && *folder != '\0') return fs::path{folder} / "netcore-walk" / name;
+  const char* home = std::getenv("HOME");
+  return home == nullptr ? fs::path{} : fs::path{home} / under_home / "netcore-walk" / name;
+}
+
+std::string trimmed(const std::string& text) {
+  const std::size_t first = text.find_first_not_of(" \t\r");
+  return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \t\r") + 1 - first);
+}
+
+void read_line(const std::string& line, Preferences& preferences) {
+  const std::size_t equals = line.find('=');
+  if (equals == std::string::npos) throw std::runtime_error{"expected KEY = VALUE"};
+  const std::string key = lower_case(trimmed(line.substr(0, equals)));
+  const std::string value = trimmed(line.substr(equals + 1));
+
+  if (key == "name") {
+    preferences.name = value;
+  } else if (key == "last_server") {
+    preferences.last_server = value;
+  } else if (key != "version") {
+    throw std::runtime_error{"unknown key " + key};
+  } else if (value != format_version) {
+    throw std::runtime_error{"version " + value + ", but this program reads version " + std::string{format_version}};
+  }
+}
+
+}  // namespace
+
+fs::path preferences_file() { return user_path("XDG_CONFIG_HOME", ".config", "settings.conf"); }
+fs::path replay_folder() { return user_path("XDG_DATA_HOME", ".local/share", "replays"); }
+
+Preferences load_preferences(const fs::path& file) {
+  Preferences preferences;
+  if (std::error_code unreachable; !fs::exists(file, unreachable)) return preferences;
+  std::string place = file.string();
+  try {
+    const std::string text = read_text_file(place, max_file_size);
+    for (const Line& line : lines_of(text)) {
+      place = file.string() + ", line " + std::to_string(line.number);
+      if (!line.text.starts_with('#')) read_line(std::string{line.text}, preferences);
+    }
+  } catch (const std::exception& error) {
+    throw std::runtime_error{place + ": " + error.what()};
+  }
+  return preferences;
+}
+
+void save_preferences(const fs::path& file, const Preferences& preferences) {
+  fs::create_directories(file.parent_path());
+  const fs::path draft = file.string() + ".new";
+  std::ofstream out{draft};
+  out << "version = " << format_version << "\nname = " << preferences.name
+      << "\nlast_server = " << preferences.last_server << '\n';
+  if (!out.flush()) throw std::runtime_error{"cannot write " + draft.string()};
+  fs::rename(draft, file);
+}
+
+}  // namespace walk

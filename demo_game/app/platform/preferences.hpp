@@ -1,0 +1,26 @@
+// What the demo remembers between runs.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace walk {
+
+struct Preferences {
+  std::string name;
+  std::string last_server;
+
+  friend bool operator==(const Preferences&, const Preferences&) = default;
+};
+
+/// In the user's config folder. Empty if there is no home.
+std::filesystem::path preferences_file();
+/// In the user's data folder. Empty if there is no home.
+std::filesystem::path replay_folder();
+
+/// A missing file gives empty values. Throws std::runtime_error for a line that is not understood, or a newer version.
+Preferences load_preferences(const std::filesystem::path& file);
+/// Replaces the file whole, or throws std::runtime_error and leaves it as it was.
+void save_preferences(const std::filesystem::path& file, const Preferences& preferences);
+
+}  // namespace walk

@@ -1,0 +1,139 @@
+#include "app/platform/window.hpp"
+
+#include <stb_image_write.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <stdexcept>
+#include <vector>
+
+#include "app/platform/imgui_backend.hpp"
+#include "app/views/theme.hpp"
+
+namespace walk {
+namespace {
+
+constexpr float tile_size = 24;
+constexpr float least_scale = 0.75F;
+
+[[noreturn]] void fail(const std::string& what) { throw std::runtime_error{what + ": " + SDL_GetError()}; }
+
+// In eighths, so that dragging a corner does not bake the fonts again in every picture.
+float scale_for(int width, int height) {
+  const float fit = std::min(static_cast<float>(width) / design_size.x, static_cast<float>(height) / design_size.y);
+  return std::max(std::floor(fit * 8) / 8, least_scale);
+}
+
+SDL_Point size_for_display() {
+  SDL_Rect display{};
+  SDL_GetDisplayUsableBounds(0, &display);
+  const float scale = std::max(scale_for(display.w * 3 / 4, display.h * 3 / 4), 1.0F);
+  return {static_cast<int>(design_size.x * scale), static_cast<int>(design_size.y * scale)};
+}
+
+}  // namespace
+
+Window::Video::Video() {
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+  if (SDL_Init(SDL_INIT_VIDEO) != 0) fail("cannot open a display (SDL_VIDEODRIVER=dummy plays without one)");
+}
+
+Window::Window(std::optional<SDL_Point> size) {
+  const SDL_Point wanted = size ? *size : size_for_display();
+  window_.reset(SDL_CreateWindow("Walk: frame sync and state sync", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                 wanted.x, wanted.y, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
+  if (!window_) fail("cannot open a window");
+  SDL_SetWindowMinimumSize(window_.get(), static_cast<int>(design_size.x * least_scale),
+                           static_cast<int>(design_size.y * least_scale));
+  renderer_.reset(SDL_CreateRenderer(window_.get(), -1, SDL_RENDERER_PRESENTVSYNC));
+  if (!renderer_) renderer_.reset(SDL_CreateRenderer(window_.get(), -1, SDL_RENDERER_SOFTWARE));
+  if (!renderer_) fail("cannot draw in the window");
+
+  ImGui::CreateContext();
+  ImGui::GetIO().IniFilename = nullptr;
+  backend::start(window_.get(), renderer_.get());
+}
+
+Window::~Window() {
+  backend::stop();
+  ImGui::DestroyContext();
+}
+
+std::optional<SDL_Event> Window::poll() {
+  SDL_Event event;
+  if (SDL_PollEvent(&event) == 0) return std::nullopt;
+  ImGui_ImplSDL2_ProcessEvent(&event);
+  return event;
+}
+
+void Window::fit_to_size() {
+  SDL_Point units{};
+  SDL_Point pixels{};
+  SDL_GetWindowSize(window_.get(), &units.x, &units.y);
+  SDL_GetRendererOutputSize(renderer_.get(), &pixels.x, &pixels.y);
+  const float scale = scale_for(units.x, units.y);
+  const float density = std::max(static_cast<float>(pixels.x) / static_cast<float>(std::max(units.x, 1)), 1.0F);
+  if (scale == scale_ && density == density_) return;
+
+  scale_ = scale;
+  density_ = density;
+  sprites_.emplace(renderer_.get(), tile_size * scale, density);
+  SDL_RenderSetScale(renderer_.get(), density, density);
+  ImGui::GetIO().FontGlobalScale = 1 / density;
+  apply_theme(scale);
+}
+
+void Window::begin_picture() {
+  fit_to_size();
+  if (fonts_.bake(scale_ * density_)) backend::forget_fonts();
+  backend::new_frame();
+  ImGui::NewFrame();
+}
+
+void Window::render() {
+  ImGui::Render();
+  const ImColor backdrop{colour::backdrop};
+  const auto byte = [](float share) { return static_cast<Uint8>(std::lround(share * 255)); };
+  SDL_SetRenderDrawColor(renderer_.get(), byte(backdrop.Value.x), byte(backdrop.Value.y), byte(backdrop.Value.z), 255);
+  SDL_RenderClear(renderer_.get());
+  backend::render(ImGui::GetDrawData(), renderer_.get());
+}
+
+void Window::save_png(const std::string& path) const {
+  constexpr int channels = 3;
+  SDL_Point size{};
+  SDL_GetRendererOutputSize(renderer_.get(), &size.x, &size.y);
+  const int pitch = size.x * channels;
+  std::vector<unsigned char> pixels(static_cast<std::size_t>(pitch) * static_cast<std::size_t>(size.y));
+  if (SDL_RenderReadPixels(renderer_.get(), nullptr, SDL_PIXELFORMAT_RGB24, pixels.data(), pitch) != 0) {
+    fail("cannot read the picture");
+  }
+
+  std::ofstream file{path, std::ios::binary};
+  const auto write = [](void* to, void* data, int count) {
+    static_cast<std::ofstream*>(to)->write(static_cast<const char*>(data), count);
+  };
+  if (stbi_write_png_to_func(write, &file, size.x, size.y, channels, pixels.data(), pitch) == 0 || !file.flush()) {
+    throw std::runtime_error{"cannot write " + path + ": " + std::strerror(errno)};
+  }
+}
+
+void Window::present() { SDL_RenderPresent(renderer_.get()); }
+
+bool Window::full_screen() const { return (SDL_GetWindowFlags(window_.get()) & SDL_WINDOW_FULLSCREEN) != 0; }
+
+void Window::set_full_screen(bool on) {
+  SDL_SetWindowFullscreen(window_.get(), on ? static_cast<Uint32>(SDL_WINDOW_FULLSCREEN_DESKTOP) : 0);
+}
+
+int Window::refresh_rate() const {
+  SDL_DisplayMode mode{};
+  SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(window_.get()), &mode);
+  return std::max(mode.refresh_rate, 60);
+}
+
+}  // namespace walk

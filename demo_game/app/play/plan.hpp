@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "netcore/types.hpp"
+#include "rules/walk.hpp"
+
+namespace walk {
+
+inline constexpr int default_bots = 9;
+inline constexpr int max_bots = 200;
+
+/// A game to start, as the flags or the menu asked for it.
+struct Plan {
+  enum class Server : std::uint8_t {
+    in_memory,  ///< Built in, with no sockets.
+    loopback,   ///< Built in, for this machine only.
+    lan,        ///< Built in, and open to the network.
+    remote,
+  };
+
+  Server server = Server::loopback;
+  std::string address;  ///< Of a remote server.
+  std::string password;
+  std::optional<std::string> room = "main";  ///< None to list the rooms first.
+  std::vector<std::string> names;            ///< One for each local player, and none to watch.
+  netcore::Mode mode = netcore::Mode::both;
+  std::string replay_file;
+
+  // For a built-in server.
+  std::optional<std::uint16_t> port;
+  int bots = default_bots;
+  Walk::Settings settings;
+};
+
+/// "NAME", "NAME 2", "NAME 3"...
+inline std::vector<std::string> seat_names(std::string name, int seats) {
+  if (name.empty()) name = "Player";
+  std::vector<std::string> names;
+  for (int seat = 1; seat <= seats; ++seat) names.push_back(seat == 1 ? name : name + " " + std::to_string(seat));
+  return names;
+}
+
+}  // namespace walk

@@ -1,0 +1,33 @@
+// The way from the demo's client to a server, which the lab can make as bad as it likes.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "app/play/plan.hpp"
+#include "netcore/client.hpp"
+#include "netcore/link.hpp"
+
+namespace walk {
+
+class Route {
+ public:
+  /// Starts the built-in server, or the look-up of a remote one. Throws std::runtime_error if a port is taken.
+  static std::unique_ptr<Route> open(const Plan& plan);
+
+  Route() = default;
+  Route(const Route&) = delete;
+  Route& operator=(const Route&) = delete;
+  virtual ~Route() = default;
+
+  /// None while the server's name is being looked up. Throws what `netcore::resolve` throws.
+  virtual std::optional<netcore::Client<Walk>> connect(netcore::ClientOptions options) = 0;
+  /// Call it before and after each update of the client.
+  virtual void update(netcore::Time now) = 0;
+  virtual void set_conditions(const netcore::LinkConditions& conditions) = 0;
+  /// For people: where the game is.
+  [[nodiscard]] virtual std::string description() const = 0;
+};
+
+}  // namespace walk

@@ -1,0 +1,149 @@
+#include "app/screens/browser.hpp"
+
+#include <algorithm>
+
+#include "app/screens/menu_parts.hpp"
+
+namespace walk {
+namespace {
+
+using namespace std::chrono_literals;
+using Open = netcore::JoinOptions::Open;
+
+constexpr std::size_t max_address_bytes = 260;
+constexpr std::size_t max_field_bytes = 64;
+constexpr const char* dot = "  \u00B7  ";
+
+Row row_of(const netcore::FoundServer& server) {
+  const std::string game = server.game == Walk::id.name || server.game.empty() ? "" : server.game + dot;
+  return {server.name, game + std::to_string(server.players) + " playing" + dot + widgets::duration_text(server.ping) +
+                           dot + netcore::to_string(server.address)};
+}
+
+Row row_of(const netcore::RoomListing& room) {
+  if (room.size == 0) return {room.name, "opens when you join"};
+  std::string detail = std::to_string(room.players) + " of " + std::to_string(room.size) + " seats" + dot +
+                       std::to_string(room.tick_rate) + " Hz";
+  if (room.modes != netcore::Mode::both) detail += dot + std::string{name_of(room.modes)} + " sync only";
+  if (room.locked) detail += std::string{dot} + "password";
+  if (room.closed) detail += std::string{dot} + "closed";
+  return {room.name, detail};
+}
+
+template <class Listing>
+std::vector<Row> rows_of(const std::vector<Listing>& listings) {
+  std::vector<Row> rows;
+  for (const Listing& listing : listings) rows.push_back(row_of(listing));
+  return rows;
+}
+
+// A text, a password and a button on one line. Returns whether the button was pressed, or Enter.
+bool entry_line(Picture& picture, const char* placeholder, std::string& text, std::size_t max_bytes,
+                const char* password_placeholder, std::string& password, const char* action) {
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(10), px(8)});
+  ImGui::SetNextItemWidth(-px(322));
+  text_field("##text", placeholder, text, max_bytes);
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(px(180));
+  text_field("##password", password_placeholder, password, max_field_bytes, ImGuiInputTextFlags_Password);
+  ImGui::SameLine();
+  const bool clicked = key_button("go", {.key = "Enter", .label = action, .lit = !text.empty()}, {});
+  ImGui::PopStyleVar();
+  picture.window.fonts().need(text);
+  return (clicked || is_enter(picture.key)) && !text.empty();
+}
+
+}  // namespace
+
+Browser::Browser(Plan plan, std::string last_server) : plan_{std::move(plan)}, address_{std::move(last_server)} {
+  plan_.server = Plan::Server::remote;
+  plan_.room.reset();
+}
+
+bool Browser::draw(Picture& picture, netcore::Time now) {
+  try {
+    update(now);
+  } catch (const std::exception& error) {
+    trouble_ = error.what();
+    session_.reset();
+  }
+  if (!session_ || !lobbies_) return draw_servers(picture);
+  draw_rooms(picture);
+  return true;
+}
+
+std::unique_ptr<Session> Browser::take_joined() {
+  return session_ && session_->has_joined() ? std::move(session_) : nullptr;
+}
+
+void Browser::update(netcore::Time now) {
+  if (!session_) {
+    if (!discovery_) discovery_.emplace();
+    return discovery_->update(now);
+  }
+  session_->update(now);
+  netcore::AnyClient* client = session_->client();
+  if (client == nullptr || client->status() != netcore::Status::in_lobby) return;
+  while (auto notice = client->poll()) {
+    if (auto* listing = std::get_if<netcore::notice::Lobbies>(&*notice)) lobbies_ = std::move(listing->lobbies);
+  }
+  if (now < next_listing_) return;
+  next_listing_ = now + 1s;
+  client->list_lobbies();
+}
+
+void Browser::connect(const std::string& address, std::string title) {
+  plan_.address = address_ = address;
+  title_ = std::move(title);
+  trouble_.clear();
+  lobbies_.reset();
+  next_listing_ = {};
+  session_ = std::make_unique<Session>(plan_);
+}
+
+bool Browser::draw_servers(Picture& picture) {
+  picture.shown.screen = "servers";
+  const bool back = page_heading(picture, plan_.names.empty() ? "Watch a game" : "Join a game");
+
+  const std::vector<netcore::FoundServer> servers =
+      discovery_ ? discovery_->servers() : std::vector<netcore::FoundServer>{};
+  const char* if_empty = "No game has answered yet. Ask a friend to pick \"Host a game\", or type an address below.";
+  if (const auto row = pick_row(picture, rows_of(servers), if_empty, px(84))) {
+    connect(netcore::to_string(servers[*row].address), servers[*row].name);
+  }
+  status_line(picture, session_ ? "Connecting to " + title_ : "Looking for games on your network", trouble_);
+  if (entry_line(picture, "Address or host name", address_, max_address_bytes, "Password, if any", plan_.password,
+                 "Connect")) {
+    connect(address_, address_);
+  }
+  return !back;
+}
+
+// A lobby for Walk with no room yet offers the one that a join would open.
+std::vector<netcore::RoomListing> Browser::rooms() const {
+  std::vector<netcore::RoomListing> rooms;
+  for (const netcore::LobbyListing& lobby : *lobbies_) {
+    if (!lobby.game.empty() && lobby.game != Walk::id.name) continue;
+    rooms.insert(rooms.end(), lobby.rooms.begin(), lobby.rooms.end());
+    if (lobby.rooms.empty()) rooms.push_back({.name = lobby.name + "/main"});
+  }
+  return rooms;
+}
+
+void Browser::draw_rooms(Picture& picture) {
+  picture.shown.screen = "rooms";
+  const bool back = page_heading(picture, "Rooms of " + title_);
+  const bool joining = session_->client()->status() != netcore::Status::in_lobby;
+
+  const std::vector<netcore::RoomListing> listed = rooms();
+  const auto row = pick_row(picture, rows_of(listed), "This server does not host Walk.", px(84));
+  status_line(picture, joining ? "Joining" : "", session_->refusal());
+  const bool create = entry_line(picture, "A new room: NAME or LOBBY/NAME", new_room_, 2 * max_field_bytes,
+                                 "Room password", room_password_, "Create");
+
+  if (row && !joining) session_->join(listed[*row].name, room_password_, Open::if_missing);
+  if (create && !joining) session_->join(new_room_, room_password_, Open::always);
+  if (back) session_.reset();
+}
+
+}  // namespace walk

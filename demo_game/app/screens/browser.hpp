@@ -1,0 +1,44 @@
+// The menu's way to someone else's game: the LAN's servers or an address, then that server's rooms.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/play/session.hpp"
+#include "app/screens/screen.hpp"
+#include "netcore/discovery.hpp"
+
+namespace walk {
+
+class Browser {
+ public:
+  /// `plan` says who is to join. The LAN is searched only while a browser shows its servers.
+  Browser(Plan plan, std::string last_server);
+
+  /// Returns false when the user has gone back.
+  bool draw(Picture& picture, netcore::Time now);
+  /// The session, once it is in a room.
+  std::unique_ptr<Session> take_joined();
+
+ private:
+  void update(netcore::Time now);
+  void connect(const std::string& address, std::string title);
+  bool draw_servers(Picture& picture);
+  void draw_rooms(Picture& picture);
+  [[nodiscard]] std::vector<netcore::RoomListing> rooms() const;
+
+  Plan plan_;
+  std::string address_;
+  std::optional<netcore::Discovery> discovery_;
+  std::unique_ptr<Session> session_;
+  std::string title_;
+  std::optional<std::vector<netcore::LobbyListing>> lobbies_;
+  netcore::Time next_listing_;
+  std::string new_room_;
+  std::string room_password_;
+  std::string trouble_;
+};
+
+}  // namespace walk

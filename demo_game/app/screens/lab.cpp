@@ -1,0 +1,47 @@
+#include "app/screens/lab.hpp"
+
+#include <cfloat>
+
+namespace walk {
+namespace {
+
+using namespace std::chrono_literals;
+
+bool section(const char* title, ImGuiTreeNodeFlags flags = 0) {
+  const UsingFace font{Face::body};
+  return ImGui::CollapsingHeader(title, flags);
+}
+
+}  // namespace
+
+void Lab::draw(ImDrawList& canvas, const Rect& area, netcore::AnyClient& client, Route& route,
+               netcore::Overlay& overlay) {
+  draw_card(canvas, area, colour::panel);
+  const Panel panel{"lab", area.inset(0, px(4)), {px(12), px(6)}, 0};
+  const UsingFace font{Face::small};
+
+  if (section("Bad network", ImGuiTreeNodeFlags_DefaultOpen) && overlay.draw_link(link_)) route.set_conditions(link_);
+  if (section("Packet timeline")) netcore::Overlay::draw_timeline(client);
+  if (section("Prediction")) {
+    ImGui::Checkbox("Ghost where the server has me", &ghosts);
+    overlay.draw_prediction(client);
+  }
+  if (section("Leave and rejoin")) {
+    netcore::Overlay::draw_rejoin(client);
+    widgets::hint("The replay is slowed, so that you can watch it.");
+  }
+  if (section("Desync")) overlay.draw_desync(client);
+  if (section("Cheat")) draw_cheat(client);
+}
+
+void Lab::draw_cheat(const netcore::AnyClient& client) {
+  widgets::hint("The server checks each input before it enters a frame, so no other player ever sees an illegal one.");
+  const bool active = cheating(netcore::now());
+  ImGui::BeginDisabled(client.players().empty());
+  if (widgets::choice("Send illegal inputs for a second", active, {-FLT_MIN, 0})) cheat_end_ = netcore::now() + 1s;
+  ImGui::EndDisabled();
+  const std::uint64_t refused = client.stats().inputs_refused;
+  widgets::figure("Refused by the server", std::to_string(refused), refused > 0 ? widgets::bad_colour : colour::text);
+}
+
+}  // namespace walk

@@ -1,0 +1,27 @@
+// The drawer of experiments: the overlay's panels, and those that only make sense for Walk.
+#pragma once
+
+#include "app/play/route.hpp"
+#include "app/views/theme.hpp"
+#include "netcore/overlay.hpp"
+
+namespace walk {
+
+class Lab {
+ public:
+  bool open = false;
+  bool ghosts = false;  ///< Outline the own walkers where the server has confirmed them.
+
+  void draw(ImDrawList& canvas, const Rect& area, netcore::AnyClient& client, Route& route, netcore::Overlay& overlay);
+
+  [[nodiscard]] bool cheating(netcore::Time now) const { return now < cheat_end_; }
+  [[nodiscard]] bool cable_pulled() const { return link_.cut; }
+
+ private:
+  void draw_cheat(const netcore::AnyClient& client);
+
+  netcore::LinkConditions link_;
+  netcore::Time cheat_end_;
+};
+
+}  // namespace walk

@@ -1,0 +1,64 @@
+// The card that lies over the game when Esc is pressed.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "app/platform/preferences.hpp"
+#include "app/screens/browser.hpp"
+#include "app/screens/menu_parts.hpp"
+
+namespace walk {
+
+class Menu {
+ public:
+  struct OpenReplay {
+    std::string path;
+  };
+  struct Quit {};
+  /// What the user has asked of the app: nothing yet, a game to start, or one that has been joined.
+  using Wish = std::variant<std::monostate, Plan, std::unique_ptr<Session>, OpenReplay, Quit>;
+
+  /// The flags' plan gives the first choices.
+  Menu(Preferences remembered, Plan from_flags);
+
+  void open() { page_ = Page::home; }
+  void close();
+  /// Says what happened, and offers to try `retry` again.
+  void show_failure(std::string cause, std::optional<Plan> retry);
+  [[nodiscard]] bool is_open() const { return page_ != Page::closed; }
+
+  /// `can_resume` if there is a game behind the menu.
+  Wish draw(Picture& picture, const Controls& controls, bool can_resume, netcore::Time now);
+
+  Preferences preferences;
+  bool sound = true;
+
+ private:
+  enum class Page : std::uint8_t { closed, home, browser, replays, failure };
+
+  Wish draw_page(Picture& picture, const Controls& controls, bool can_resume, netcore::Time now);
+  Wish draw_choices(Picture& picture, bool can_resume);
+  void draw_settings(Picture& picture, const Controls& controls);
+  Wish draw_browser(Picture& picture, netcore::Time now);
+  Wish draw_replays(Picture& picture);
+  Wish draw_failure(Picture& picture);
+  [[nodiscard]] Plan plan_for(Plan::Server server, int seats) const;
+
+  Page page_ = Page::closed;
+  Plan choices_;
+  int seats_;
+  bool record_ = true;
+  std::vector<Map> maps_;
+  std::optional<Browser> browser_;
+  std::vector<std::filesystem::directory_entry> replays_;
+  std::string replay_path_;
+  std::string failure_;
+  std::optional<Plan> retry_;
+};
+
+}  // namespace walk

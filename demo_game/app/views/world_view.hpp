@@ -1,0 +1,27 @@
+// Draws a world from above.
+#pragma once
+
+#include <span>
+
+#include "app/platform/sprites.hpp"
+#include "app/play/effects.hpp"
+#include "app/views/theme.hpp"
+#include "rules/walk.hpp"
+
+namespace walk {
+
+struct Scene {
+  const World& world;
+  const Effects& effects;
+  const Sprites& sprites;
+  std::span<const PlayerId> own;  ///< The local players, or the one who is followed.
+  bool limited_sight = false;     ///< Darken what the own walkers cannot see.
+  const World* ghosts = nullptr;  ///< Where to outline the own walkers.
+};
+
+/// `focus` is the point, in tiles, that the camera follows.
+void draw_world(ImDrawList& canvas, const Rect& area, const Scene& scene, ImVec2 focus);
+/// In the top right corner of `area`: the whole map, with all that this world knows of.
+void draw_minimap(ImDrawList& canvas, const Rect& area, const Scene& scene, ImU32 accent);
+
+}  // namespace walk
