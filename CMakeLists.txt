@@ -11,6 +11,7 @@ if(NETCORE_BUILD_DEMO)
 endif()
 if(NETCORE_BUILD_PROGRAMS)
   add_subdirectory(demo_game)
+  add_subdirectory(server_app)
 endif()
 
 if(NETCORE_BUILD_TESTS)

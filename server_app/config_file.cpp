@@ -1,0 +1,174 @@
+#include "server_app/config_file.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+
+#include "server_app/settings.hpp"
+#include "server_app/text.hpp"
+
+namespace server_app {
+namespace {
+
+constexpr std::string_view limits_key = "limits";
+constexpr std::string_view lobby_key = "lobby";
+
+// A flag that gives the password in one way replaces a key that gives it in the other.
+std::string subject_of(std::string_view key) {
+  const std::string lower = lower_case(key);
+  return lower == "password_file" ? "password" : lower;
+}
+
+bool is_table_key(std::string_view key) { return lower_case(key) == limits_key || lower_case(key) == lobby_key; }
+
+// TOML puts a key in whichever table was opened last, so a right key in a wrong place is a common mistake.
+std::string hint_for(std::string_view key, const Settings& here, bool top_level) {
+  std::vector<std::string_view> valid;
+  for (const Setting& setting : here) valid.push_back(setting.key);
+  if (top_level) valid.insert(valid.end(), {limits_key, lobby_key});
+  const auto distance = [typed = lower_case(key)](std::string_view other) { return edit_distance(typed, other); };
+  std::string nearest = "the nearest valid key is " + in_quotes(std::ranges::min(valid, {}, distance));
+
+  Config any;
+  if (find_setting(top_level_settings(any), key)) return "it belongs above the first table; here " + nearest;
+  if (find_setting(limit_settings(any.server.limits), key)) return "it belongs under [limits]; here " + nearest;
+  if (find_setting(lobby_settings(any.defaults), key)) return "it belongs under [[lobby]]; here " + nearest;
+  return nearest;
+}
+
+std::optional<std::vector<std::string>> texts_in(const toml::node& node) {
+  if (!node.is_array()) return std::nullopt;
+  std::vector<std::string> texts;
+  for (const toml::node& element : *node.as_array()) {
+    if (!element.is_string()) return std::nullopt;
+    texts.push_back(element.as_string()->get());
+  }
+  return texts;
+}
+
+void set(const Setting& setting, const toml::node& node) {
+  const auto* words = std::get_if<Words>(&setting.kind);
+  if (node.is_boolean() && std::holds_alternative<Switch>(setting.kind)) {
+    setting.set_from(node.as_boolean()->get() ? "true" : "false");
+  } else if (node.is_integer() && std::holds_alternative<Number>(setting.kind)) {
+    setting.set_from(std::to_string(node.as_integer()->get()));
+  } else if (node.is_string() && (words || std::holds_alternative<Text>(setting.kind))) {
+    setting.set_from(node.as_string()->get());
+  } else if (const auto texts = texts_in(node); texts && words) {
+    words->set(*texts);
+  } else {
+    throw std::invalid_argument{"it must be " + setting.expectation()};
+  }
+}
+
+class ConfigFile {
+ public:
+  explicit ConfigFile(std::string path) : path_{std::move(path)}, folder_{std::filesystem::path{path_}.parent_path()} {
+    try {
+      root_ = toml::parse(read_utf8_file(path_));
+    } catch (const toml::parse_error& error) {
+      fail(error.source(), std::string{error.description()});
+    }
+  }
+
+  void read_top_level(Config& config, const Flags& flags) const {
+    read_keys(root_, top_level_settings(config, folder_), flags);
+    for (const auto& [key, node] : root_) {
+      if (lower_case(key) != limits_key) continue;
+      if (!node.is_table()) fail(key.source(), "limits must be a table: write [limits]");
+      read_keys(*node.as_table(), limit_settings(config.server.limits));
+    }
+  }
+
+  void read_lobbies(Config& config) const {
+    for (const auto& [key, node] : root_) {
+      if (lower_case(key) != lobby_key) continue;
+      if (!node.is_array_of_tables()) fail(key.source(), "there can be several lobbies: write [[lobby]]");
+      for (const toml::node& table : *node.as_array()) config.lobbies.push_back(read_lobby(*table.as_table(), config));
+    }
+  }
+
+ private:
+  [[nodiscard]] LobbyConfig read_lobby(const toml::table& table, const Config& config) const {
+    LobbyConfig lobby = config.defaults;
+    read_keys(table, lobby_settings(lobby, folder_));
+
+    const std::string& name = lobby.options.name;
+    if (name.empty() || name.find('/') != std::string::npos) {
+      fail(table.source(), "a lobby's name cannot be empty or contain \"/\"");
+    }
+    if (std::ranges::any_of(config.lobbies, [&](const LobbyConfig& other) { return other.options.name == name; })) {
+      fail(table.source(), "two lobbies are named " + in_quotes(name));
+    }
+    if (!lobby.options.clients_open_rooms && lobby.standing_rooms.empty()) {
+      fail(table.source(), "nobody could join this lobby: with clients_open_rooms = false, it needs rooms = [...]");
+    }
+    if (lobby.relay && !lobby.standing_rooms.empty()) {
+      fail(table.source(), "a relay lobby cannot have rooms = [...]: the client who opens a room names its game");
+    }
+    return lobby;
+  }
+
+  void read_keys(const toml::table& table, const Settings& settings, const Flags& flags = {}) const {
+    const bool top_level = &table == &root_;
+    std::set<std::string> seen;
+    for (const auto& [key, node] : table) {
+      const std::string subject = subject_of(key);
+      if (!seen.insert(subject).second) fail(key.source(), subject + " is given twice");
+      if (top_level && is_table_key(key)) continue;
+
+      const Setting* setting = find_setting(settings, key);
+      if (!setting) fail(key.source(), "unknown key " + in_quotes(key) + ": " + hint_for(key, settings, top_level));
+      // A file that a replaced key names need not exist.
+      const auto replaces = [&](const auto& flag) { return subject_of(flag.first) == subject; };
+      if (node.is_string() && std::holds_alternative<Text>(setting->kind) && std::ranges::any_of(flags, replaces)) {
+        continue;
+      }
+      try {
+        set(*setting, node);
+      } catch (const std::invalid_argument& error) {
+        fail(key.source(), std::string{setting->key} + ": " + error.what());
+      }
+    }
+  }
+
+  [[noreturn]] void fail(const toml::source_region& where, const std::string& what) const {
+    throw std::invalid_argument{path_ + ", line " + std::to_string(where.begin.line) + ": " + what};
+  }
+
+  std::string path_;
+  std::filesystem::path folder_;
+  toml::table root_;
+};
+
+void read_flags(Config& config, const Flags& flags) {
+  if (flags.contains("password") && flags.contains("password_file")) {
+    throw std::invalid_argument{"give --password or --password-file, not both"};
+  }
+  for (const Setting& setting : top_level_settings(config)) {
+    const auto given = flags.find(setting.key);
+    if (given == flags.end()) continue;
+    try {
+      setting.set_from(given->second);
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument{setting.flag() + ": " + error.what()};
+    }
+  }
+}
+
+}  // namespace
+
+Config load_config(const std::optional<std::string>& file, const Flags& flags) {
+  std::optional<ConfigFile> parsed;
+  if (file) parsed.emplace(*file);
+
+  Config config;
+  if (parsed) parsed->read_top_level(config, flags);
+  read_flags(config, flags);
+  if (parsed) parsed->read_lobbies(config);
+  return config;
+}
+
+}  // namespace server_app

@@ -1,0 +1,14 @@
+# Finds a server with space for a room of 32: one that is in use if possible, or else a fresh one.
+apiVersion: allocation.agones.dev/v1
+kind: GameServerAllocation
+spec:
+  selectors:
+    - gameServerState: Allocated
+      matchLabels:
+        agones.dev/fleet: netcore
+      counters:
+        # One that is empty may be about to shut down.
+        players: {minCount: 1, minAvailable: 32}
+    - gameServerState: Ready
+      matchLabels:
+        agones.dev/fleet: netcore

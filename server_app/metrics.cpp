@@ -1,0 +1,142 @@
+#include "server_app/metrics.hpp"
+
+#include <prometheus/collectable.h>
+#include <prometheus/exposer.h>
+#include <prometheus/metric_family.h>
+
+#include <limits>
+#include <mutex>
+#include <stdexcept>
+#include <vector>
+
+namespace server_app {
+namespace {
+
+using prometheus::ClientMetric;
+using prometheus::MetricFamily;
+using prometheus::MetricType;
+
+constexpr std::string_view prefix = "netcore_";
+
+MetricFamily family(std::string_view name, std::string_view help, MetricType type) {
+  return {.name = std::string{prefix}.append(name), .help = std::string{help}, .type = type};
+}
+
+template <class Count>
+MetricFamily gauge(std::string_view name, std::string_view help, Count value) {
+  MetricFamily result = family(name, help, MetricType::Gauge);
+  result.metric.emplace_back().gauge.value = static_cast<double>(value);
+  return result;
+}
+
+MetricFamily counter(std::string_view name, std::string_view help, std::uint64_t value) {
+  MetricFamily result = family(name, help, MetricType::Counter);
+  result.metric.emplace_back().counter.value = static_cast<double>(value);
+  return result;
+}
+
+// Labels only ever hold the program's own words: a name that a client chose would let it add series without end.
+using Counts = std::vector<std::pair<std::string_view, std::uint64_t>>;
+
+MetricFamily counters(std::string_view name, std::string_view help, const std::string& label, const Counts& counts) {
+  MetricFamily result = family(name, help, MetricType::Counter);
+  for (const auto& [word, count] : counts) {
+    ClientMetric& metric = result.metric.emplace_back();
+    metric.label.push_back({label, std::string{word}});
+    metric.counter.value = static_cast<double>(count);
+  }
+  return result;
+}
+
+MetricFamily histogram(std::string_view name, std::string_view help, const netcore::Histogram& durations) {
+  constexpr auto& bounds = netcore::Histogram::bounds_in_seconds;
+  MetricFamily result = family(name, help, MetricType::Histogram);
+  ClientMetric::Histogram& out = result.metric.emplace_back().histogram;
+  out.sample_sum = std::chrono::duration<double>{durations.sum}.count();
+  for (std::size_t i = 0; i < durations.counts.size(); ++i) {
+    out.sample_count += durations.counts[i];
+    out.bucket.push_back({out.sample_count, i < bounds.size() ? bounds[i] : std::numeric_limits<double>::infinity()});
+  }
+  return result;
+}
+
+// The usual reasons are there from the start, as a rate over a series that appears at 1 misses that first refusal.
+Counts refusals_in(const netcore::ServerStats& stats) {
+  using enum netcore::Reason;
+  auto refusals = stats.refusals;
+  for (const auto reason : {version_mismatch, wrong_password, server_full, room_full, room_closed, no_such_room,
+                            room_exists, mode_forbidden, bad_request, over_limit}) {
+    refusals.try_emplace(reason, 0);
+  }
+  Counts counts;
+  for (const auto& [reason, count] : refusals) counts.emplace_back(name_of(reason), count);
+  return counts;
+}
+
+std::vector<MetricFamily> families_of(const netcore::ServerStats& stats) {
+  const netcore::Traffic& traffic = stats.traffic;
+  return {
+      gauge("connections", "Clients that are connected.", stats.connections),
+      gauge("players", "Seats whose player is connected.", stats.players),
+      gauge("seats", "Seats that are taken, or wait for their player.", stats.seats),
+      gauge("spectators", "Clients that watch a room.", stats.spectators),
+      gauge("rooms", "Rooms that are open.", stats.rooms),
+      gauge("frame_log_bytes", "Memory in all rooms' frame logs.", stats.log_bytes),
+      gauge("buffered_items", "Inputs, commands, snapshots and events held for clients.", stats.buffered),
+      counter("ticks_total", "Ticks of all rooms.", stats.ticks),
+      counter("late_ticks_total", "Ticks that began more than half a tick late.", stats.late_ticks),
+      histogram("tick_duration_seconds", "Time taken by one tick of one room.", stats.tick_times),
+      histogram("round_trip_seconds", "Round trips, as each client reports them once a second.", stats.round_trips),
+      counters("feed_bytes_total", "Bytes that each feed sent, without headers.", "feed",
+               {{"frame", stats.frame_bytes}, {"state", stats.state_bytes}}),
+      counters("network_bytes_total", "Bytes on the wire, with IP and UDP headers.", "direction",
+               {{"sent", traffic.bytes_sent}, {"received", traffic.bytes_received}}),
+      counters("datagrams_total", "UDP datagrams.", "direction",
+               {{"sent", traffic.datagrams_sent}, {"received", traffic.datagrams_received}}),
+      counter("rejected_packets_total", "Packets that were oversized, altered, replayed or too many.",
+              traffic.rejected),
+      counter("malformed_messages_total", "Messages that could not be read.", stats.malformed),
+      counter("refused_inputs_total", "Inputs that failed the server's checks.", stats.inputs_refused),
+      counter("desyncs_total", "Times that a client's world differed.", stats.desyncs),
+      counters("refusals_total", "Requests that were refused.", "reason", refusals_in(stats)),
+  };
+}
+
+}  // namespace
+
+class Metrics::Published : public prometheus::Collectable {
+ public:
+  void set(const netcore::ServerStats& stats) {
+    const std::scoped_lock lock{mutex_};
+    stats_ = stats;
+  }
+
+  std::vector<MetricFamily> Collect() const override { return families_of(get()); }
+
+ private:
+  netcore::ServerStats get() const {
+    const std::scoped_lock lock{mutex_};
+    return stats_;
+  }
+
+  mutable std::mutex mutex_;
+  netcore::ServerStats stats_;
+};
+
+Metrics::Metrics(const std::string& bind, std::uint16_t port)
+    : address_{netcore::resolve(bind).host, port}, published_{std::make_shared<Published>()} {
+  const std::string address = to_string(address_);
+  try {
+    exposer_ = std::make_unique<prometheus::Exposer>(address);
+  } catch (const std::runtime_error&) {
+    throw std::runtime_error{"cannot serve metrics on " + address + ": the port is in use, or not this user's to take"};
+  }
+  exposer_->RegisterCollectable(published_);
+  address_.port = static_cast<std::uint16_t>(exposer_->GetListeningPorts().at(0));
+}
+
+Metrics::~Metrics() = default;
+
+void Metrics::publish(const netcore::ServerStats& stats) { published_->set(stats); }
+
+}  // namespace server_app

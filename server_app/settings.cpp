@@ -1,0 +1,220 @@
+#include "server_app/settings.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <stdexcept>
+#include <utility>
+
+#include "server_app/text.hpp"
+
+namespace server_app {
+namespace {
+
+using std::chrono::milliseconds;
+using std::chrono::seconds;
+using std::filesystem::path;
+
+constexpr std::int64_t million = 1'000'000;
+constexpr std::int64_t kibibyte = 1 << 10;
+constexpr std::int64_t pebibyte = std::int64_t{1} << 50;
+constexpr std::int64_t seconds_in_a_year = std::int64_t{365} * 24 * 3600;
+
+Switch on_off(bool& target) {
+  return {[&target](bool value) { target = value; }};
+}
+
+Text text(std::string& target) {
+  return {[&target](const std::string& value) { target = value; }};
+}
+
+/// `As` is what the number stands for: a narrower integer, or a unit of time.
+template <class As, class Target>
+Number number_as(Target& target, std::int64_t least, std::int64_t most) {
+  return {least, most, [&target](std::int64_t value) { target = static_cast<As>(value); }};
+}
+
+template <class Integer>
+Number number(Integer& target, std::int64_t least, std::int64_t most) {
+  return number_as<Integer>(target, least, most);
+}
+
+/// `names` are in the order of the enum's values.
+template <class Enum>
+Text choice(Enum& target, std::vector<std::string> names) {
+  return {[&target, names = std::move(names)](const std::string& value) {
+    const auto found = std::ranges::find(names, lower_case(trimmed(value)));
+    if (found == names.end()) {
+      std::string all;
+      for (const std::string& name : names) all += (all.empty() ? "" : ", ") + name;
+      throw std::invalid_argument{in_quotes(value) + " is none of " + all};
+    }
+    target = static_cast<Enum>(found - names.begin());
+  }};
+}
+
+Words modes(netcore::Mode& target) {
+  return {[&target](const std::vector<std::string>& words) {
+    if (words.empty()) throw std::invalid_argument{"a room needs a mode: frame, state or both"};
+    std::optional<netcore::Mode> all;
+    for (const std::string& word : words) {
+      netcore::Mode mode{};
+      choice(mode, {"frame", "state", "both"}).set(word);
+      all = all && all != mode ? netcore::Mode::both : mode;
+    }
+    target = *all;
+  }};
+}
+
+Text map(walk::Map& target, const path& folder) {
+  return {[&target, folder](const std::string& source) {
+    std::error_code unreadable;
+    const path beside = folder / source;
+    target = walk::load_map(exists(beside, unreadable) ? beside.string() : source);
+  }};
+}
+
+Text folder_name(std::string& target, const path& folder) {
+  return {[&target, folder](const std::string& name) { target = name.empty() ? name : (folder / name).string(); }};
+}
+
+Text password_file(std::string& target, const path& folder) {
+  return {[&target, folder](const std::string& name) {
+    const std::string content = read_utf8_file(folder / name);
+    const std::vector<walk::Line> lines = walk::lines_of(content);
+    // An empty file is a secret that failed to arrive, not a wish for an open server.
+    if (lines.size() != 1) throw std::invalid_argument{name + " must hold the password on one line"};
+    target = lines[0].text;
+  }};
+}
+
+Settings room_settings(LobbyConfig& lobby, const path& folder) {
+  netcore::RoomOptions& rooms = lobby.options.rooms;
+  return {
+      {"tick_rate", "HZ", "Ticks a second, 10 to 60 (20)",
+       number(rooms.tick_rate, netcore::min_tick_rate, netcore::max_tick_rate)},
+      {"room_size", "N", "Seats in a room, up to 1000 (32)", number(rooms.size, 1, netcore::max_room_size)},
+      {"spectators", "N", "Spectators in a room (16)", number(rooms.spectators, 0, netcore::max_room_size)},
+      {"modes", "frame,state", "The feeds that clients may take (both)", modes(rooms.modes)},
+      {"map", "FILE|open:N", "A map file, a built-in map, or an empty field N tiles wide", map(lobby.walk.map, folder)},
+      {"sight", "TILES", "Radius of the state feed (12)", number(lobby.walk.sight, 1, walk::max_sight)},
+      {"round_seconds", "S", "Length of a round (120)", number(lobby.walk.round_seconds, 1, walk::max_round_seconds)},
+      {"seat_expiry", "S", "How long a seat waits for a player who dropped (120)",
+       number_as<seconds>(rooms.seat_expiry, 0, seconds_in_a_year)},
+      {"room_expiry", "S", "How long an empty room stays open (10)",
+       number_as<seconds>(rooms.room_expiry, 0, seconds_in_a_year)},
+      {"input_wait", "MS", "How long a tick waits for a late input (0)",
+       number_as<milliseconds>(rooms.input_wait, 0, 5000)},
+  };
+}
+
+Settings joined(std::initializer_list<Settings> parts) {
+  Settings all;
+  for (const Settings& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
+}
+
+}  // namespace
+
+Settings top_level_settings(Config& config, const path& folder) {
+  netcore::ServerOptions& server = config.server;
+  const Settings network{
+      {"bind", "ADDR", "The address to listen on (0.0.0.0)", text(server.bind)},
+      {"port", "N", "The UDP port; 0 picks a free one (7777)", number(server.port, 0, 65535)},
+      {"name", "TEXT", "Shown in LAN discovery", text(server.name)},
+      {"discovery", "", "Answer LAN discovery, unless bound to loopback (on)", on_off(server.discoverable)},
+      {"encryption", "", "Encrypt all traffic; clients must choose the same (on)", on_off(server.encrypt)},
+      {"password", "TEXT", "Needed to join; NETCORE_PASSWORD gives it too", text(server.password)},
+      {"password_file", "FILE", "Read the password from this file", password_file(server.password, folder)},
+      {"max_players", "N", "Seats and spectators in all rooms, up to 4000 (256)",
+       number(server.limits.players, 1, 4000)},
+      {"max_per_address", "N", "Connections from one IP address; loopback is exempt (64)",
+       number(server.limits.connections_per_address, 1, million)},
+      {"relay", "", "Add a lobby named relay, whose rooms take any game", on_off(config.add_relay)},
+  };
+  const Settings operations{
+      {"data_dir", "DIR", "Keep the key and the rooms' journals here; a restart resumes from it",
+       folder_name(server.data_dir, folder)},
+      {"log_format", "text|json", "How logs are written (text)", choice(config.log_format, {"text", "json"})},
+      {"log_level", "info|warning|error", "The least that is logged (info)",
+       choice(config.log_level, {"info", "warning", "error"})},
+      {"metrics_port", "N", "Serve Prometheus metrics at /metrics; 0 picks a free port",
+       number_as<std::uint16_t>(config.metrics_port, 0, 65535)},
+      {"metrics_bind", "ADDR", "The address for metrics (127.0.0.1)", text(config.metrics_bind)},
+      {"agones", "", "Report to the Agones sidecar", on_off(config.agones)},
+      {"agones_idle", "S", "Ask Agones to end an allocated server that was empty this long; 0 for never (60)",
+       number_as<seconds>(config.agones_idle, 0, seconds_in_a_year)},
+      {"seconds", "S", "Stop after this long", number_as<seconds>(config.run_time, 0, seconds_in_a_year)},
+  };
+  return joined({network, room_settings(config.defaults, folder), operations});
+}
+
+Settings lobby_settings(LobbyConfig& lobby, const path& folder) {
+  const Settings own{
+      {.key = "name", .kind = text(lobby.options.name)},
+      {.key = "relay", .kind = on_off(lobby.relay)},
+      {.key = "room_password", .kind = text(lobby.options.rooms.password)},
+      {.key = "clients_open_rooms", .kind = on_off(lobby.options.clients_open_rooms)},
+      {.key = "rooms", .kind = Words{[&lobby](const auto& names) { lobby.standing_rooms = names; }}},
+  };
+  return joined({own, room_settings(lobby, folder)});
+}
+
+Settings limit_settings(netcore::Limits& limits) {
+  return {
+      {.key = "rooms", .kind = number(limits.rooms, 1, million)},
+      {.key = "handshakes_per_second", .kind = number(limits.handshakes_per_second, 1, million)},
+      {.key = "half_open", .kind = number(limits.half_open, 1, million)},
+      {.key = "name_size", .kind = number(limits.name_size, 1, kibibyte)},
+      {.key = "message_size", .kind = number(limits.message_size, 256, netcore::max_reliable_size)},
+      {.key = "command_size", .kind = number(limits.command_size, 0, netcore::max_command_size)},
+      {.key = "packets_per_second", .kind = number(limits.packets_per_second, 1, million)},
+      {.key = "commands_per_second", .kind = number(limits.commands_per_second, 1, million)},
+      {.key = "requests_per_second", .kind = number(limits.requests_per_second, 1, million)},
+      {.key = "history_per_minute", .kind = number(limits.history_per_minute, 0, million)},
+      {.key = "send_queue", .kind = number(limits.send_queue, 16 * kibibyte, 1 << 30)},
+      {.key = "log_memory", .kind = number(limits.log_memory, kibibyte, pebibyte)},
+      {.key = "journal_size", .kind = number(limits.journal_size, kibibyte, pebibyte)},
+      {.key = "disk", .kind = number(limits.disk, kibibyte, pebibyte)},
+      {.key = "silence", .kind = number_as<seconds>(limits.silence, 1, 60)},
+  };
+}
+
+const Setting* find_setting(const Settings& settings, std::string_view key) {
+  const auto found = std::ranges::find(settings, lower_case(key), &Setting::key);
+  return found == settings.end() ? nullptr : &*found;
+}
+
+std::string Setting::flag() const {
+  std::string name{key};
+  std::ranges::replace(name, '_', '-');
+  return "--" + name;
+}
+
+std::string Setting::expectation() const {
+  if (const auto* range = std::get_if<Number>(&kind)) {
+    return "a whole number from " + std::to_string(range->least) + " to " + std::to_string(range->most);
+  }
+  if (std::holds_alternative<Switch>(kind)) return "true or false";
+  return std::holds_alternative<Text>(kind) ? "a text in quotes" : "a text in quotes, or an array of them";
+}
+
+void Setting::set_from(std::string_view value) const {
+  const auto unexpected = [&] { return std::invalid_argument{in_quotes(value) + " is not " + expectation()}; };
+
+  if (const auto* range = std::get_if<Number>(&kind)) {
+    std::int64_t whole = 0;
+    const char* const end = value.data() + value.size();
+    const auto read = std::from_chars(value.data(), end, whole);
+    if (read.ec != std::errc{} || read.ptr != end || whole < range->least || whole > range->most) throw unexpected();
+    range->set(whole);
+  } else if (const auto* toggle = std::get_if<Switch>(&kind)) {
+    if (value != "true" && value != "false") throw unexpected();
+    toggle->set(value == "true");
+  } else if (const auto* words = std::get_if<Words>(&kind)) {
+    words->set(split_at_commas(value));
+  } else {
+    std::get<Text>(kind).set(std::string{value});
+  }
+}
+
+}  // namespace server_app
