@@ -35,8 +35,16 @@ void check(const JoinOptions& options) {
   // The rest is for what a join says about its feeds, and for tokens that come later.
   constexpr std::size_t most_bytes = max_reliable_size - 512;
   if (encode(ClientMessage{msg::Join{.options = options}}).size() > most_bytes) {
-    throw std::invalid_argument{"a join's names, ticket and settings can have at most " + std::to_string(most_bytes) + " bytes in all"};
+    throw std::invalid_argument{"a join's names, ticket and settings can have at most " + std::to_string(most_bytes) +
+                                " bytes in all"};
   }
+}
+
+// With its top bit set it always packs to the same length, so that a seeded match repeats to the byte.
+std::uint64_t new_join_secret() {
+  std::uint64_t secret = 0;
+  random_bytes(std::as_writable_bytes(std::span{&secret, 1}));
+  return secret | std::uint64_t{1} << 63U;
 }
 
 }  // namespace
@@ -65,15 +73,14 @@ void ClientCore::update(Time now) {
   context.stats.traffic = session.transport().traffic();
 }
 
-Time ClientCore::next_update() const { return std::min(context.now + ping_interval, stay ? stay->next_update() : Time::max()); }
+Time ClientCore::next_update() const {
+  return std::min(context.now + ping_interval, stay ? stay->next_update() : Time::max());
+}
 
 void ClientCore::keep_alive() {
   if (!session.is_logged_in() || context.now - pinged_at_ < ping_interval) return;
   pinged_at_ = context.now;
-  // Of the visit before, so that a server that has just seated this client does not take it for a real packet.
-  BitWriter ping;
-  ping.write(visit_ - 1, visit_bits);
-  session.send_live(ping.bytes());
+  session.send_live(Bytes(sign_of_life_size));
 }
 
 Status ClientCore::status() const {
@@ -90,7 +97,7 @@ void ClientCore::join(JoinOptions options) {
   seats.give_up();
   why_out_.reset();
   join_ = std::move(options);
-  random_bytes(std::as_writable_bytes(std::span{&join_secret_, 1}));
+  join_secret_ = new_join_secret();
   if (!session.is_open()) session.open();
   if (session.has_link()) send_join();
 }
@@ -127,7 +134,10 @@ void ClientCore::disconnect() {
 }
 
 void ClientCore::rejoin(Base base) {
-  if (!join_) join_ = last_join_;
+  if (!join_) {
+    join_ = last_join_;
+    if (why_out_ && why_out_->reason == Reason::kicked) join_secret_ = new_join_secret();
+  }
   context.options.base = base;
   stay.reset();
   unanswered_.reset();
@@ -152,7 +162,8 @@ void ClientCore::set_mode(Mode mode) {
   const Mode allowed = stay ? stay->listing().modes : Mode::both;
   context.options.mode = allowed == Mode::both ? mode : allowed;
   if (context.options.mode == mode) return;
-  context.notices.post(notice::ModeChanged{allowed, "this room only allows " + std::string{name_of(allowed)} + " sync"});
+  context.notices.post(
+      notice::ModeChanged{allowed, "this room only allows " + std::string{name_of(allowed)} + " sync"});
 }
 
 void ClientCore::set_tuning(const Tuning& tuning) {

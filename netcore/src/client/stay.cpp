@@ -30,6 +30,7 @@ Stay::Stay(ClientContext& context, Session& session, LocalSeats& seats, const ms
       state_{context, room_, seats, ledger_} {}
 
 Stay::~Stay() {
+  ledger_.settle_through(Tick{INT64_MAX});
   for (Follower* follower : followers()) follower->stop();
 }
 
@@ -215,11 +216,13 @@ void Stay::predict(Follower& follower) {
 
   const Tick confirmed = timeline.confirmed()->tick();
   const std::optional<Tick> stamp = seats_->newest_stamp();
-  const bool replaying = follower.phase() == FeedPhase::catching_up && timing_.server_tick() - confirmed > room_.tick_rate;
+  const bool replaying =
+      follower.phase() == FeedPhase::catching_up && timing_.server_tick() - confirmed > room_.tick_rate;
   Tick target = confirmed;
   if (tuning.predict && !replaying && !timeline.confirmed()->core().finished) {
     // With no inputs of its own, a client predicts only as far as the view must extrapolate.
-    target = std::min(stamp ? *stamp - tuning.input_delay : view_tick() + 1, confirmed + longest_prediction / room_.tick_period());
+    target = std::min(stamp ? *stamp - tuning.input_delay : view_tick() + 1,
+                      confirmed + longest_prediction / room_.tick_period());
   }
   timeline.predict(target, &follower == main_ && stamp && follower.is_live() ? &ledger_ : nullptr);
   timeline.forget_before(tuning.interpolate ? view_tick() - ticks_between_pictures : confirmed);
@@ -228,7 +231,8 @@ void Stay::predict(Follower& follower) {
 
 bool Stay::is_playing() const {
   const auto is_seated = [this](PlayerId player) { return main_->timeline.confirmed()->ledger(player) != nullptr; };
-  return visit_ && main_->is_live() && timing_.input_clock().is_running() && std::ranges::all_of(seats_->players(), is_seated);
+  return visit_ && main_->is_live() && timing_.input_clock().is_running() &&
+         std::ranges::all_of(seats_->players(), is_seated);
 }
 
 const Timeline* Stay::timeline(Feed feed) const {

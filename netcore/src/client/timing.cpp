@@ -42,7 +42,9 @@ void Timing::start_link(const msg::Welcome& welcome) {
   if (welcome.first_input) input_clock_.guess(welcome.tick, context_->now);
 }
 
-void Timing::begin_update() { was_frozen_ = context_->now - std::exchange(updated_at_, context_->now) > freeze; }
+void Timing::begin_update() { since_update_ = context_->now - std::exchange(updated_at_, context_->now); }
+
+bool Timing::was_frozen() const { return since_update_ > freeze; }
 
 std::uint32_t Timing::note_sent(Tick newest_input) {
   const auto sequence = static_cast<std::uint32_t>(low_bits(sequence_++, sequence_bits));
@@ -63,7 +65,7 @@ std::optional<Tick> Timing::note_received(const ServerHeader& header) {
   // A packet sent this much later would have arrived just as the tick was sealed.
   const Time deadline = sent.at + header.echo->held;
   input_clock_.observe(header.tick, deadline);
-  if (!was_frozen_) note_round_trip(std::max(context_->now - deadline, Duration{}));
+  if (!was_frozen()) note_round_trip(std::max(context_->now - deadline, Duration{}));
   if (std::abs(sent.newest_input - header.tick) < notes_kept) {
     stats.input_slack = header.echo->held + period_ * (sent.newest_input - header.tick);
   }
@@ -81,7 +83,7 @@ void Timing::note_tick(Tick tick) {
 
   PacketNote* note = note_of(tick);
   if (!note || !std::exchange(note->lost, false)) return;
-  if (!was_frozen_) view_clock_.observe(tick, context_->now);
+  if (!was_frozen()) view_clock_.observe(tick, context_->now);
   context_->stats.loss_down = --notes_lost_ / static_cast<double>(notes.size());
 }
 
@@ -115,13 +117,18 @@ void Timing::note_round_trip(Duration sample) {
   stats.round_trip += (sample - stats.round_trip) / 8;
 }
 
+// Where pictures are locked in phase with ticks, the delay stays the same for long and then jumps to a whole picture.
+// So the allowance only falls below the time between updates for a program that is punctual.
 void Timing::note_stamping_delay(Duration delay) {
   constexpr Duration longest_expected = 50ms;
-  if (!was_frozen_) stamping_delay_ = std::max(std::min(delay, longest_expected), stamping_delay_ - stamping_delay_ / 64);
+  if (was_frozen()) return;
+  if (delay < spare_time / 2 || stamping_delay_ > since_update_) stamping_delay_ -= stamping_delay_ / 64;
+  stamping_delay_ = std::max(stamping_delay_, std::min(delay, longest_expected));
 }
 
 Duration Timing::input_margin() const {
-  return input_clock_.spread() + period_ * repeats_needed(context_->stats.loss_up, 0.005) + stamping_delay_ + spare_time;
+  return input_clock_.spread() + period_ * repeats_needed(context_->stats.loss_up, 0.005) + stamping_delay_ +
+         spare_time;
 }
 
 void Timing::steer() {

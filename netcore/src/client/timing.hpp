@@ -47,6 +47,7 @@ class Timing {
   void note_tick(Tick tick);
   void note_report(const LinkReport& report);
   void note_round_trip(Duration sample);
+  [[nodiscard]] bool was_frozen() const;
   [[nodiscard]] Duration input_margin() const;
 
   ClientContext* context_;
@@ -62,7 +63,7 @@ class Timing {
   double recent_losses_ = 0;
   Duration stamping_delay_{};
   Time updated_at_;
-  bool was_frozen_ = false;
+  Duration since_update_{};
 };
 
 }  // namespace netcore::detail

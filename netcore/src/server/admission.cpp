@@ -18,7 +18,8 @@ std::optional<Refusal> mismatch(const msg::Login& client, GameId game, std::uint
   }
   if (client.assets_hash == assets_hash) return std::nullopt;
   return Refusal{Reason::version_mismatch, "the game's assets differ: their hash is " + std::to_string(assets_hash) +
-                                               " in the room, and " + std::to_string(client.assets_hash) + " on this client"};
+                                               " in the room, and " + std::to_string(client.assets_hash) +
+                                               " on this client"};
 }
 
 std::optional<Refusal> mismatch(const msg::Login& client, const Lobby& lobby, const Room* room) {
@@ -64,7 +65,8 @@ RoomOptions wished_options(const Lobby& lobby, const JoinOptions& join) {
   options.tick_rate = wishes.tick_rate.value_or(options.tick_rate);
   options.modes = wishes.modes.value_or(options.modes);
   options.input_wait = wishes.input_wait.value_or(options.input_wait);
-  if (!options.password.empty() && !same_secret(std::as_bytes(std::span{options.password}), std::as_bytes(std::span{join.room_password}))) {
+  if (!options.password.empty() &&
+      !same_secret(std::as_bytes(std::span{options.password}), std::as_bytes(std::span{join.room_password}))) {
     throw Refusal{Reason::wrong_password, "wrong password for the rooms of the lobby " + quoted(lobby.options.name)};
   }
   options.password = join.room_password;
@@ -94,8 +96,12 @@ void Admission::try_join(Connection& connection, const msg::Join& join, const Ve
   Room* room = lobby.find(place.room);
   if (auto refusal = mismatch(client, lobby, room)) throw std::move(*refusal);
 
+  if (const std::string* why = room ? room->why_kicked(join.secret) : nullptr) throw Refusal{Reason::kicked, *why};
+
   std::vector<Seat*> seats = returning_seats(room, join);
-  const auto overtaken = [&](const Seat* seat) { return seat && seat->join_secret == join.secret && seat->join_attempt > join.attempt; };
+  const auto overtaken = [&](const Seat* seat) {
+    return seat && seat->join_secret == join.secret && seat->join_attempt > join.attempt;
+  };
   if (std::ranges::any_of(seats, overtaken)) return connection.drop();
   if (Seat* given = room && verdict ? room->find_seat(verdict->seat) : nullptr) {
     if (!seats.empty() && !given->is_leaving() && std::ranges::count(seats, given) == 0) seats.front() = given;
@@ -127,7 +133,8 @@ void Admission::try_join(Connection& connection, const msg::Join& join, const Ve
                                    .relayed_settings = request.settings});
   }
   for (std::size_t index = 0; index < seats.size(); ++index) {
-    if (!seats[index]) seats[index] = &room->add_seat(request.names[index], index == 0 && verdict ? verdict->profile : Bytes{});
+    if (!seats[index])
+      seats[index] = &room->add_seat(request.names[index], index == 0 && verdict ? verdict->profile : Bytes{});
   }
   room->guard([&] { room->admit(connection, join, seats); });
 }
@@ -147,7 +154,8 @@ void Admission::check_request(const msg::Join& join) const {
 void Admission::check_space(const Room* room, const RoomOptions& options, int new_seats, bool spectator) const {
   const RoomListing listing = room ? room->listing() : RoomListing{};
   if (spectator && listing.spectators >= options.spectators) {
-    throw Refusal{Reason::room_full, "the room is full: it takes " + std::to_string(options.spectators) + " spectators"};
+    throw Refusal{Reason::room_full,
+                  "the room is full: it takes " + std::to_string(options.spectators) + " spectators"};
   }
   if (!spectator && listing.closed) throw Refusal{Reason::room_closed, "the room takes no new players"};
   if (listing.players + new_seats > options.size) {
@@ -160,7 +168,8 @@ void Admission::check_space(const Room* room, const RoomOptions& options, int ne
   int present = 0;
   for (const Room* other : lobbies_->rooms()) present += other->occupancy();
   if (present + std::max(new_seats, 1) > context_->limits().players) {
-    throw Refusal{Reason::server_full, "the server is full: it takes " + std::to_string(context_->limits().players) + " players"};
+    throw Refusal{Reason::server_full,
+                  "the server is full: it takes " + std::to_string(context_->limits().players) + " players"};
   }
 }
 

@@ -27,8 +27,8 @@ void obey_in_room(Member& /*member*/, const msg::Hello& /*hello*/) {}
 void obey_in_room(Member& /*member*/, const msg::Login& /*login*/) {}
 
 Refusal too_large(const char* what, std::size_t size, int limit) {
-  return {Reason::over_limit, std::string{what} + " of " + std::to_string(size) + " bytes is over the server's limit of " +
-                                  std::to_string(limit)};
+  return {Reason::over_limit, std::string{what} + " of " + std::to_string(size) +
+                                  " bytes is over the server's limit of " + std::to_string(limit)};
 }
 
 }  // namespace
@@ -42,7 +42,8 @@ void ServerCore::obey(Connection& connection, Message& message) {
 void ServerCore::receive(Connection& connection, Channel channel, ByteView data) {
   connection.spend(Allowance::packets);
   if (channel == Channel::live) return receive_packet(connection, data);
-  if (std::ssize(data) > context_.limits().message_size) throw too_large("a message", data.size(), context_.limits().message_size);
+  if (std::ssize(data) > context_.limits().message_size)
+    throw too_large("a message", data.size(), context_.limits().message_size);
   if (!connection.greeted && !context_.options.encrypt && looks_like_handshake(data)) {
     throw Refusal{Reason::untrusted, "the server does not encrypt"};
   }
@@ -69,7 +70,8 @@ void ServerCore::greet(Connection& connection, const ClientMessage& message) {
     throw Refusal{Reason::bad_request, std::move(fault)};
   }
   const std::string& password = context_.options.password;
-  if (!password.empty() && !same_secret(std::as_bytes(std::span{password}), std::as_bytes(std::span{login->password}))) {
+  if (!password.empty() &&
+      !same_secret(std::as_bytes(std::span{password}), std::as_bytes(std::span{login->password}))) {
     throw Refusal{Reason::wrong_password, login->password.empty() ? "the server needs a password" : "wrong password"};
   }
   connection.login = *login;
@@ -81,7 +83,7 @@ void ServerCore::greet(Connection& connection, const ClientMessage& message) {
 void ServerCore::receive_packet(Connection& connection, ByteView packet) {
   if (!connection.login) return;
   connection.heard_at = context_.now;
-  if (connection.member) return connection.member->receive_packet(packet);
+  if (connection.member && packet.size() != sign_of_life_size) return connection.member->receive_packet(packet);
   connection.send_live(Bytes(sign_of_life_size));
 }
 

@@ -70,6 +70,8 @@ class Room : public std::enable_shared_from_this<Room> {
   // The member is destroyed. Its seats wait for it, unless it leaves them.
   void remove(Member& member, bool leaves_seats);
   void kick(PlayerId player, const std::string& why);
+  // For a client whose link was down when it was kicked, and that comes back by itself. Null for any other.
+  [[nodiscard]] const std::string* why_kicked(std::uint64_t join_secret) const;
   void switch_everyone(Mode mode);
   [[nodiscard]] bool is_creator(const Member& member) const;
 
@@ -87,6 +89,11 @@ class Room : public std::enable_shared_from_this<Room> {
   Mailbox<PackedLeaver> leavers;
 
  private:
+  struct Kick {
+    std::uint64_t join_secret = 0;
+    std::string why;
+  };
+
   void restore_seats(bool resuming, const std::vector<FrameData>& relayed);
   bool waits_for_inputs();
   void run_tick();
@@ -113,12 +120,13 @@ class Room : public std::enable_shared_from_this<Room> {
 
   std::vector<std::unique_ptr<Seat>> seats_;  // by player
   std::vector<std::unique_ptr<Member>> members_;
+  std::vector<Kick> kicks_;
   PlayerId last_player_;
   std::vector<Bytes> server_commands_;
   FrameData frame_;
 
   bool open_ = true;
-  Time due_;  // of the next tick
+  Time due_;                         // of the next tick
   std::optional<Time> next_update_;  // none before the first
   Time sent_at_;
   Time occupied_at_;

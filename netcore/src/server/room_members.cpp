@@ -10,6 +10,8 @@ namespace {
 
 using Kind = ServerEvent::Kind;
 
+constexpr std::size_t kicks_remembered = 64;
+
 // What a relay room's frames say about its seats.
 struct RelayedSeats {
   WorldCore core;
@@ -114,10 +116,17 @@ void Room::kick(PlayerId player, const std::string& why) {
   Seat* seat = find_seat(player);
   if (!seat) return;
   seat->leave();
+  if (kicks_.size() == kicks_remembered) kicks_.erase(kicks_.begin());
+  if (seat->join_secret != 0) kicks_.push_back({seat->join_secret, why});
   if (Member* member = seat->member()) {
     member->connection().turn_away(member->visit(), {Reason::kicked, why});
     remove(*member, true);
   }
+}
+
+const std::string* Room::why_kicked(std::uint64_t join_secret) const {
+  const auto kick = std::ranges::find(kicks_, join_secret, &Kick::join_secret);
+  return kick == kicks_.end() ? nullptr : &kick->why;
 }
 
 void Room::switch_everyone(Mode mode) {
