@@ -13,9 +13,7 @@ struct Inspector {
   }
   static const Simulation* view(const AnyClient& client) { return client.world(AnyClient::Which::view, {}); }
   static std::optional<Fired<Bytes>> poll_event(AnyClient& client) { return client.poll_packed_event(); }
-  static std::uint32_t send(AnyClient& client, Bytes command, std::size_t seat) {
-    return client.send_packed(std::move(command), seat);
-  }
+  static std::optional<std::pair<Tick, Bytes>> poll_event(AnyRoom& room) { return room.poll_packed_event(); }
 };
 
 }  // namespace netcore::detail

@@ -88,6 +88,7 @@ class AnyMatch::Stage {
     Desk& desk = desks.at(index);
     desk.options.address = to_string(desk.cable.far_end());
     desk.options.encrypt = options.encrypt;
+    if (network) desk.options.catch_up_time.reset();  // It goes by the real clock.
     desk.client = cast.make_client(desk.options, desk.cable.plug_in(now, desk.interceptor));
     desk.file = {};
     desk.last_update = now;
@@ -284,6 +285,8 @@ void AnyMatch::corrupt(std::size_t index) {
   any_client(index).corrupt_world();
   stage_->desks[index].file.corrupted = true;
 }
+
+bool AnyMatch::is_corrupted(std::size_t index) const { return stage_->desks.at(index).file.corrupted; }
 
 void AnyMatch::intercept(std::size_t index, std::function<void(Channel, Bytes&)> see) {
   if (!stage_->network) throw std::logic_error{"only the memory network can be intercepted"};

@@ -103,8 +103,14 @@ class AnyMatch {
   void restart(std::size_t index, std::optional<Base> base = {});
   /// `corrupt_world`, with the frame feed excused from `never_disagreed` until it is right again.
   void corrupt(std::size_t index);
+  [[nodiscard]] bool is_corrupted(std::size_t index) const;
   /// Shows each message that reaches a client to a function that may change it. Needs the memory network.
   void intercept(std::size_t index, std::function<void(Channel, Bytes&)> see);
+
+  /// What `Match::drive` and `Match::watch` are made of: each is given a client's number.
+  using Hook = std::function<void(std::size_t)>;
+  void before_updates(Hook hook);
+  void after_updates(Hook hook);
 
   /// Throws std::logic_error while it is down.
   [[nodiscard]] Server& server() const;
@@ -133,8 +139,6 @@ class AnyMatch {
   [[nodiscard]] Address address_of(std::size_t index) const;
 
  protected:
-  using Hook = std::function<void(std::size_t)>;
-
   struct Cast {
     std::function<void(Server&, const LobbyOptions&)> host;
     std::function<std::shared_ptr<AnyClient>(ClientOptions, std::unique_ptr<Transport>)> make_client;
@@ -143,9 +147,6 @@ class AnyMatch {
 
   AnyMatch(MatchOptions options, Cast cast);
   ~AnyMatch();
-
-  void before_updates(Hook hook);
-  void after_updates(Hook hook);
 
  private:
   const std::vector<Notice>& all_notices(std::size_t index);

@@ -1,0 +1,39 @@
+// Holds the events that a client fires against those that the server's world had.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "netcore/client.hpp"
+
+namespace netcore::detail {
+
+using EventKey = std::pair<Tick, Bytes>;
+using TrueEvents = std::multiset<EventKey>;
+
+// Its functions say what is wrong, and nothing if all is well.
+class EventBook {
+ public:
+  std::string add(Fired<Bytes> fired);
+  // Before `tick`, no event may stand more often than the server had it.
+  std::string settle_before(Tick tick, const TrueEvents& truth);
+  // Lets those that were fired so far pass unchecked, as they may have come from a corrupted world.
+  void excuse();
+
+  [[nodiscard]] std::uint64_t checked() const { return checked_; }
+
+ private:
+  struct Entry {
+    std::size_t standing = 0;  // fired, and not cancelled
+    bool excused = false;
+  };
+
+  std::map<EventKey, Entry> entries_;
+  std::set<EventKey> unchecked_;
+  std::uint64_t checked_ = 0;
+};
+
+}  // namespace netcore::detail

@@ -1,0 +1,6 @@
+add_executable(walk-soak main.cpp)
+target_link_libraries(walk-soak PRIVATE netcore::testing walk_common)
+
+add_test(NAME Soak.Walk COMMAND walk-soak --seed 1 --count 24)
+add_test(NAME Soak.WalkInARelayRoom COMMAND walk-soak --seed 1 --count 6 --relay)
+add_test(NAME Soak.ASeedRepeatsExactly COMMAND walk-soak --seed 25 --count 4 --twice)
