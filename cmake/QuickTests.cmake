@@ -4,6 +4,9 @@
 set(quick_options -O0)
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   list(APPEND quick_options -fpch-instantiate-templates "SHELL:-Xclang -fno-pch-timestamp")
+else()
+  # A suite whose own flags do not suit the header only builds more slowly.
+  list(APPEND quick_options -Wno-error=invalid-pch)
 endif()
 
 file(CONFIGURE OUTPUT test_headers.cpp CONTENT "")
