@@ -1,6 +1,5 @@
 #include "common/program.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -8,8 +7,6 @@
 #include <stdexcept>
 
 #include <CLI/CLI.hpp>
-
-#include "rules/text.hpp"
 
 namespace walk {
 namespace {
@@ -51,21 +48,5 @@ int run_program(const Program& program, int argc, const char* const* argv) noexc
 }
 
 bool stop_requested() { return stop_signal_came; }
-
-std::string printable(std::string_view text) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string shown;
-  while (!text.empty()) {
-    const std::size_t size = printable_character_size(text);
-    if (size > 0) {
-      shown += text.substr(0, size);
-    } else {
-      const auto byte = static_cast<unsigned char>(text[0]);
-      shown += {'\\', 'x', digits[byte / 16], digits[byte % 16]};
-    }
-    text.remove_prefix(std::max<std::size_t>(size, 1));
-  }
-  return shown;
-}
 
 }  // namespace walk

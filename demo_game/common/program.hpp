@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "netcore/text.hpp"
+
 namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's own
 class App;
 }
@@ -30,7 +32,6 @@ int run_program(const Program& program, int argc, const char* const* argv) noexc
 /// Whether SIGINT or SIGTERM has come. Either also cuts a `wait` of netcore's short.
 bool stop_requested();
 
-/// Someone else's text, safe for one line of a terminal or a log: control characters and bad UTF-8 become \xNN.
-std::string printable(std::string_view text);
+using netcore::printable;
 
 }  // namespace walk

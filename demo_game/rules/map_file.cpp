@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "netcore/text.hpp"
 #include "rules/text.hpp"
 
 namespace walk {
@@ -34,7 +35,7 @@ std::vector<Line> rows_of(std::string_view text) {
 }
 
 std::string describe_character(std::string_view text) {
-  const std::size_t size = printable_character_size(text);
+  const std::size_t size = netcore::printable_character_size(text);
   if (size == 0) return "byte " + std::to_string(static_cast<unsigned char>(text[0]));
   return "'" + std::string{text.substr(0, size)} + "'";
 }

@@ -1,4 +1,4 @@
-// Text that other people wrote.
+// Text files as people really save them.
 #pragma once
 
 #include <cstddef>
@@ -7,9 +7,6 @@
 #include <vector>
 
 namespace walk {
-
-/// The bytes that the first character takes. 0 if there is none, or it is a control character or bad UTF-8.
-std::size_t printable_character_size(std::string_view text);
 
 /// ASCII letters only.
 std::string lower_case(std::string_view text);

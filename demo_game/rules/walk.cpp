@@ -1,7 +1,7 @@
 #include "rules/walk.hpp"
 
+#include "netcore/text.hpp"
 #include "rules/gems.hpp"
-#include "rules/text.hpp"
 
 namespace walk {
 
@@ -50,9 +50,7 @@ netcore::Presence seen_at(Vec2 place, PlayerId player) {
 }
 
 bool is_chat(std::string_view text) {
-  if (text.empty() || text.size() > max_chat_bytes) return false;
-  while (const std::size_t size = printable_character_size(text)) text.remove_prefix(size);
-  return text.empty();
+  return !text.empty() && text.size() <= max_chat_bytes && netcore::is_printable(text);
 }
 
 }  // namespace walk

@@ -122,6 +122,8 @@ TEST_F(Rooms, QuickJoinFillsOneRoomAndThenOpensAnother) {
   start({.lobby = {.rooms = {.size = 2}}});
   join({.room = "private", .room_password = "sesame"});
   for (const char* room : {"default/room-1", "default/room-1", "default/room-2"}) expect_in(join({.room = ""}), room);
+  expect_in(join({.room = "", .room_password = "sesame"}), "default/private");
+  expect_in(join({.room = "", .room_password = "barley"}), "default/room-3");
 }
 
 TEST_F(Rooms, AClientChangesRoomsOnOneConnection) {
@@ -145,7 +147,8 @@ TEST_F(Rooms, OneConnectionHoldsSeveralSeatsAndKeepsThemAcrossAnOutage) {
   match->cut_link(0, 7s);
   match->run(9s);
 
-  EXPECT_THAT(std::vector(couch.players().begin(), couch.players().end()), ::testing::ElementsAre(PlayerId{1}, PlayerId{2}));
+  EXPECT_THAT(std::vector(couch.players().begin(), couch.players().end()),
+              ::testing::ElementsAre(PlayerId{1}, PlayerId{2}));
   const std::int64_t before = match->world().shared.value;
   match->run(1s);
   EXPECT_EQ(match->world().shared.value - before, 20 * 1001);

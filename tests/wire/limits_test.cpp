@@ -6,10 +6,10 @@
 
 #include "frame_sync/frame_codec.hpp"
 #include "frame_sync/frame_feed.hpp"
+#include "netcore/text.hpp"
 #include "sample.hpp"
 #include "wire/bulk.hpp"
 #include "wire/live.hpp"
-#include "wire/text.hpp"
 
 namespace wire_test {
 namespace {
@@ -77,10 +77,17 @@ TEST(Presses, CountAcrossTheEndOfTheirCycle) {
   EXPECT_EQ(after.since(before), 2);
 }
 
-TEST(Text, IsPlainOnlyIfItIsWellFormedAndPrintable) {
-  for (const char* good : {"Ada", "玩家一", "%s%n a##b", "é🙂"}) EXPECT_TRUE(is_plain_text(good)) << good;
-  for (const char* bad : {"a\nb", "\x1b[0m", "\x7f", "\xc2\x85", "\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80", "\xe7\x8e", "\x80"}) {
-    EXPECT_FALSE(is_plain_text(bad)) << bad;
+TEST(Text, IsEscapedAndShortenedBetweenCharacters) {
+  EXPECT_EQ(printable("玩\n\xff"), "玩\\x0a\\xff");
+  EXPECT_EQ(shortened("玩家", 5), "玩");
+  EXPECT_EQ(shortened("玩家", 9), "玩家");
+}
+
+TEST(Text, IsPrintableOnlyIfItIsWellFormedAndHasNoControls) {
+  for (const char* good : {"Ada", "玩家一", "%s%n a##b", "é🙂"}) EXPECT_TRUE(is_printable(good)) << good;
+  for (const char* bad :
+       {"a\nb", "\x1b[0m", "\x7f", "\xc2\x85", "\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80", "\xe7\x8e", "\x80"}) {
+    EXPECT_FALSE(is_printable(bad)) << bad;
   }
 }
 

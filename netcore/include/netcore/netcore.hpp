@@ -6,4 +6,5 @@
 #include "netcore/game.hpp"
 #include "netcore/serialize.hpp"
 #include "netcore/server.hpp"
+#include "netcore/text.hpp"
 #include "netcore/world.hpp"

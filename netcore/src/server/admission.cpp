@@ -31,14 +31,16 @@ bool allows_a_feed(Mode modes, const msg::Join& join) {
   return std::ranges::any_of(join.feeds, [modes](const msg::StartFeed& start) { return includes(modes, start.feed); });
 }
 
-// The fullest room that has space, so that matches fill up; or else a name that is free.
-std::string pick_room(const Lobby& lobby, const msg::Login& client, const msg::Join& join) {
+// The fullest room that has space and the same password, so that matches fill up; or else a name that is free.
+std::string pick_room(const Lobby& lobby, const msg::Login& client, const msg::Join& join, const SecretKey& key) {
+  const std::string& password = join.options.room_password;
   std::string best;
   int most_players = -1;
   for (const auto& [name, room] : lobby.rooms) {
     const RoomListing listing = room->listing();
     if (!room->seats_taken_with(join.secret).empty()) return name;
-    const bool fits = join.options.open != Open::always && room->is_open() && !listing.locked && !listing.closed &&
+    const bool fits = join.options.open != Open::always && room->is_open() && listing.locked != password.empty() &&
+                      room->charter().opens_with(password, key, room->info().id) && !listing.closed &&
                       listing.players + std::ssize(join.options.names) <= listing.size &&
                       allows_a_feed(listing.modes, join) && !mismatch(client, lobby, room.get());
     if (fits && listing.players > most_players) {
@@ -92,7 +94,7 @@ void Admission::try_join(Connection& connection, const msg::Join& join, const Ve
   check_request(join);
   Lobbies::Place place = lobbies_->locate(request.room, client.game);
   const Lobby& lobby = *place.lobby;
-  if (place.room.empty()) place.room = pick_room(lobby, client, join);
+  if (place.room.empty()) place.room = pick_room(lobby, client, join, context_->key);
   Room* room = lobby.find(place.room);
   if (auto refusal = mismatch(client, lobby, room)) throw std::move(*refusal);
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "netcore/text.hpp"
 #include "server/member.hpp"
 
 namespace netcore::detail {
@@ -23,11 +24,14 @@ bool is_refusal(Reason reason) {
 
 void Connection::spend(Allowance allowance) {
   const Limits& limits = context_->limits();
-  const auto [per_second, what] = allowance == Allowance::packets    ? std::pair{limits.packets_per_second, "packets"}
-                                  : allowance == Allowance::commands ? std::pair{limits.commands_per_second, "commands"}
-                                                                     : std::pair{limits.requests_per_second, "requests"};
-  if (allowances_.at(static_cast<std::size_t>(allowance)).allow(context_->now, Duration{1s} / per_second, burst)) return;
-  throw Refusal{Reason::over_limit, "this client sent more than " + std::to_string(per_second) + " " + what + " a second"};
+  const auto [per_second, what] = allowance == Allowance::packets ? std::pair{limits.packets_per_second, "packets"}
+                                  : allowance == Allowance::commands
+                                      ? std::pair{limits.commands_per_second, "commands"}
+                                      : std::pair{limits.requests_per_second, "requests"};
+  if (allowances_.at(static_cast<std::size_t>(allowance)).allow(context_->now, Duration{1s} / per_second, burst))
+    return;
+  throw Refusal{Reason::over_limit,
+                "this client sent more than " + std::to_string(per_second) + " " + what + " a second"};
 }
 
 bool Connection::may_have_history() {
@@ -35,7 +39,9 @@ bool Connection::may_have_history() {
   return per_minute > 0 && history_.allow(context_->now, Duration{1min} / per_minute, 1min);
 }
 
-void Connection::send(const ServerMessage& message) { context_->transport->send(link_, Channel::control, encode(message)); }
+void Connection::send(const ServerMessage& message) {
+  context_->transport->send(link_, Channel::control, encode(message));
+}
 
 void Connection::send_live(ByteView packet) {
   if (reliable_live) {
@@ -80,13 +86,13 @@ std::optional<BulkMessage> Connection::next_bulk() {
 
 void Connection::turn_away(Visit visit, const Refusal& refusal) {
   count(refusal);
-  send(msg::Goodbye{refusal.reason, refusal.text.substr(0, longest_reason), visit});
+  send(msg::Goodbye{refusal.reason, std::string{shortened(refusal.text, longest_reason)}, visit});
 }
 
 void Connection::end(const Refusal& refusal) {
   if (std::exchange(ended_, true)) return;
   count(refusal);
-  send(msg::Goodbye{refusal.reason, refusal.text.substr(0, longest_reason)});
+  send(msg::Goodbye{refusal.reason, std::string{shortened(refusal.text, longest_reason)}});
   context_->transport->close(link_);
   context_->ended.push_back(link_);
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "wire/text.hpp"
+#include "netcore/text.hpp"
 #include "world/keyframe.hpp"
 
 namespace netcore::detail {
@@ -23,9 +23,11 @@ Lobby* first_that(Range& lobbies, Predicate wanted) {
 std::string fault_in_name(std::string_view what, std::string_view name, const Limits& limits) {
   const std::string whose = "a " + std::string{what} + "'s name ";
   if (name.empty()) return whose + "cannot be empty";
-  if (std::ssize(name) > limits.name_size) return whose + "can have at most " + std::to_string(limits.name_size) + " bytes";
-  if (!is_plain_text(name)) return whose + "must be UTF-8 text with no control characters";
-  if ((what == "room" || what == "lobby") && name.find('/') != std::string_view::npos) return whose + "cannot have a '/'";
+  if (std::ssize(name) > limits.name_size)
+    return whose + "can have at most " + std::to_string(limits.name_size) + " bytes";
+  if (!is_printable(name)) return whose + "must be UTF-8 text with no control characters";
+  if ((what == "room" || what == "lobby") && name.find('/') != std::string_view::npos)
+    return whose + "cannot have a '/'";
   return {};
 }
 
@@ -88,14 +90,17 @@ Lobbies::Place Lobbies::locate(std::string_view name, std::string_view game) {
 
 Room& Lobbies::open(const Place& place, const Opening& opening) {
   Lobby& lobby = *place.lobby;
-  if (lobby.find(place.room)) throw Refusal{Reason::room_exists, "the room \"" + place.full_name() + "\" is open already"};
+  if (lobby.find(place.room))
+    throw Refusal{Reason::room_exists, "the room \"" + place.full_name() + "\" is open already"};
   if (auto fault = fault_in(opening.options); !fault.empty()) throw Refusal{Reason::bad_request, std::move(fault)};
   if (std::ranges::count_if(rooms_, &Room::is_open) >= context_->limits().rooms) {
-    throw Refusal{Reason::over_limit, "the server has its limit of " + std::to_string(context_->limits().rooms) + " rooms"};
+    throw Refusal{Reason::over_limit,
+                  "the server has its limit of " + std::to_string(context_->limits().rooms) + " rooms"};
   }
 
-  Room::Start start{.info = {.name = place.full_name(), .id = context_->random(), .tick_rate = opening.options.tick_rate},
-                    .rules = lobby.rules};
+  Room::Start start{
+      .info = {.name = place.full_name(), .id = context_->random(), .tick_rate = opening.options.tick_rate},
+      .rules = lobby.rules};
   RoomInfo& info = start.info;
   start.charter = RoomCharter::of(opening.options, context_->key, info.id, opening.has_creator);
   if (lobby.rules) {
@@ -103,7 +108,8 @@ Room& Lobbies::open(const Place& place, const Opening& opening) {
     info.game_version = lobby.rules->id().version;
     info.assets_hash = lobby.rules->assets_hash();
     info.settings = lobby.settings;
-    start.world = opening.saved_world.empty() ? first_world(*lobby.rules, info) : load_world(*lobby.rules, info, opening.saved_world);
+    start.world = opening.saved_world.empty() ? first_world(*lobby.rules, info)
+                                              : load_world(*lobby.rules, info, opening.saved_world);
     // Every client learns the room's id, so the referee's dice must not follow from it.
     start.world->core().referee_seed = context_->random();
     start.world->core().finished = false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "netcore/text.hpp"
 #include "transport/enet_transport.hpp"
 #include "transport/raw_bytes.hpp"
 
@@ -16,29 +17,9 @@ constexpr std::size_t header_size = query_prefix.size() + 2 + sizeof(std::uint64
 constexpr std::size_t query_size = 256;
 static_assert(header_size + 16 + 2 * (1 + max_card_text) <= query_size, "the largest answer must fit a query");
 
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80; }
-
-/// The length of the printable UTF-8 character that `text` starts with; 0 if it starts with none.
-std::size_t printable_length(std::string_view text) {
-  const unsigned lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-  if (lead < 0xc0 || lead >= 0xf8) return 0;
-  const std::size_t length = 2 + std::size_t{lead >= 0xe0} + std::size_t{lead >= 0xf0};
-  if (length > text.size()) return 0;
-
-  std::uint32_t code = lead & 0x7fU >> length;
-  for (const char byte : text.substr(1, length - 1)) {
-    if (!continues_character(byte)) return 0;
-    code = code << 6U | (static_cast<unsigned char>(byte) & 0x3fU);
-  }
-  constexpr std::array<std::uint32_t, 3> least{0xa0, 0x800, 0x10000};
-  const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code >= least.at(length - 2) && code <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
-std::string printable(std::string text) {
+std::string with_question_marks(std::string text) {
   for (std::size_t at = 0; at < text.size();) {
-    const std::size_t length = printable_length(std::string_view{text}.substr(at));
+    const std::size_t length = printable_character_size(std::string_view{text}.substr(at));
     if (length == 0) text[at] = '?';
     at += std::max<std::size_t>(length, 1);
   }
@@ -53,10 +34,9 @@ void put(Bytes& out, Number number) {
 }
 
 void put_text(Bytes& out, std::string_view text) {
-  std::size_t size = std::min(text.size(), max_card_text);
-  while (size > 0 && size < text.size() && continues_character(text[size])) --size;
-  put(out, static_cast<std::uint8_t>(size));
-  for (const char byte : text.substr(0, size)) put(out, static_cast<std::uint8_t>(byte));
+  text = shortened(text, max_card_text);
+  put(out, static_cast<std::uint8_t>(text.size()));
+  for (const char byte : text) put(out, static_cast<std::uint8_t>(byte));
 }
 
 Bytes start(Kind kind, std::uint64_t token) {
@@ -90,7 +70,7 @@ class Reader {
   std::string text() {
     const ByteView bytes = take(number<std::uint8_t>());
     if (bytes.size() > max_card_text) good_ = false;
-    return printable({raw(bytes), raw(bytes) + bytes.size()});
+    return with_question_marks({raw(bytes), raw(bytes) + bytes.size()});
   }
 
   [[nodiscard]] bool good() const { return good_; }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "netcore/text.hpp"
 #include "world/field_list.hpp"
 
 namespace netcore::detail {
@@ -51,15 +52,10 @@ Fields fields_of_core(const WorldCore& core) {
   return list.take();
 }
 
-std::size_t start_of_letter(std::string_view text, std::size_t place) {
-  while (place > 0 && place < text.size() && (static_cast<unsigned char>(text[place]) & 0xc0U) == 0x80) --place;
-  return std::min(place, text.size());
-}
-
 // Long text is shown from a little before `place`.
 std::string excerpt(std::string_view text, std::size_t place) {
-  const std::size_t begin = place < text_shown / 2 ? 0 : start_of_letter(text, place - text_shown / 4);
-  const std::size_t end = start_of_letter(text, begin + text_shown);
+  const std::size_t begin = place < text_shown / 2 ? 0 : shortened(text, place - text_shown / 4).size();
+  const std::size_t end = shortened(text, begin + text_shown).size();
   return (begin > 0 ? "..." : "") + in_quotes(text.substr(begin, end - begin)) + (end < text.size() ? "..." : "");
 }
 
