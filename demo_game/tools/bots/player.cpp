@@ -1,7 +1,11 @@
 #include "tools/bots/player.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
+#include <fstream>
+#include <stdexcept>
+#include <system_error>
 #include <thread>
 
 #include "common/program.hpp"
@@ -22,11 +26,19 @@ constexpr auto shortest_nap = 1ms;
 constexpr auto longest_nap = 100ms;
 constexpr auto longest_nap_between_ticks = 10ms;  // no tick paces a handshake, a download or a goodbye
 
+// The client would only warn, and only once it has joined.
+void check_replay_file(const std::string& path) {
+  if (!std::ofstream{path, std::ios::app}) {
+    throw std::invalid_argument{"replay " + path + ": " + std::generic_category().message(errno)};
+  }
+}
+
 }  // namespace
 
 Run::Run(Options given, Time started)
     : options{std::move(given)}, start{started}, end{options.play_for ? start + *options.play_for : Time::max()} {
   if (!options.seat_file.empty()) seats.emplace(options.seat_file);
+  if (!options.replay_file.empty()) check_replay_file(options.replay_file);
   if (!options.trace_file.empty()) trace.emplace(options.trace_file);
 }
 
@@ -110,7 +122,8 @@ void Player::switch_mode_if_due(Time now) {
 
 void Player::take_notices() {
   while (const auto next = client_->poll()) {
-    if (std::holds_alternative<notice::Joined>(*next)) {
+    if (const auto* joined = std::get_if<notice::Joined>(&*next)) {
+      if (!joined->same_seats) counted_.reset();  // it may be another room, with other ticks
       note_join();
     } else if (const auto* changed = std::get_if<notice::ModeChanged>(&*next)) {
       log("now in mode " + std::string{name_of(changed->mode)} + ": " + changed->why);
@@ -139,6 +152,8 @@ void Player::note_confirmed_worlds() {
     const World* world = client_->confirmed(feed);
     std::optional<netcore::Tick>& traced = traced_[static_cast<std::size_t>(feed)];
     if (!world || traced == world->tick()) continue;
+    // A base may be from just before the frame that seats the bot.
+    if (!client_->players().empty() && !world->player(client_->player())) continue;
     traced = world->tick();
     if (run_->trace) run_->trace->write(trace_label_, *client_, feed);
 
