@@ -18,7 +18,9 @@ class Stay {
   Stay& operator=(const Stay&) = delete;
   ~Stay();
 
-  [[nodiscard]] bool continues_with(const msg::Welcome& welcome) const { return welcome.info.id == room_.id && welcome.run == run_; }
+  [[nodiscard]] bool continues_with(const msg::Welcome& welcome) const {
+    return welcome.info.id == room_.id && welcome.run == run_;
+  }
   // `feeds` are those that the join asked for.
   void resume(const msg::Welcome& welcome, std::span<const msg::StartFeed> feeds);
   // Until `resume`, nothing is sent and the worlds stay as they are.
@@ -38,6 +40,7 @@ class Stay {
   [[nodiscard]] bool is_playing() const;
   [[nodiscard]] const RoomListing& listing() const { return listing_; }
   [[nodiscard]] Feed main_feed() const { return main_->feed(); }
+  [[nodiscard]] Tick events_through() const { return main_->events_through(); }
   [[nodiscard]] int inputs_due(Time now) const;
   [[nodiscard]] bool is_stale(EntityId id) const { return state_.is_stale(id); }
   void corrupt_world() { frames_.corrupt_world(); }

@@ -16,8 +16,8 @@ std::string EventBook::add(Fired<Bytes> fired) {
   return "";
 }
 
-std::string EventBook::settle_before(Tick tick, const TrueEvents& truth) {
-  for (; !unchecked_.empty() && unchecked_.begin()->first < tick; unchecked_.erase(unchecked_.begin())) {
+std::string EventBook::settle_through(Tick tick, const TrueEvents& truth) {
+  for (; !unchecked_.empty() && unchecked_.begin()->first <= tick; unchecked_.erase(unchecked_.begin())) {
     const EventKey& key = *unchecked_.begin();
     const Entry& entry = entries_.at(key);
     if (entry.excused) continue;

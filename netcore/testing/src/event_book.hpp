@@ -18,11 +18,14 @@ using TrueEvents = std::multiset<EventKey>;
 class EventBook {
  public:
   std::string add(Fired<Bytes> fired);
-  // Before `tick`, no event may stand more often than the server had it.
-  std::string settle_before(Tick tick, const TrueEvents& truth);
+  // Up to `tick`, no event may stand more often than the server had it.
+  std::string settle_through(Tick tick, const TrueEvents& truth);
   // Lets those that were fired so far pass unchecked, as they may have come from a corrupted world.
   void excuse();
 
+  [[nodiscard]] bool stands(const EventKey& key) const {
+    return entries_.contains(key) && entries_.at(key).standing > 0;
+  }
   [[nodiscard]] std::uint64_t checked() const { return checked_; }
 
  private:

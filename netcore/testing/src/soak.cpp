@@ -16,8 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration healing_limit = 10s;
-constexpr Duration calm = 2s;
-constexpr std::int64_t event_patience_seconds = 3;
+constexpr Duration calm_time = 1500ms;
 // An outage may fill a buffer for some seconds. Nothing may grow with the length of the match.
 constexpr std::size_t buffered_seconds = 12;
 constexpr std::size_t buffered_anyway = 300;
@@ -73,6 +72,8 @@ class Soak {
   }
 
  private:
+  enum class Phase : std::uint8_t { storm, healing, calm, quiet };
+
   [[nodiscard]] int tick_rate() const { return plan_.lobby.rooms.tick_rate; }
   [[nodiscard]] const Simulation* world() const { return room_ ? Inspector::world(*room_) : nullptr; }
   [[nodiscard]] bool has_finished() const { return world() && world()->core().finished; }
@@ -81,19 +82,30 @@ class Soak {
   }
 
   void heal() {
-    healing_ = true;
+    phase_ = Phase::healing;
     storm_.heal();
-    const testing::Verdict settled = match_->settle(healing_limit);
-    if (!has_finished()) require(settled);
-    match_->run(calm);
-    if (has_finished()) return;
-
-    require(match_->settle(calm));
-    for (std::size_t index = 0; index < match_->size(); ++index) {
-      const auto is_empty = [](const auto& commands) { return commands.empty(); };
-      require(!match_->is_running(index) || std::ranges::all_of(lives_[index].commands, is_empty), index,
-              "a command was never reported done");
+    settle(healing_limit);
+    phase_ = Phase::calm;
+    match_->run(calm_time);
+    phase_ = Phase::quiet;
+    match_->run(calm_time);
+    settle(calm_time);
+    for (std::size_t index = 0; index < match_->size() && !has_finished(); ++index) {
+      if (match_->is_running(index)) check_nothing_is_missing(index);
     }
+  }
+
+  void settle(Duration limit) {
+    const testing::Verdict verdict = match_->settle(limit);
+    if (!has_finished()) require(verdict);
+  }
+
+  void check_nothing_is_missing(std::size_t index) {
+    const Life& life = life_of(index);
+    const auto is_empty = [](const auto& commands) { return commands.empty(); };
+    const auto has_fired = [&](const EventKey& event) { return life.events.stands(event); };
+    require(std::ranges::all_of(life.commands, is_empty), index, "a command was never reported done");
+    require(std::ranges::all_of(calm_events_, has_fired), index, "it missed an event on a good link");
   }
 
   Life& life_of(std::size_t index) {
@@ -109,7 +121,7 @@ class Soak {
     AnyClient& client = match_->any_client(index);
     for (std::size_t seat = 0; seat < client.players().size(); ++seat) {
       script_->set_input(players_dice_, client, index, seat);
-      if (healing_) continue;
+      if (phase_ == Phase::quiet) continue;
       if (const auto number = script_->send_command(players_dice_, client, seat)) {
         life_of(index).commands.at(seat).push_back(*number);
         ++commands_sent_[client.player(seat)];
@@ -124,6 +136,7 @@ class Soak {
     while (auto event = room_ ? Inspector::poll_event(*room_) : std::nullopt) {
       true_events_.insert(std::move(*event));
     }
+    if (phase_ == Phase::calm && world()) note_calm_events();
     if (match_->now() < next_census_) return;
     next_census_ = match_->now() + plan_.picture;
     check_commands_applied();
@@ -133,6 +146,15 @@ class Soak {
     if (stats.buffered > most_buffered() * match_->size()) throw Broken{"the server's buffers outgrew their bound"};
     if (stats.log_bytes > plan_.server.limits.log_memory + 2 * max_reliable_size) {
       throw Broken{"the frame log outgrew its limit"};
+    }
+  }
+
+  void note_calm_events() {
+    if (!calm_from_) calm_from_ = world()->tick();
+    for (const EmittedEvent& event : world()->core().events) {
+      if (world()->tick() > *calm_from_ && event.presence.audience == Audience::everyone) {
+        calm_events_.emplace(world()->tick(), event.payload);
+      }
     }
   }
 
@@ -169,8 +191,7 @@ class Soak {
     while (auto fired = Inspector::poll_event(client)) require_no(book.add(std::move(*fired)), index);
     if (!world() || match_->is_corrupted(index)) book.excuse();
     if (client.status() != Status::playing) return;
-    const Tick settled = client.stats().of(client.main_feed()).confirmed - event_patience_seconds * tick_rate();
-    require_no(book.settle_before(settled, true_events_), index);
+    require_no(book.settle_through(Inspector::events_through(client), true_events_), index);
   }
 
   void take(std::size_t index, const notice::Joined& joined) {
@@ -198,7 +219,7 @@ class Soak {
     require(by_the_game || by_the_storm, index, ("it is out: " + out.text).c_str());
     if (by_the_game) {
       match_->crash(index);
-    } else if (healing_) {
+    } else if (phase_ != Phase::storm) {
       storm_.join_again(index);
     }
   }
@@ -229,11 +250,13 @@ class Soak {
   std::shared_ptr<testing::AnyMatch> match_;
   Storm storm_;
   Dice players_dice_;
-  bool healing_ = false;
+  Phase phase_ = Phase::storm;
 
   std::optional<AnyRoom> room_;
   Time next_census_;
+  std::optional<Tick> calm_from_;
   TrueEvents true_events_;
+  std::set<EventKey> calm_events_;  // that everyone must fire
   std::map<PlayerId, std::uint32_t> commands_sent_;
   std::vector<Life> lives_;
   testing::SoakReport report_;
