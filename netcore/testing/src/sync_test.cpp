@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <deque>
 #include <memory>
 #include <ostream>
 
+#include "state_sync/interest.hpp"
 #include "world/diff.hpp"
 #include "world/field_list.hpp"
 #include "world/keyframe.hpp"
@@ -63,25 +63,6 @@ Difference diff_events(const std::vector<Bytes>& ours, const std::vector<Bytes>&
     return "[" + in_hex({reinterpret_cast<const char*>(events[index].data()), events[index].size()}) + "]";
   };
   return {"world", "events[" + std::to_string(index) + "]", show(ours), show(theirs)};
-}
-
-// As in the state feed, on the tick that an entity comes into sight.
-bool sees(PlayerId player, const std::vector<Presence>& all, const Presence& target) {
-  const auto in_team = [&](std::uint32_t team) {
-    const auto is_mine = [&](const Presence& own) { return own.owner == player && own.team == team; };
-    return team != 0 && std::any_of(all.begin(), all.end(), is_mine);
-  };
-  const auto is_ally = [&](const Presence& other) { return other.owner == player || in_team(other.team); };
-  const auto has_in_sight = [&](const Presence& eye) {
-    return eye.sight > 0 && std::hypot(eye.x - target.x, eye.y - target.y) <= eye.sight && is_ally(eye);
-  };
-  switch (target.audience) {
-    case Audience::everyone: return true;
-    case Audience::nearby: return is_ally(target) || std::any_of(all.begin(), all.end(), has_in_sight);
-    case Audience::team: return is_ally(target);
-    case Audience::owner: return target.owner == player;
-    default: return false;
-  }
 }
 
 class SyncTest {
@@ -192,28 +173,29 @@ class SyncTest {
   // Both sides skip the referee and know everyone's inputs, so only what is out of sight can make them differ.
   void check_partial_worlds() {
     const Past& now = past_.back();
-    std::vector<EntityId> entities;
-    now.before->list_parts(entities);
-    std::erase_if(entities, [](EntityId part) { return !is_entity(part); });
-    std::vector<Presence> presences(entities.size());
-    std::transform(entities.begin(), entities.end(), presences.begin(),
-                   [&](EntityId id) { return now.before->presence(id); });
-
     const std::unique_ptr<Simulation> whole = now.before->clone();
     whole->step(now.frame, Certainty::predicted);
-    for (const Player& player : now.before->core().roster.players()) {
-      const std::unique_ptr<Simulation> partial = now.before->clone();
-      std::vector<EntityId> own;
-      for (std::size_t index = 0; index < entities.size(); ++index) {
-        if (!sees(player.id, presences, presences[index])) {
-          partial->erase_part(entities[index]);
-        } else if (presences[index].owner == player.id) {
-          own.push_back(entities[index]);
-        }
-      }
-      partial->step(now.frame, Certainty::predicted);
-      for (const EntityId id : own) warn_if_any(diff_part(id, *whole, *partial));
+
+    std::vector<EntityId> parts;
+    now.before->list_parts(parts);
+    std::erase_if(parts, [](EntityId part) { return !is_entity(part); });
+    interest_.rebuild(*now.before, parts);
+    for (const Player& player : now.before->core().roster.players()) check_view_of(player.id, parts, *whole);
+  }
+
+  void check_view_of(PlayerId player, const std::vector<EntityId>& entities, const Simulation& whole) {
+    const Past& now = past_.back();
+    const std::unique_ptr<Simulation> partial = now.before->clone();
+    for (auto id = entities.rbegin(); id != entities.rend(); ++id) partial->erase_part(*id);
+
+    std::vector<EntityId> own;
+    const Outlook& outlook = interest_.outlook({{&player, 1}});
+    for (const Interest::Sighting seen : interest_.look(outlook)) {
+      if (!seen.fringe) partial->copy_part(entities[seen.index], *now.before);
+      if (outlook.owns(interest_.presence(seen.index))) own.push_back(entities[seen.index]);
     }
+    partial->step(now.frame, Certainty::predicted);
+    for (const EntityId id : own) warn_if_any(diff_part(id, whole, *partial));
   }
 
   void warn_if_any(std::vector<Difference> differences) {
@@ -229,6 +211,7 @@ class SyncTest {
   Dice heap_dice_;
   std::unique_ptr<Simulation> world_;
   std::deque<Past> past_;
+  Interest interest_;
   SyncReport report_;
 };
 
