@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "client/recorder.hpp"
 #include "netcore/client.hpp"
 #include "wire/mailbox.hpp"
 #include "wire/messages.hpp"
@@ -17,7 +18,7 @@ struct ClientContext {
   Mailbox<Notice, 1024> notices;
   Mailbox<Fired<Bytes>> events;
   Epoch last_epoch = 0;
-  int replays_begun = 0;
+  Recorder recorder;
 };
 
 }  // namespace netcore::detail

@@ -1,8 +1,6 @@
 #include "client/frame_follower.hpp"
 
 #include <algorithm>
-#include <filesystem>
-#include <stdexcept>
 #include <utility>
 
 #include "client/session.hpp"
@@ -20,11 +18,6 @@ constexpr int frames_between_clock_reads = 16;
 constexpr std::int64_t near_ticks = 2;
 // Further behind, the low bits of an acknowledgement would name another tick.
 constexpr std::int64_t furthest_acknowledged = 1 << (tick_bits - 2);
-
-std::string numbered(const std::filesystem::path& path, int number) {
-  if (number == 1) return path.string();
-  return (path.parent_path() / (path.stem().string() + '-' + std::to_string(number) + path.extension().string())).string();
-}
 
 }  // namespace
 
@@ -47,8 +40,7 @@ void FrameFollower::receive(const msg::FrameBase& base) {
     const Rules& rules = *context().rules;
     world_ = base.kind == Kind::keyframe ? load_world(rules, *room_, base.keyframe) : first_world(rules, *room_);
     watch_.restart(*world_);
-    begin_replay();
-    record([this](ReplayWriter& replay) { replay.restart(*world_); });
+    context().recorder.restart(context(), *room_, *world_);
   }
 
   queue_.restart(world_->tick());
@@ -111,7 +103,7 @@ void FrameFollower::step(Session& session) {
     return;
   }
   ++stats().ticks_confirmed;
-  record([&](ReplayWriter& replay) { replay.append(frame, *world_); });
+  context().recorder.append(context(), frame, *world_);
 
   const Tick tick = world_->tick();
   if (tick > events_through()) note_events(*world_, *seats_, Certainty::confirmed, *ledger_);
@@ -136,26 +128,6 @@ void FrameFollower::corrupt_world() {
   if (!is_live()) return;
   corrupt(*world_, seats_->players().empty() ? PlayerId{} : seats_->players().front());
   confirm(*world_);
-}
-
-void FrameFollower::begin_replay() {
-  const std::string& path = context().options.replay_file;
-  if (path.empty() || std::exchange(replay_begun_, true)) return;
-  try {
-    replay_.emplace(numbered(path, ++context().replays_begun), *room_);
-  } catch (const std::runtime_error& error) {
-    context().notices.post(notice::Warning{error.what()});
-  }
-}
-
-template <class Write>
-void FrameFollower::record(Write write) {
-  try {
-    if (replay_) write(*replay_);
-  } catch (const std::runtime_error& error) {
-    replay_.reset();
-    context().notices.post(notice::Warning{error.what()});
-  }
 }
 
 }  // namespace netcore::detail

@@ -6,7 +6,6 @@
 #include "client/desync_watch.hpp"
 #include "client/follower.hpp"
 #include "frame_sync/frame_queue.hpp"
-#include "record/replay_writer.hpp"
 
 namespace netcore::detail {
 
@@ -40,9 +39,6 @@ class FrameFollower : public Follower {
  private:
   void step(Session& session);
   void note_progress();
-  void begin_replay();
-  template <class Write>
-  void record(Write write);
 
   const RoomInfo* room_;
   const LocalSeats* seats_;
@@ -52,9 +48,6 @@ class FrameFollower : public Follower {
   DesyncWatch watch_;
   Tick base_tick_;
   Tick asked_at_;  // the server's tick when it sent the base
-
-  bool replay_begun_ = false;
-  std::optional<ReplayWriter> replay_;
 };
 
 }  // namespace netcore::detail
