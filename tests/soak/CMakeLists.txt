@@ -1,6 +1,8 @@
 add_executable(walk-soak main.cpp)
-target_link_libraries(walk-soak PRIVATE netcore::testing walk_common)
+target_link_libraries(walk-soak PRIVATE netcore::testing walk_common test_support)
 
 add_test(NAME Soak.Walk COMMAND walk-soak --seed 1 --count 24)
 add_test(NAME Soak.WalkInARelayRoom COMMAND walk-soak --seed 1 --count 6 --relay)
+add_test(NAME Soak.WalkInARoomThatWaits COMMAND walk-soak --seed 1 --count 6 --waiting)
+add_test(NAME Soak.WalkOnAServerThatCrashes COMMAND walk-soak --seed 1 --count 6 --crashing)
 add_test(NAME Soak.ASeedRepeatsExactly COMMAND walk-soak --seed 25 --count 4 --twice)

@@ -7,6 +7,7 @@
 #include "common/program.hpp"
 #include "netcore/testing/soak.hpp"
 #include "rules/walk.hpp"
+#include "support/files.hpp"
 
 namespace {
 
@@ -20,6 +21,8 @@ struct Flags {
   std::uint64_t seed = 1;
   std::uint64_t count = 1;
   bool relay = false;
+  bool waiting = false;
+  bool crashing = false;
   bool twice = false;
   bool keep_going = false;
 };
@@ -28,6 +31,8 @@ void add_flags(CLI::App& app, Flags& flags) {
   app.add_option("--seed", flags.seed, "The first seed")->check(CLI::NonNegativeNumber)->capture_default_str();
   app.add_option("--count", flags.count, "How many seeds to play")->check(CLI::PositiveNumber)->capture_default_str();
   app.add_flag("--relay", flags.relay, "Play in a relay room");
+  app.add_flag("--waiting", flags.waiting, "Play in a room that waits for late inputs");
+  app.add_flag("--crashing", flags.crashing, "Let the server crash too, and resume from its journal");
   app.add_flag("--twice", flags.twice, "Play each seed again, and demand the same match");
   app.add_flag("--keep-going", flags.keep_going, "Give a failure one line, and go on to the next seed");
 }
@@ -45,17 +50,23 @@ std::optional<Walk::Command> chat(Dice& dice, const walk::World& /*world*/, netc
   return Walk::Command{std::to_string(dice.next()) + std::string(dice.one_in(8) ? 150 : 0, '!')};
 }
 
-SoakReport play(const Flags& flags, std::uint64_t seed) {
+SoakReport play_once(const Flags& flags, std::uint64_t seed) {
   // Short sight on a small map keeps walkers crossing the edge of each other's.
-  static const netcore::testing::SoakOptions<Walk> options{
+  netcore::testing::SoakOptions<Walk> options{
       .input = press_keys,
       .command = chat,
       .settings = {.map = walk::load_map("ring"), .sight = 8, .round_seconds = 15},
       .match = {.tick_rates = {10, 20, 20, 20, 30, 60}, .relay = flags.relay}};
-  SoakReport report = netcore::testing::soak(Walk{}, options, seed);
-  if (flags.twice && report.passed() &&
-      netcore::testing::soak(Walk{}, options, seed).fingerprint != report.fingerprint) {
-    report.failure = "the same seed gave another match";
+  if (flags.waiting) options.match.lobby.rooms.input_wait = std::chrono::milliseconds{300};
+  std::optional<test_support::TempDir> journals;
+  if (flags.crashing) options.match.data_dir = journals.emplace().path();
+  return netcore::testing::soak(Walk{}, options, seed);
+}
+
+SoakReport play(const Flags& flags, std::uint64_t seed) {
+  SoakReport report = play_once(flags, seed);
+  if (flags.twice && report.passed() && play_once(flags, seed).fingerprint != report.fingerprint) {
+    report.failure = "the second time: the same seed gave another match";
   }
   return report;
 }
@@ -89,7 +100,7 @@ int run(const Flags& flags) {
     totals.add(report);
     if (report.passed()) continue;
     if (!flags.keep_going) {
-      std::cout << report << "\nTo repeat it: walk-soak --seed " << report.seed << (flags.relay ? " --relay\n" : "\n");
+      std::cout << report << "\nTo repeat it, keep the other flags and give --seed " << report.seed << '\n';
       break;
     }
     std::cout << "seed " << report.seed << " failed " << report.failure << std::endl;

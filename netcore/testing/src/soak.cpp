@@ -131,6 +131,7 @@ class Soak {
 
   void check_server(Server& server) {
     if (wishes_->program) wishes_->program(server);
+    if (std::exchange(server_life_, storm_.server_life()) != storm_.server_life()) room_.reset();
     if (!room_) room_ = server.any_room(JoinOptions{}.room);
     if (room_ && !room_->is_open() && !has_finished()) throw Broken{"the room closed"};
     while (auto event = room_ ? Inspector::poll_event(*room_) : std::nullopt) {
@@ -235,7 +236,7 @@ class Soak {
     const ServerStats stats = match_->server().stats();
     report_.story = storm_.story();
     report_.troubles = report_.story.size();
-    report_.ticks = stats.ticks;
+    report_.ticks = world() ? static_cast<std::uint64_t>(world()->tick().value) : stats.ticks;
     for (const Life& life : lives_) report_.events += life.events.checked();
     report_.fingerprint = Dice{world() ? hash_world(*world()) : 0}
                               .keyed(stats.traffic.bytes_sent)
@@ -252,6 +253,7 @@ class Soak {
   Dice players_dice_;
   Phase phase_ = Phase::storm;
 
+  int server_life_ = 0;
   std::optional<AnyRoom> room_;
   Time next_census_;
   std::optional<Tick> calm_from_;

@@ -42,6 +42,7 @@ testing::MatchOptions Storm::plan(const testing::SoakMatch& wishes, Dice dice) {
     throw std::invalid_argument{"a soak needs clients and tick rates"};
   testing::MatchOptions plan{.players = 0, .lobby = wishes.lobby, .relay = wishes.relay, .on_start = wishes.on_start};
   plan.seed = dice.next();
+  plan.server.data_dir = wishes.data_dir;
   plan.encrypt = dice.one_in(16);
   if (!wishes.relay && dice.one_in(4)) plan.server.limits.log_memory = 1;
 
@@ -60,6 +61,7 @@ Storm::Storm(testing::AnyMatch& match, const testing::MatchOptions& plan, const 
       dice_{dice},
       room_{plan.lobby.rooms},
       corrupts_{wishes.corrupt && !wishes.relay},
+      crashes_server_{!wishes.data_dir.empty()},
       most_clients_{static_cast<std::size_t>(dice_.between(std::min(2, wishes.clients), wishes.clients))} {
   tell(std::to_string(room_.tick_rate) + " Hz, seats expire after " + in_words(room_.seat_expiry) + ", log memory " +
        std::to_string(plan.server.limits.log_memory) + (plan.encrypt ? ", encrypted" : ""));
@@ -194,7 +196,13 @@ void Storm::trouble_seat(std::size_t index) {
 }
 
 void Storm::trouble_server() {
-  if (dice_.one_in(2)) {
+  if (crashes_server_ && dice_.one_in(2)) {
+    const Duration outage = up_to(3s);
+    match_->restart_server();
+    match_->freeze_server(outage);
+    ++server_life_;
+    tell("the server crashes, and is back after " + in_words(outage));
+  } else if (dice_.one_in(2)) {
     const Duration outage = up_to(dice_.one_in(4) ? 4s : 400ms);
     match_->freeze_server(outage);
     tell("the server freezes for " + in_words(outage));

@@ -29,6 +29,7 @@ class Storm {
   void join_again(std::size_t index);
 
   [[nodiscard]] Marks& marks(std::size_t index) { return marks_.at(index); }
+  [[nodiscard]] int server_life() const { return server_life_; }
   [[nodiscard]] const std::vector<std::string>& story() const { return story_; }
 
  private:
@@ -55,6 +56,8 @@ class Storm {
   Dice dice_;
   RoomOptions room_;
   bool corrupts_;
+  bool crashes_server_;
+  int server_life_ = 0;
   std::size_t most_clients_;
   std::vector<Marks> marks_;
   std::vector<JoinOptions> joins_;

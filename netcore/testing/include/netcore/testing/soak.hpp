@@ -26,6 +26,8 @@ struct SoakMatch {
   std::vector<int> tick_rates{10, 20, 30, 60};  ///< The seed picks one.
   LobbyOptions lobby;                           ///< The seed sets its tick rate and how soon its seats expire.
   bool relay = false;
+  /// If given, the server also crashes, and resumes from its journal. The folder must not hold another run's.
+  std::string data_dir;
   bool corrupt = true;                    ///< Damage frame clients' worlds. Never in a relay room.
   std::function<void(Server&)> on_start;  ///< As in `MatchOptions`.
   std::function<void(Server&)> program;   ///< As for `Match::serve`.
