@@ -168,6 +168,25 @@ TEST(EnetConnects, OnlyACallerThatSawTheAnswerCanCompleteOne) {
   EXPECT_EQ(rig.server.links.size(), 1);
 }
 
+TEST(EnetConnects, ARestartedServerDoesNotTakeAnOldLinkForTheNewOne) {
+  Enet rig;
+  rig.connect();
+  const Address address = rig.server->local_address();
+  for (int restart = 0; restart < 5; ++restart) {
+    const LinkId old = rig.client.link();
+    rig.server.transport.reset();
+    rig.server.transport = open_enet({.listen = address});
+    rig.connect();
+
+    const std::uint64_t received = rig.server->traffic().datagrams_received;
+    rig.client->drop(old);
+    rig.client->flush();
+    rig.run_until([&] { return rig.server->traffic().datagrams_received > received; });
+    ASSERT_EQ(rig.server.closings.size(), 0);
+    rig.expect_play();
+  }
+}
+
 TEST(EnetConnects, HalfOpenOnesGiveWayToAPlayer) {
   for (const std::size_t max_half_open : {3U, 100U}) {
     Enet rig{{.max_links = 8, .max_half_open = max_half_open, .half_open_timeout = 1h}};

@@ -57,6 +57,17 @@ void set_challenge(ENetPeer& peer) {
   peer.outgoingReliableSequenceNumber = std::max<std::uint16_t>(number, 1);
 }
 
+// A server that has restarted may give a new link the peer number of our old one, and then only ENet's two-bit session
+// numbers tell their datagrams apart. A server always picks other ones than a connect names.
+void shun_sessions_in_use(ENetPeer& peer, std::span<const ENetPeer> others, ENetAddress server) {
+  for (const ENetPeer& other : others) {
+    const bool same_server = other.address.host == server.host && other.address.port == server.port;
+    if (!same_server || other.state < ENET_PEER_STATE_CONNECTED) continue;
+    peer.incomingSessionID = other.incomingSessionID;
+    peer.outgoingSessionID = other.outgoingSessionID;
+  }
+}
+
 std::optional<ENetEvent> event_if(int result, const ENetEvent& event) {
   return result > 0 ? std::optional{event} : std::nullopt;
 }
@@ -88,6 +99,7 @@ EnetHost::~EnetHost() {
 
 void EnetHost::connect(ENetPeer& peer, Address address) {
   const ENetAddress native = to_enet(address);
+  shun_sessions_in_use(peer, peers_, native);
   show({&peer, 1});
   if (enet_host_connect(host_, &native, channel_count, 0) == nullptr) throw std::bad_alloc{};
   peer.roundTripTime = in_enet_time(connect_resend_wait - least_resend_margin);
