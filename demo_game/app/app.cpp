@@ -55,6 +55,7 @@ void App::guard(Work work) {
 
 bool App::run_picture() {
   draw(read_events());
+  guard([this] { screen_->idle_until(netcore::now()); });  // without a GPU, drawing and presenting are both slow
   window_.present();
   grant(std::exchange(wish_, {}));
 

@@ -35,6 +35,7 @@ void add_flags(CLI::App& cli, Flags& flags) {
   cli.add_option("--room", flags.room, "The room to join, as ROOM or LOBBY/ROOM")->capture_default_str();
   cli.add_option("--name", flags.name, "Your name");
   cli.add_option("--password", plan.password, "The server's password");
+  cli.add_option("--room-password", plan.room_password, "The room's password; it locks a room that you open");
   add_choice(cli, "--mode", plan.mode, {{"frame", Mode::frame}, {"state", Mode::state}, {"both", Mode::both}},
              "The mode to start in; both by default");
   auto* players = cli.add_option("--players", flags.players, "Players on this machine")

@@ -87,7 +87,11 @@ class Fonts::Catalogue {
 ImFont* font_of(Face face) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)]; }
 
 Fonts::Fonts() : catalogue_{std::make_unique<Catalogue>()} {}
-Fonts::~Fonts() = default;
+
+Fonts::~Fonts() {
+  catalogue_.reset();
+  FcFini();
+}
 
 void Fonts::need(std::string_view text) {
   while (!text.empty() && needed_.size() < most_extra_characters) {

@@ -17,9 +17,21 @@ std::vector<Uint8> samples_of(std::span<const unsigned char> wav, SDL_AudioSpec&
   return clip;
 }
 
+void ignore_complaint(const char* /*file*/, int /*line*/, const char* /*function*/, int /*error*/,
+                      const char* /*format*/, ...) {}
+
+// With no sound card, ALSA would print a screenful of its inner workings.
+void hush_alsa() {
+  using Handler = void (*)(const char*, int, const char*, int, const char*, ...);
+  void* alsa = SDL_LoadObject("libasound.so.2");
+  void* set_handler = alsa != nullptr ? SDL_LoadFunction(alsa, "snd_lib_error_set_handler") : nullptr;
+  if (set_handler != nullptr) reinterpret_cast<int (*)(Handler)>(set_handler)(ignore_complaint);
+}
+
 }  // namespace
 
 Sounds::Sounds() {
+  hush_alsa();
   if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return;
   SDL_AudioSpec format{};
   clips_ = {samples_of(assets::gem_wav, format), samples_of(assets::dash_wav, format),

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <fstream>
+#include <iostream>
 #include <stdexcept>
 #include <vector>
 
@@ -34,28 +35,55 @@ SDL_Point size_for_display() {
   return {static_cast<int>(design_size.x * scale), static_cast<int>(design_size.y * scale)};
 }
 
+bool has_display() {
+  const std::string_view driver = SDL_GetCurrentVideoDriver();
+  return driver != "dummy" && driver != "offscreen";
+}
+
+// Where OpenGL runs on the CPU, SDL's own software renderer draws these flat pictures faster.
+bool is_emulated(SDL_Renderer* renderer) {
+  constexpr unsigned gl_renderer = 0x1F01;
+  SDL_RendererInfo info{};
+  SDL_GetRendererInfo(renderer, &info);
+  if (!std::string_view{info.name}.starts_with("opengl")) return false;
+  const auto get_string = reinterpret_cast<const char* (*)(unsigned)>(SDL_GL_GetProcAddress("glGetString"));
+  const char* name = get_string != nullptr ? get_string(gl_renderer) : nullptr;
+  return name != nullptr && std::string_view{name}.starts_with("llvmpipe");
+}
+
 }  // namespace
 
 Window::Video::Video() {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
   if (SDL_Init(SDL_INIT_VIDEO) != 0) fail("cannot open a display (SDL_VIDEODRIVER=dummy plays without one)");
+  if (!has_display() && SDL_getenv("SDL_VIDEODRIVER") == nullptr)
+    std::cerr << "there is no display: playing off screen\n";
 }
 
 Window::Window(std::optional<SDL_Point> size) {
   const SDL_Point wanted = size ? *size : size_for_display();
-  window_.reset(SDL_CreateWindow("Walk: frame sync and state sync", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                 wanted.x, wanted.y, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
-  if (!window_) fail("cannot open a window");
+  if (!has_display() || !open(wanted, SDL_RENDERER_PRESENTVSYNC) || is_emulated(renderer_.get())) {
+    SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    if (!open(wanted, SDL_RENDERER_SOFTWARE)) fail("cannot open a window");
+  }
+  // Only now, as SDL may have replaced the window to suit the renderer.
+  SDL_SetWindowTitle(window_.get(), "Walk: frame sync and state sync");
   SDL_SetWindowMinimumSize(window_.get(), static_cast<int>(design_size.x * least_scale),
                            static_cast<int>(design_size.y * least_scale));
-  renderer_.reset(SDL_CreateRenderer(window_.get(), -1, SDL_RENDERER_PRESENTVSYNC));
-  if (!renderer_) renderer_.reset(SDL_CreateRenderer(window_.get(), -1, SDL_RENDERER_SOFTWARE));
-  if (!renderer_) fail("cannot draw in the window");
+  SDL_ShowWindow(window_.get());
 
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   backend::start(window_.get(), renderer_.get());
+}
+
+bool Window::open(SDL_Point size, SDL_RendererFlags renderer) {
+  renderer_.reset();
+  window_.reset(SDL_CreateWindow("", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.x, size.y,
+                                 SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
+  if (window_) renderer_.reset(SDL_CreateRenderer(window_.get(), -1, renderer));
+  return renderer_ != nullptr;
 }
 
 Window::~Window() {

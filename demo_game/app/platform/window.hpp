@@ -47,6 +47,7 @@ class Window {
     ~Video() { SDL_Quit(); }
   };
 
+  bool open(SDL_Point size, SDL_RendererFlags renderer);
   void fit_to_size();
 
   Video video_;

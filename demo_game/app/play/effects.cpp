@@ -81,7 +81,8 @@ void Effects::update(const World* world, netcore::Time now) {
 // Puffs are spaced by distance, so that the trail looks the same at any number of pictures a second.
 void Effects::lay_trail(Particle& dash, const World& world) {
   const Walker* walker = find_walker(world, dash.player);
-  if (walker == nullptr || !walker->dashing()) return;
+  // A little longer than the dash, or a slow picture would miss its end.
+  if (walker == nullptr || walker->cooldown < walker->cooldown_ticks() - walker->dash_ticks() * 3 / 2) return;
   const ImVec2 way{walker->position.x.to_float() - dash.position.x, walker->position.y.to_float() - dash.position.y};
   const float length = std::hypot(way.x, way.y);
   if (length > Walk::snap_distance) return;

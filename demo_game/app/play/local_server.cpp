@@ -44,6 +44,7 @@ LocalServer::LocalServer(const Plan& plan, netcore::MemoryNetwork* network)
       server_{open_server(plan, network)},
       listening_address_{server_.address()},
       password_{plan.password},
+      room_password_{plan.room_password},
       bot_count_{static_cast<std::size_t>(plan.bots)} {
   server_.host(Walk{}, plan.settings, {.rooms = {.size = seats_for_people + plan.bots}});
 }
@@ -52,7 +53,7 @@ netcore::Address LocalServer::address() const { return {loopback, listening_addr
 
 void LocalServer::update(netcore::Time now) {
   server_.update(now);
-  // The bots wait for the host, so that the room is the host's own.
+  // The bots wait for the host, whose room they join.
   while (const auto event = server_.poll()) {
     if (event->kind == netcore::ServerEvent::Kind::room_opened) add_bots(event->room, now);
   }
@@ -68,11 +69,12 @@ void LocalServer::update(netcore::Time now) {
 void LocalServer::add_bots(const std::string& room, netcore::Time now) {
   if (bots_.empty()) bots_began_ = now;
   while (bots_.size() < bot_count_) {
-    netcore::ClientOptions options{.address = netcore::to_string(address()),
-                                   .mode = netcore::Mode::state,
-                                   .join = netcore::JoinOptions{.room = room, .names = {bot_name(bots_.size())}},
-                                   .password = password_,
-                                   .tuning = {.predict = false, .interpolate = false}};
+    netcore::ClientOptions options{
+        .address = netcore::to_string(address()),
+        .mode = netcore::Mode::state,
+        .join = netcore::JoinOptions{.room = room, .names = {bot_name(bots_.size())}, .room_password = room_password_},
+        .password = password_,
+        .tuning = {.predict = false, .interpolate = false}};
     netcore::Client<Walk> client{std::move(options), {}, network_ != nullptr ? network_->open() : nullptr};
     bots_.push_back({std::move(client), Bot{bots_.size() + 1}});
   }

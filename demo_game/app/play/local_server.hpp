@@ -38,6 +38,7 @@ class LocalServer {
   netcore::Server server_;
   netcore::Address listening_address_;
   std::string password_;
+  std::string room_password_;
   std::size_t bot_count_;
   std::vector<BotPlayer> bots_;
   netcore::Time bots_began_;

@@ -10,7 +10,7 @@
 
 namespace walk {
 
-inline constexpr int default_bots = 9;
+inline constexpr int default_bots = 11;
 inline constexpr int max_bots = 200;
 
 /// A game to start, as the flags or the menu asked for it.
@@ -26,7 +26,8 @@ struct Plan {
   std::string address;  ///< Of a remote server.
   std::string password;
   std::optional<std::string> room = "main";  ///< None to list the rooms first.
-  std::vector<std::string> names;            ///< One for each local player, and none to watch.
+  std::string room_password;
+  std::vector<std::string> names;  ///< One for each local player, and none to watch.
   netcore::Mode mode = netcore::Mode::both;
   std::string replay_file;
 

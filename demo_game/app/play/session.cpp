@@ -34,7 +34,10 @@ Session::~Session() {
 }
 
 netcore::JoinOptions Session::join_options(const std::string& room) const {
-  return {.room = room, .names = plan_.names, .settings = netcore::to_bytes(plan_.settings)};
+  return {.room = room,
+          .names = plan_.names,
+          .room_password = plan_.room_password,
+          .settings = netcore::to_bytes(plan_.settings)};
 }
 
 netcore::ClientOptions Session::client_options() const {
@@ -57,8 +60,11 @@ void Session::update(netcore::Time now) {
   }
 
   const Status status = client_->status();
-  has_joined_ |= status == Status::loading || status == Status::playing;
-  const bool out_of_game = status == Status::in_lobby && client_->why_out() && (has_joined_ || plan_.room);
+  if (!has_joined_ && (status == Status::loading || status == Status::playing)) {
+    has_joined_ = true;
+    plan_.room = client_->room().name;  // so that the plan leads here again
+  }
+  const bool out_of_game = status == Status::in_lobby && client_->why_out() && plan_.room;
   if (status == Status::ended || out_of_game) throw std::runtime_error{refusal()};
 }
 
@@ -69,8 +75,8 @@ void Session::exchange(netcore::Time now) {
 }
 
 void Session::join(const std::string& room, const std::string& password, netcore::JoinOptions::Open open) {
+  plan_.room_password = password;
   netcore::JoinOptions options = join_options(room);
-  options.room_password = password;
   options.open = open;
   client_->join(std::move(options));
 }

@@ -72,10 +72,10 @@ void GameScreen::update(Controls& controls, netcore::Time now) {
 // Packets are answered as they come, except in a catch-up, which goes by the picture so that it can be watched.
 void GameScreen::idle_until(netcore::Time until) {
   const Client* client = session_->client();
-  while (netcore::now() < until) {
+  do {
     std::this_thread::sleep_until(std::min(until, netcore::now() + 2ms));
     if (client != nullptr && client->stats().frame.phase != FeedPhase::catching_up) session_->update(netcore::now());
-  }
+  } while (netcore::now() < until);
 }
 
 void GameScreen::send_inputs(Client& client, Controls& controls, netcore::Time now) {
@@ -192,7 +192,7 @@ void GameScreen::draw_panes(Picture& picture, Rect area, Client& client) {
   }
 
   Rect corners = first.inset(px(8), px(8));
-  if (const World* world = client.view()) {
+  if (const World* world = client.view(is_live(client, Feed::frame) ? Feed::frame : client.main_feed())) {
     need_characters(picture.window.fonts(), *world, effects);
     const bool everyone = SDL_GetKeyboardState(nullptr)[SDL_SCANCODE_TAB] != 0;
     draw_scores(picture.canvas, corners, *world, own_players(client), everyone);
@@ -265,6 +265,7 @@ void GameScreen::draw_footer(Picture& picture, const Rect& area, Client& client)
   if (chat_) return draw_chat_field(picture, area, client);
 
   std::string help = "WASD or arrows: walk     Space: dash     Enter: chat";
+  if (client.players().size() > 1) help = "The menu lists each player's keys     Enter: chat";
   if (watching() && client.view() != nullptr) {
     help = followed_ ? "Left, Right: another player     Watching " + name_of(*client.view(), followed_)
                      : "Nobody is playing yet";

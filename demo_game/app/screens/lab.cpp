@@ -9,7 +9,11 @@ using namespace std::chrono_literals;
 
 bool section(const char* title, ImGuiTreeNodeFlags flags = 0) {
   const UsingFace font{Face::body};
-  return ImGui::CollapsingHeader(title, flags);
+  // Under an id of its own, or a button of the same name would never be pressed.
+  ImGui::PushID("section");
+  const bool open = ImGui::CollapsingHeader(title, flags);
+  ImGui::PopID();
+  return open;
 }
 
 }  // namespace
@@ -26,7 +30,7 @@ void Lab::draw(ImDrawList& canvas, const Rect& area, netcore::AnyClient& client,
     ImGui::Checkbox("Ghost where the server has me", &ghosts);
     overlay.draw_prediction(client);
   }
-  if (section("Leave and rejoin")) {
+  if (section("Rejoin")) {
     netcore::Overlay::draw_rejoin(client);
     widgets::hint("The replay is slowed, so that you can watch it.");
   }

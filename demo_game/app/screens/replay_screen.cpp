@@ -121,11 +121,11 @@ void ReplayScreen::draw_buttons(SDL_Keycode key) {
     playing_ = !playing_;
     if (playing_ && replay_.tick() == replay_.last_tick()) seek(replay_.first_tick());
   }
-  if (button(SDLK_COMMA, {.key = ",", .label = "Step back"}, 120)) {
+  if (button(SDLK_COMMA, {.key = "Comma", .label = "Step back"}, 152)) {
     playing_ = false;
     seek(replay_.tick() - 1);
   }
-  if (button(SDLK_PERIOD, {.key = ".", .label = "Step"}, 84)) {
+  if (button(SDLK_PERIOD, {.key = "Dot", .label = "Step"}, 92)) {
     playing_ = false;
     step();
     share_of_tick_ = 1;
@@ -138,7 +138,7 @@ void ReplayScreen::draw_buttons(SDL_Keycode key) {
 
   caption("", 24);
   if (button(SDLK_LEFT, {.key = "Left", .label = "Previous"}, 124)) followed_ = neighbour_of(shown_, followed_, -1);
-  caption(followed_ ? "Following " + name_of(shown_, followed_) : "Nobody is playing", 240);
+  caption(followed_ ? "Following " + name_of(shown_, followed_) : "Nobody is playing", 220);
   if (button(SDLK_RIGHT, {.key = "Right", .label = "Next"}, 104)) followed_ = neighbour_of(shown_, followed_, 1);
 }
 

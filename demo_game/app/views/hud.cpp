@@ -61,8 +61,8 @@ void draw_scores(ImDrawList& canvas, const Rect& area, const World& world, std::
   const float row_height = px(19);
   scores.resize(std::min(scores.size(), static_cast<std::size_t>(std::max(area.height() / row_height - 2, 1.0F))));
 
-  const Rect card =
-      area.place({px(everyone ? 220 : 150), row_height * static_cast<float>(scores.size() + 1) + px(10)}, {});
+  const Rect card = area.place({px(everyone ? 240 : 170), row_height * static_cast<float>(scores.size() + 1) + px(10)},
+                               {own.size() > 2 ? 0.5F : 0, 0});
   draw_card(canvas, card);
   Rect rest = card.inset(px(10), px(5));
   const Rect heading = rest.cut_top(row_height);

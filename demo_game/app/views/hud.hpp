@@ -12,7 +12,7 @@ namespace walk {
 
 void draw_pane_header(ImDrawList& canvas, Rect area, std::string_view title, std::string_view line, ImU32 accent);
 void draw_round_clock(ImDrawList& canvas, Rect area, const World& world);
-/// In the top left corner: the leaders and the own players, or with `everyone` as many players as fit.
+/// The leaders and the own players, or with `everyone` as many players as fit. Top left, or between two views.
 void draw_scores(ImDrawList& canvas, const Rect& area, const World& world, std::span<const PlayerId> own,
                  bool everyone);
 /// In the bottom left corner. Lines fade after a while, unless `all` are asked for.

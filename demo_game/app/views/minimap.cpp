@@ -32,7 +32,7 @@ void draw_minimap(ImDrawList& canvas, const Rect& area, const Scene& scene, ImU3
   const float scale = std::min(px(128) / tiles.x, px(96) / tiles.y);
   const ImVec2 size{std::floor(tiles.x * scale), std::floor(tiles.y * scale)};
 
-  const Rect card = area.place({px(140), size.y + px(30)}, {1, 0});
+  const Rect card = area.place({px(140), size.y + px(30)}, scene.own.size() > 2 ? middle : ImVec2{1, 0});
   draw_card(canvas, card);
   Rect inside = card.inset(px(6), px(6));
   const Rect chart = inside.cut_top(size.y).place(size, middle);

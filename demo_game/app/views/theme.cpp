@@ -36,7 +36,7 @@ void apply_theme(float scale) {
   paint({ImGuiCol_WindowBg}, colour::panel);
   paint({ImGuiCol_PopupBg}, colour::backdrop);
   paint({ImGuiCol_ScrollbarBg}, 0);
-  paint({ImGuiCol_FrameBg}, IM_COL32(12, 16, 24, 255));
+  paint({ImGuiCol_FrameBg}, IM_COL32(11, 14, 21, 255));
   paint({ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive}, IM_COL32(38, 47, 65, 255));
   paint({ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab}, IM_COL32(54, 66, 90, 255));
   paint({ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}, colour::accent);
@@ -137,7 +137,7 @@ bool key_button(const char* id, const KeyButton& button, ImVec2 size) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   Rect rest = Rect{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}.inset(px(8), 0);
   if (!button.key.empty()) {
-    const float width = std::max(width_of(button.key, Face::small) + px(10), px(20));
+    const float width = std::max(width_of(button.key, Face::small) + px(10), px(size.y > px(40) ? 32 : 20));
     const Rect cap = rest.cut_left(width + px(8)).place({width, px(18)}, left);
     draw_card(canvas, cap, IM_COL32(0, 0, 0, 80));
     write(canvas, cap, button.key, Face::small, button.lit ? colour::text : colour::quiet, middle);

@@ -19,7 +19,7 @@ namespace widgets = netcore::widgets;
 namespace colour {
 inline constexpr ImU32 backdrop = IM_COL32(13, 17, 25, 255);
 inline constexpr ImU32 panel = IM_COL32(23, 29, 41, 255);
-inline constexpr ImU32 glass = IM_COL32(15, 20, 30, 215);
+inline constexpr ImU32 glass = IM_COL32(17, 23, 33, 238);
 inline constexpr ImU32 text = IM_COL32(232, 237, 245, 255);
 inline constexpr ImU32 quiet = IM_COL32(148, 161, 182, 255);
 inline constexpr ImU32 accent = IM_COL32(66, 104, 205, 255);

@@ -141,8 +141,7 @@ class Painter {
   void draw_puffs() {
     for (const Effects::Particle& puff : scene_.effects.puffs()) {
       if (find_walker(scene_.world, puff.player) == nullptr) continue;
-      stamp(sprite::puff, standing_on(on_screen(puff.position)),
-            faded(colour::of(puff.player), 0.8F * (1 - age_of(puff))));
+      stamp(sprite::puff, standing_on(on_screen(puff.position)), faded(colour::text, 0.6F * (1 - age_of(puff))));
     }
   }
 
@@ -180,7 +179,7 @@ class Painter {
 
   void draw_tag(const Figure& figure) {
     const std::string name = name_of(scene_.world, figure.player);
-    const float half = std::ceil(std::min(width_of(name, Face::small), px(120)) / 2) + px(6);
+    const float half = std::ceil(std::min(width_of(name, Face::small), px(150)) / 2) + px(6);
     const float bottom = figure.at.y - std::round(tile_ * 0.75F);
     const Rect tag{{figure.at.x - half, bottom - px(16)}, {figure.at.x + half, bottom}};
     draw_card(canvas_, tag, figure.own ? colour::text : faded(colour::glass, 0.75F));
@@ -218,9 +217,24 @@ class Painter {
         x = std::max(x, to);
       }
     }
-    for (const ImVec2 eye : eyes) {
-      canvas_.AddCircle(eye, radius, faded(widgets::colour_of(netcore::Feed::state), 0.75F), 128, px(2));
+    for (const ImVec2& eye : eyes) draw_rim(eye, eyes, radius);
+  }
+
+  // The part of one circle of sight that lies in no other.
+  void draw_rim(ImVec2 eye, std::span<const ImVec2> eyes, float radius) {
+    constexpr int segments = 180;
+    const ImU32 ink = faded(widgets::colour_of(netcore::Feed::state), 0.6F);
+    for (int segment = 0; segment <= segments; ++segment) {
+      const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(segment) / segments;
+      const ImVec2 at{eye.x + radius * std::cos(angle), eye.y + radius * std::sin(angle)};
+      const auto sees_it = [&](ImVec2 other) { return std::hypot(at.x - other.x, at.y - other.y) < radius - 1; };
+      if (std::any_of(eyes.begin(), eyes.end(), sees_it)) {
+        canvas_.PathStroke(ink, 0, px(2));
+      } else {
+        canvas_.PathLineTo(at);
+      }
     }
+    canvas_.PathStroke(ink, 0, px(2));
   }
 
   ImDrawList& canvas_;

@@ -21,7 +21,7 @@ struct Scene {
 
 /// `focus` is the point, in tiles, that the camera follows.
 void draw_world(ImDrawList& canvas, const Rect& area, const Scene& scene, ImVec2 focus);
-/// In the top right corner of `area`: the whole map, with all that this world knows of.
+/// The whole map, with all that this world knows of. It is in the top right corner, or where four views meet.
 void draw_minimap(ImDrawList& canvas, const Rect& area, const Scene& scene, ImU32 accent);
 
 }  // namespace walk

@@ -22,6 +22,8 @@ constexpr std::array presets{
            {.delay = 150ms, .jitter = 50ms, .loss = 0.15, .burst_loss = 0.02, .duplication = 0.05, .reordering = 0.05}},
 };
 
+constexpr float label_width = 5.5F;  // in heights of the font
+
 enum Direction { both_ways, upward, downward };
 
 bool is_like(const LinkFaults& faults, const LinkFaults& preset) {
@@ -31,7 +33,7 @@ bool is_like(const LinkFaults& faults, const LinkFaults& preset) {
 // Returns the new value if the user changed it.
 std::optional<double> slider(const char* label, double value, float most, const char* format) {
   auto shown = static_cast<float>(value);
-  ImGui::SetNextItemWidth(-ImGui::GetFontSize() * 5.5F);
+  ImGui::SetNextItemWidth(-ImGui::GetFontSize() * label_width);
   if (!ImGui::SliderFloat(label, &shown, 0, most, format, ImGuiSliderFlags_AlwaysClamp)) return std::nullopt;
   return shown;
 }
@@ -50,7 +52,7 @@ bool edit_chance(const char* label, double& chance, float most_percent) {
 }
 
 bool edit_cap(std::uint32_t& bytes_per_second) {
-  const auto edited = slider("Bandwidth", bytes_per_second / 1e3, 20, "%.1f kB/s (0: no cap)");
+  const auto edited = slider("Bandwidth", bytes_per_second / 1e3, 20, bytes_per_second == 0 ? "No cap" : "%.1f kB/s");
   if (edited) bytes_per_second = static_cast<std::uint32_t>(*edited * 1e3);
   return edited.has_value();
 }
@@ -84,11 +86,9 @@ bool pick_preset(LinkConditions& link) {
 bool Overlay::draw_link(LinkConditions& link) {
   bool changed = pick_preset(link);
 
-  ImGui::RadioButton("Each way", &link_direction_, both_ways);
-  ImGui::SameLine();
-  ImGui::RadioButton("Out", &link_direction_, upward);
-  ImGui::SameLine();
-  ImGui::RadioButton("In", &link_direction_, downward);
+  constexpr std::array directions{"Each way", "Only out", "Only in"};
+  ImGui::SetNextItemWidth(-ImGui::GetFontSize() * label_width);
+  ImGui::Combo("Direction", &link_direction_, directions.data(), directions.size());
   if (edit(link_direction_ == downward ? link.down : link.up)) {
     if (link_direction_ == both_ways) link.down = link.up;
     changed = true;

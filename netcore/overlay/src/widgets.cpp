@@ -67,9 +67,11 @@ void figure(std::string_view label, std::string_view value, ImU32 colour) {
 }
 
 void plot(std::span<const float> values, std::size_t capacity, float least_top, ImU32 colour, float height) {
-  const ImVec2 at = ImGui::GetCursorScreenPos();
   const float width = ImGui::GetContentRegionAvail().x;
   ImGui::Dummy({width, height});
+  const float gap = std::round(ImGui::GetFontSize() / 5);
+  const ImVec2 at{ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y + gap};
+  height -= gap;
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.AddRectFilled(at, {at.x + width, at.y + height}, faded(colour, 0.07F));
   if (values.size() < 2) return;

@@ -1,0 +1,175 @@
+// The app inside the test's own process, where SDL can be given a virtual gamepad.
+#include "app/app.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+
+#include "netcore/server.hpp"
+#include "support/files.hpp"
+#include "support/process.hpp"
+
+namespace walk {
+namespace {
+
+using netcore::Mode;
+using testing::HasSubstr;
+
+SDL_Event key_event(SDL_EventType type, SDL_Scancode key) {
+  SDL_Event event{};
+  event.type = type;
+  event.key.keysym.scancode = key;
+  return event;
+}
+
+class VirtualGamepad {
+ public:
+  VirtualGamepad() = default;
+  VirtualGamepad(const VirtualGamepad&) = delete;
+  VirtualGamepad& operator=(const VirtualGamepad&) = delete;
+  ~VirtualGamepad() {
+    SDL_JoystickClose(joystick_);
+    SDL_JoystickDetachVirtual(device_);
+  }
+
+  void lean_right(Sint16 amount) { SDL_JoystickSetVirtualAxis(joystick_, SDL_CONTROLLER_AXIS_LEFTX, amount); }
+  void hold_a(bool down) { SDL_JoystickSetVirtualButton(joystick_, SDL_CONTROLLER_BUTTON_A, down ? 1 : 0); }
+
+ private:
+  int device_ = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX,
+                                          SDL_CONTROLLER_BUTTON_MAX, 0);
+  SDL_Joystick* joystick_ = SDL_JoystickOpen(device_);
+};
+
+class WithoutDisplay : public testing::Test {
+ protected:
+  WithoutDisplay() {
+    setenv("SDL_VIDEODRIVER", "dummy", 1);
+    setenv("SDL_AUDIODRIVER", "dummy", 1);
+    setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", 1);
+  }
+};
+
+class Couch : public WithoutDisplay, public testing::WithParamInterface<Mode> {};
+
+TEST_P(Couch, KeyboardGamepadAndARemotePlayerPlayAFullRound) {
+  constexpr int field = 8;  // so small that everyone is in sight
+  netcore::Server server{{.bind = "127.0.0.1", .port = 0}};
+  server.host(Walk{}, {.map = Map{field, field}, .round_seconds = 2});
+  const std::string address = netcore::to_string(server.address());
+  App app{{.plan = {.server = Plan::Server::remote, .address = address, .names = {"Keys", "Pad"}, .mode = GetParam()},
+           .window_size = SDL_Point{960, 540}}};
+  netcore::Client<Walk> remote{{.address = address, .mode = GetParam()}};
+  VirtualGamepad gamepad;
+
+  const auto play_until = [&](const std::function<bool()>& condition) {
+    return test_support::eventually([&] {
+      server.update(netcore::now());
+      remote.update(netcore::now());
+      return app.run_picture() && condition();
+    });
+  };
+  const auto couch = [&]() -> const netcore::Client<Walk>& { return *app.game()->session().client(); };
+  ASSERT_TRUE(play_until([&] {
+    return app.game()->session().has_joined() && couch().status() == netcore::Status::playing &&
+           remote.status() == netcore::Status::playing;
+  }));
+  const std::uint32_t next_round = remote.confirmed()->shared.round + 1;
+  ASSERT_TRUE(play_until([&] { return remote.confirmed()->shared.round >= next_round; }));
+
+  // Each goes to a wall of their own, and stays there.
+  SDL_Event up = key_event(SDL_KEYDOWN, SDL_SCANCODE_W);
+  SDL_PushEvent(&up);
+  gamepad.lean_right(SDL_JOYSTICK_AXIS_MAX);
+  remote.set_input({.move = Direction::west});
+  const auto all_arrived = [&](const World& world) {
+    const Walker* keys = find_walker(world, couch().player(0));
+    const Walker* pad = find_walker(world, couch().player(1));
+    const Walker* far = find_walker(world, remote.player());
+    return world.shared.round > next_round && keys && pad && far && keys->facing == Direction::north &&
+           keys->position.y == walker_radius && pad->facing == Direction::east &&
+           tile_at(pad->position).x == field - 1 && far->position.x == walker_radius;
+  };
+  ASSERT_TRUE(play_until([&] { return all_arrived(*couch().confirmed()) && all_arrived(*remote.confirmed()); }));
+
+  EXPECT_THAT(app.game()->effects.banner(), HasSubstr("round"));
+  EXPECT_EQ(couch().mode(), GetParam());
+  EXPECT_EQ(couch().stats().desyncs + remote.stats().desyncs, 0);
+  EXPECT_EQ(server.stats().seats, 3);
+}
+
+INSTANTIATE_TEST_SUITE_P(EachMode, Couch, testing::Values(Mode::frame, Mode::state, Mode::both),
+                         [](const auto& mode) { return std::string{name_of(mode.param)}; });
+
+class Steering : public WithoutDisplay {
+ protected:
+  ~Steering() override { SDL_Quit(); }
+};
+
+TEST_F(Steering, LosingFocusReleasesTheKeys) {
+  Controls controls;
+  controls.handle(key_event(SDL_KEYDOWN, SDL_SCANCODE_UP), true);
+  controls.handle(key_event(SDL_KEYDOWN, SDL_SCANCODE_D), true);
+  EXPECT_EQ(controls.input(0).move, Direction::north_east);
+
+  SDL_Event lost{.type = SDL_WINDOWEVENT};
+  lost.window.event = SDL_WINDOWEVENT_FOCUS_LOST;
+  controls.handle(lost, true);
+  EXPECT_EQ(controls.input(0).move, Direction::none);
+}
+
+TEST_F(Steering, ATapLastsUntilAnInputHasCarriedIt) {
+  Controls controls;
+  controls.handle(key_event(SDL_KEYDOWN, SDL_SCANCODE_A), true);
+  controls.handle(key_event(SDL_KEYUP, SDL_SCANCODE_A), true);
+  controls.forget_sent_taps();
+  EXPECT_EQ(controls.input(0).move, Direction::west);
+
+  controls.forget_sent_taps();
+  EXPECT_EQ(controls.input(0).move, Direction::none);
+}
+
+TEST_F(Steering, AGamepadTakesTheLastSeatAndCanBeUnplugged) {
+  Controls controls;
+  controls.set_seats(3);
+  const auto pump = [&controls] {
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) controls.handle(event, true);
+  };
+  for (int plugged = 1; plugged <= 2; ++plugged) {
+    {
+      VirtualGamepad gamepad;
+      pump();
+      gamepad.lean_right(SDL_JOYSTICK_AXIS_MIN);
+      gamepad.hold_a(true);
+      pump();
+      EXPECT_EQ(controls.input(2).move, Direction::west);
+      EXPECT_EQ(controls.input(2).dash.since({}), plugged);
+      EXPECT_EQ(controls.input(1), Walk::Input{});
+    }
+    pump();
+    EXPECT_EQ(controls.input(2).move, Direction::none);
+  }
+}
+
+TEST(Preferences, AreReadBackAsTyped) {
+  const test_support::TempDir home;
+  const Preferences saved{.name = "%s a##b = 玩家一", .last_server = "host:7778"};
+  save_preferences(home.file("new/settings.conf"), saved);
+  EXPECT_EQ(load_preferences(home.file("new/settings.conf")), saved);
+  EXPECT_EQ(load_preferences(home.file("missing")), Preferences{});
+}
+
+TEST(Preferences, AnotherEditorsFileReadsTheSame) {
+  const test_support::TempDir home;
+  const std::string file = home.write("settings.conf", "\xEF\xBB\xBFVersion=1\r\n\r\n# me\r\n NAME =  Fern \r\n");
+  EXPECT_EQ(load_preferences(file), Preferences{.name = "Fern"});
+}
+
+TEST(Preferences, ANewerVersionIsRefusedByLine) {
+  const test_support::TempDir home;
+  EXPECT_THAT([&] { load_preferences(home.write("settings.conf", "\nversion = 2\n")); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("line 2: version 2")));
+}
+
+}  // namespace
+}  // namespace walk

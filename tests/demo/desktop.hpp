@@ -1,0 +1,111 @@
+// A display, hosts on networks of their own, and the real walk-demo on them.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+#include <string>
+
+#include "support/programs.hpp"
+
+namespace demo_test {
+
+using nlohmann::json;
+using namespace test_support;
+
+inline Arguments operator+(Arguments first, const Arguments& rest) {
+  first.insert(first.end(), rest.begin(), rest.end());
+  return first;
+}
+
+inline void run(const Arguments& command, const Environment& environment = {}) {
+  Process process{command, environment};
+  if (process.wait() != 0) throw std::runtime_error{command.front() + " failed: " + process.errors()};
+}
+
+/// A network namespace with no route to anywhere. It ends with the processes in it.
+class Host {
+ public:
+  static bool possible() { return Process{{"unshare", "--net", "true"}}.wait() == 0; }
+
+  Host() {
+    keeper_.wait_for_output("ready");
+    ip("link set lo up");
+  }
+
+  [[nodiscard]] Arguments enter() const { return {"nsenter", "--net", "--target", std::to_string(keeper_.id())}; }
+  void ip(const std::string& words) const { run(enter() + Arguments{"sh", "-c", "ip " + words}); }
+
+  /// Lays a cable between two new interfaces.
+  void wire(const std::string& here, const Host& other, const std::string& there) const {
+    ip("link add " + here + " up type veth peer name " + there + " netns " + std::to_string(other.keeper_.id()));
+    other.ip("link set " + there + " up");
+  }
+
+  void add_address(const std::string& interface, const std::string& address) const {
+    ip("address add " + address + "/24 broadcast + dev " + interface);
+  }
+
+ private:
+  Process keeper_{{"unshare", "--net", "sh", "-c", "echo ready; exec sleep 600"}};
+};
+
+/// walk-demo in a small window on a display of its own, watched through its trace.
+class Demo {
+ public:
+  using Condition = std::function<bool(const json&)>;
+
+  explicit Demo(const Arguments& flags, const Arguments& prefix = {})
+      : process{prefix + Arguments{program("walk-demo"), "--size", "960x540", "--trace", home.file("trace")} + flags,
+                {{"DISPLAY", display_},
+                 {"SDL_VIDEODRIVER", "x11"},
+                 {"SDL_RENDER_DRIVER", "software"},
+                 {"SDL_FRAMEBUFFER_ACCELERATION", "0"},
+                 {"SDL_AUDIODRIVER", "dummy"},
+                 // SDL never shuts D-Bus down.
+                 {"LSAN_OPTIONS", "print_suppressions=0:suppressions=" + home.write("leaks", "leak:libdbus-1\n")},
+                 {"XDG_CONFIG_HOME", home.path()},
+                 {"XDG_DATA_HOME", home.path()}}} {}
+
+  void xdotool(const Arguments& words) const { run(Arguments{"xdotool"} + words, {{"DISPLAY", display_}}); }
+
+  /// Presses a key, and waits for the screen that it leads to.
+  void press(const std::string& key, const std::string& screen) {
+    xdotool({"key", key});
+    await([&](const json& picture) { return picture["screen"] == screen; });
+  }
+
+  /// The newest picture, once it meets the condition.
+  json await(const Condition& condition) {
+    json picture;
+    const auto met = [&] {
+      const std::vector<std::string> lines = trace();
+      if (lines.empty()) return false;
+      picture = json::parse(lines.back());
+      return condition(picture);
+    };
+    if (eventually([&] { return met() || !process.running(); }) && process.running()) return picture;
+    throw std::runtime_error{"waited in vain; the last picture was " + picture.dump() + "\n" + process.errors()};
+  }
+
+  json await_panes(std::size_t count) {
+    return await(
+        [count](const json& picture) { return picture["screen"] == "game" && picture["panes"].size() == count; });
+  }
+
+  [[nodiscard]] std::vector<std::string> trace() const { return lines_of(read_file(home.file("trace"))); }
+
+  TempDir home;
+
+ private:
+  Process x_server_{{"Xvfb", "-displayfd", "1", "-screen", "0", "960x540x24", "-nolisten", "tcp", "-noreset"}};
+  std::string display_ = ":" + x_server_.wait_for_output("");
+
+ public:
+  Process process;
+};
+
+}  // namespace demo_test
