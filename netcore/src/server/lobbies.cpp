@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "netcore/text.hpp"
+#include "server/saved_world.hpp"
 #include "world/keyframe.hpp"
 
 namespace netcore::detail {
@@ -109,7 +110,7 @@ Room& Lobbies::open(const Place& place, const Opening& opening) {
     info.assets_hash = lobby.rules->assets_hash();
     info.settings = lobby.settings;
     start.world = opening.saved_world.empty() ? first_world(*lobby.rules, info)
-                                              : load_world(*lobby.rules, info, opening.saved_world);
+                                              : import_world(*lobby.rules, info, opening.saved_world);
     // Every client learns the room's id, so the referee's dice must not follow from it.
     start.world->core().referee_seed = context_->random();
     start.world->core().finished = false;

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "server/saved_world.hpp"
 #include "server/server_core.hpp"
-#include "world/keyframe.hpp"
 
 namespace netcore {
 
@@ -15,7 +15,7 @@ AnyRoom::AnyRoom(std::shared_ptr<detail::Room> room) : room_{std::move(room)} {}
 
 bool AnyRoom::is_open() const { return room_->is_open(); }
 RoomListing AnyRoom::listing() const { return room_->listing(); }
-Bytes AnyRoom::save() const { return room_->world() ? detail::save_world(*room_->world()) : Bytes{}; }
+Bytes AnyRoom::save() const { return room_->world() ? detail::export_world(room_->info(), *room_->world()) : Bytes{}; }
 void AnyRoom::kick(PlayerId player, const std::string& why) { room_->kick(player, why); }
 void AnyRoom::close(std::string why) { room_->close({Reason::room_closed, std::move(why)}); }
 const detail::Simulation* AnyRoom::simulation() const { return room_->world(); }

@@ -1,0 +1,15 @@
+// A world that a program stores. Unlike a keyframe on the wire, it must say for itself what it is.
+#pragma once
+
+#include <memory>
+
+#include "netcore/detail/simulation.hpp"
+#include "wire/room_info.hpp"
+
+namespace netcore::detail {
+
+Bytes export_world(const RoomInfo& room, const Simulation& world);
+// Throws DecodeError.
+std::unique_ptr<Simulation> import_world(const Rules& rules, const RoomInfo& room, ByteView saved);
+
+}  // namespace netcore::detail
