@@ -41,6 +41,8 @@ std::string Auditor::audit(const AnyClient& client, File& file) {
     // In a relay room, the first client to reach a tick speaks for all.
     if (room.handle && !Inspector::world(*room.handle) && !excused) room.truth.record(*world);
     const Simulation* truth = room.truth.at(world->tick());
+    // An excused client speaks for nobody, so if it is always the first it must be looked at again.
+    if (!truth && excused) checked.reset();
     if (!truth || truth->core().seed != world->core().seed) continue;
 
     std::string fault = judge(client, feed, *world, *truth);
