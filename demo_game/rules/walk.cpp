@@ -55,4 +55,4 @@ bool is_chat(std::string_view text) {
 
 }  // namespace walk
 
-template std::shared_ptr<const netcore::detail::Rules> netcore::detail::make_rules(walk::Walk);
+template netcore::CompiledRules netcore::make_rules(walk::Walk);

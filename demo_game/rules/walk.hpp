@@ -175,4 +175,4 @@ bool is_chat(std::string_view text);
 }  // namespace walk
 
 // Compiled once, in walk.cpp, and not again in each file that makes a client or a server.
-extern template std::shared_ptr<const netcore::detail::Rules> netcore::detail::make_rules(walk::Walk);
+extern template netcore::CompiledRules netcore::make_rules(walk::Walk);

@@ -85,4 +85,4 @@ std::string mode_name(const ::testing::TestParamInfo<Mode>& info) { return std::
 
 }  // namespace scenario
 
-template std::shared_ptr<const netcore::detail::Rules> netcore::detail::make_rules(scenario::Dots);
+template netcore::CompiledRules netcore::make_rules(scenario::Dots);

@@ -128,4 +128,4 @@ std::string mode_name(const ::testing::TestParamInfo<Mode>& info);
 
 }  // namespace scenario
 
-extern template std::shared_ptr<const netcore::detail::Rules> netcore::detail::make_rules(scenario::Dots);
+extern template netcore::CompiledRules netcore::make_rules(scenario::Dots);

@@ -214,7 +214,7 @@ class Client : public AnyClient {
   /// Starts to connect, over ENet unless a transport is given. Throws std::invalid_argument for options that cannot
   /// work, and std::runtime_error for an unknown host.
   explicit Client(ClientOptions options = {}, Game game = {}, std::unique_ptr<Transport> transport = nullptr)
-      : AnyClient{detail::make_rules(std::move(game)), std::move(options), std::move(transport)} {}
+      : AnyClient{make_rules(std::move(game)), std::move(options), std::move(transport)} {}
 
   /// What the player holds from now on. Keep one Input alive and change it, so that its `Presses` keep counting.
   void set_input(const InputOf<Game>& input, std::size_t seat = 0) {

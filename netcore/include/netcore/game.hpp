@@ -28,6 +28,9 @@
 // `presence` and `coast` may take `const Settings&` as a second argument. The functions may be static. All that
 // changes must live in the World. A server may host a type derived from the game, to keep `referee` and `allows` out
 // of its clients; its rooms must then forbid the frame feed.
+//
+// Each file that makes a client or a server compiles the game's glue. To do that only once, end the game's header with
+// `extern template netcore::CompiledRules netcore::make_rules(Game);`, and repeat it without `extern` in one source.
 #pragma once
 
 #include <cstdint>

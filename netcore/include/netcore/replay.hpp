@@ -117,9 +117,9 @@ template <class Game>
 class Replay : public AnyReplay {
  public:
   /// Throws ReplayError. A file that is still being written is read as far as it goes.
-  explicit Replay(const std::string& path, Game game = {}) : AnyReplay{detail::make_rules(std::move(game)), path} {}
+  explicit Replay(const std::string& path, Game game = {}) : AnyReplay{make_rules(std::move(game)), path} {}
   /// The same, from a file's content.
-  explicit Replay(Bytes content, Game game = {}) : AnyReplay{detail::make_rules(std::move(game)), std::move(content)} {}
+  explicit Replay(Bytes content, Game game = {}) : AnyReplay{make_rules(std::move(game)), std::move(content)} {}
 
   /// Valid until the next `step` or `seek`.
   [[nodiscard]] const auto& world() const { return *detail::world_in<detail::SteppedGame<Game>>(&simulation()); }

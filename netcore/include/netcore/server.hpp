@@ -40,7 +40,7 @@ class AnyRoom {
  public:
   [[nodiscard]] bool is_open() const;
   [[nodiscard]] RoomListing listing() const;
-  /// A keyframe, for `Server::open_room`. Empty for a relay room.
+  /// The world, marked with its game and rules version, for `Server::open_room`. Empty for a relay room.
   [[nodiscard]] Bytes save() const;
 
   /// Frees a player's seat, and tells their client why.
@@ -110,7 +110,7 @@ class Server {
   /// hosts the client's game.
   template <class Game>
   void host(Game game, const SettingsOf<Game>& settings = {}, LobbyOptions lobby = {}) {
-    add_lobby(detail::make_rules(std::move(game)), to_bytes(settings), std::move(lobby));
+    add_lobby(make_rules(std::move(game)), to_bytes(settings), std::move(lobby));
   }
 
   /// Adds a lobby whose rooms only seal and log inputs, so they take any game. They have no state feed and no
@@ -129,14 +129,15 @@ class Server {
   [[nodiscard]] bool stopped() const;
 
   /// Opens a room with its lobby's settings, and with the lobby's options unless others are given. `saved` is from
-  /// `AnyRoom::save`; its players leave in the first frame. Throws DecodeError if it is no world of this game.
+  /// `AnyRoom::save`; its players leave in the first frame. Throws DecodeError if it is damaged, or from another
+  /// game or rules version.
   AnyRoom open_room(std::string_view name, ByteView saved = {}, const std::optional<RoomOptions>& options = {});
   [[nodiscard]] std::optional<AnyRoom> any_room(std::string_view name);
 
   /// None if no such room is open. Throws std::invalid_argument if the room runs another game.
-  template <class Game>
+  template <class Hosted, class Game = detail::SteppedGame<Hosted>>
   [[nodiscard]] std::optional<RoomHandle<Game>> room(std::string_view name) {
-    auto found = room_of_game(name, Game::id);
+    auto found = room_of_game(name, Hosted::id);
     if (!found) return std::nullopt;
     return RoomHandle<Game>{std::move(*found)};
   }

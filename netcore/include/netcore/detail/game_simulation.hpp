@@ -308,25 +308,31 @@ inline constexpr bool all_serializable = ((cereal::traits::is_output_serializabl
                                            cereal::traits::is_input_serializable<T, Reader>::value) &&
                                           ...);
 
-// The usual mistakes end here, with one line each, and instantiate nothing more.
-template <class Hosted>
-std::shared_ptr<const Rules> make_rules(Hosted game) {
-  static_assert(HasGameId<Hosted>, "a game needs: static constexpr netcore::GameId id{name, version};");
-  static_assert(HasStep<Hosted>, "a game needs: void step(netcore::World<Game>&, const netcore::Frame<Game>&) const;");
-  constexpr bool serializable =
-      all_serializable<InputOf<Hosted>, EntityOf<Hosted>, SharedOf<Hosted>, SettingsOf<Hosted>, CommandOf<Hosted>,
-                       EventOf<Hosted>, ProfileOf<Hosted>>;
-  static_assert(serializable, "each of a game's types needs: template <class Archive> void serialize(Archive&);");
-  if constexpr (HasGameId<Hosted> && HasStep<Hosted> && serializable) {
-    return std::shared_ptr<const Rules>{new GameRules<Hosted>{std::move(game)}};
-  } else {
-    return nullptr;
-  }
-}
-
 template <class Game>
 const World<Game>* world_in(const Simulation* simulation) {
   return simulation ? static_cast<const World<Game>*>(simulation->typed_world()) : nullptr;
 }
 
 }  // namespace netcore::detail
+
+namespace netcore {
+
+using CompiledRules = std::shared_ptr<const detail::Rules>;
+
+// The usual mistakes end here, with one line each, and instantiate nothing more.
+template <class Hosted>
+CompiledRules make_rules(Hosted game) {
+  static_assert(HasGameId<Hosted>, "a game needs: static constexpr netcore::GameId id{name, version};");
+  static_assert(HasStep<Hosted>, "a game needs: void step(netcore::World<Game>&, const netcore::Frame<Game>&) const;");
+  constexpr bool serializable =
+      detail::all_serializable<InputOf<Hosted>, EntityOf<Hosted>, SharedOf<Hosted>, SettingsOf<Hosted>,
+                               CommandOf<Hosted>, EventOf<Hosted>, ProfileOf<Hosted>>;
+  static_assert(serializable, "each of a game's types needs: template <class Archive> void serialize(Archive&);");
+  if constexpr (HasGameId<Hosted> && HasStep<Hosted> && serializable) {
+    return CompiledRules{new detail::GameRules<Hosted>{std::move(game)}};
+  } else {
+    return nullptr;
+  }
+}
+
+}  // namespace netcore

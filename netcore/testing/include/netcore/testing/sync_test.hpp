@@ -102,7 +102,7 @@ SyncReport sync_test(Game game, const SyncTestOptions<Game>& options) {
     const auto made = options.command(dice, *detail::world_in<detail::SteppedGame<Game>>(&simulation), player);
     return made ? std::optional{to_bytes(*made)} : std::nullopt;
   };
-  return detail::run_sync_test(*detail::make_rules(std::move(game)),
+  return detail::run_sync_test(*make_rules(std::move(game)),
                                {to_bytes(options.settings), to_bytes(options.profile), input, command}, options.match);
 }
 
