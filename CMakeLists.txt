@@ -16,6 +16,7 @@ endif()
 if(NETCORE_BUILD_PROGRAMS)
   add_subdirectory(demo_game)
   add_subdirectory(server_app)
+  add_subdirectory(examples)
 endif()
 
 if(NETCORE_BUILD_TESTS)

@@ -1,0 +1,33 @@
+add_subdirectory(minimal)
+
+add_library(example_common STATIC common/example.cpp)
+target_include_directories(example_common PUBLIC .)
+target_link_libraries(example_common PUBLIC netcore::testing PRIVATE walk_common)
+# Reading flags is not worth the optimiser's time.
+target_compile_options(example_common PRIVATE -O0)
+
+add_library(arena_rules STATIC arena/arena.cpp)
+target_link_libraries(arena_rules PUBLIC example_common)
+add_executable(example-arena arena/main.cpp)
+target_link_libraries(example-arena PRIVATE arena_rules)
+if(TARGET netcore::overlay)
+  find_package(ImGui REQUIRED COMPONENTS SDL2)
+  target_sources(example-arena PRIVATE arena/window.cpp)
+  target_compile_definitions(example-arena PRIVATE ARENA_HAS_WINDOW)
+  target_include_directories(example-arena PRIVATE "${PROJECT_SOURCE_DIR}/demo_game/app")
+  target_link_libraries(example-arena PRIVATE netcore::overlay ImGui::SDL2)
+endif()
+
+add_library(duel_rules STATIC duel/duel.cpp)
+target_link_libraries(duel_rules PUBLIC example_common)
+add_executable(example-duel duel/main.cpp)
+target_link_libraries(example-duel PRIVATE duel_rules)
+
+add_library(zone_rules STATIC zone/zone.cpp)
+target_link_libraries(zone_rules PUBLIC example_common)
+add_library(zone_server STATIC zone/server_rules.cpp zone/keeper.cpp)
+target_link_libraries(zone_server PUBLIC zone_rules)
+add_executable(example-zone zone/main.cpp)
+target_link_libraries(example-zone PRIVATE zone_server)
+add_executable(example-zone-client zone/client.cpp)
+target_link_libraries(example-zone-client PRIVATE zone_rules)

@@ -1,0 +1,196 @@
+#include "arena/window.hpp"
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <utility>
+
+#include "common/example.hpp"
+#include "netcore/overlay.hpp"
+#include "platform/imgui_backend.hpp"
+
+namespace arena {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr float scale = 18;  // pixels to a unit
+const ImVec2 corner{16, 176};
+constexpr ImU32 white = IM_COL32(235, 235, 240, 255);
+
+ImVec2 on_screen(Vec2 place) { return {corner.x + place.x.to_float() * scale, corner.y + place.y.to_float() * scale}; }
+ImU32 colour_of(Team team) { return team == Team::red ? IM_COL32(240, 96, 88, 255) : IM_COL32(88, 160, 250, 255); }
+
+class Window {
+ public:
+  Window() {
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    if (SDL_Init(SDL_INIT_VIDEO) != 0 || SDL_CreateWindowAndRenderer(1264, 624, 0, &window_, &renderer_) != 0) {
+      throw std::runtime_error{std::string{"cannot open a window: "} + SDL_GetError()};
+    }
+    SDL_SetWindowTitle(window_, "Arena");
+    SDL_RenderSetVSync(renderer_, 1);
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    walk::backend::start(window_, renderer_);
+  }
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window() {
+    walk::backend::stop();
+    ImGui::DestroyContext();
+    SDL_DestroyRenderer(renderer_);
+    SDL_DestroyWindow(window_);
+    SDL_Quit();
+  }
+
+  // False once the window has been closed.
+  static bool begin_picture() {
+    for (SDL_Event event; SDL_PollEvent(&event) != 0; ImGui_ImplSDL2_ProcessEvent(&event)) {
+      if (event.type == SDL_QUIT) return false;
+    }
+    walk::backend::new_frame();
+    ImGui::NewFrame();
+    return true;
+  }
+
+  void end_picture() {
+    ImGui::Render();
+    SDL_SetRenderDrawColor(renderer_, 14, 16, 22, 255);
+    SDL_RenderClear(renderer_);
+    walk::backend::render(ImGui::GetDrawData(), renderer_);
+    SDL_RenderPresent(renderer_);
+  }
+
+ private:
+  SDL_Window* window_ = nullptr;
+  SDL_Renderer* renderer_ = nullptr;
+};
+
+void read_controls(const Fighter& me, Arena::Input& input) {
+  const Uint8* keys = SDL_GetKeyboardState(nullptr);
+  input.x = keys[SDL_SCANCODE_D] - keys[SDL_SCANCODE_A];
+  input.y = keys[SDL_SCANCODE_S] - keys[SDL_SCANCODE_W];
+  if (ImGui::GetIO().WantCaptureMouse || !ImGui::IsMouseClicked(ImGuiMouseButton_Left)) return;
+  const ImVec2 from = on_screen(me.position);
+  const ImVec2 to = ImGui::GetMousePos();
+  input.aim = aim_along({Fixed::from_double(to.x - from.x), Fixed::from_double(to.y - from.y)});
+  input.fire.press();
+}
+
+void draw_field(const World& world, const Fighter& me) {
+  ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
+  canvas.PushClipRect(corner, on_screen(field_size));
+  canvas.AddRectFilled(corner, on_screen(field_size), IM_COL32(26, 30, 40, 255));
+  for (const Slot& slot : world.shared.slots) {
+    const Fighter* mate = slot.team == me.team ? fighter_of(world, slot.player) : nullptr;
+    if (mate) canvas.AddCircleFilled(on_screen(mate->position), float{sight} * scale, IM_COL32(42, 48, 62, 255));
+  }
+  for (const auto& [id, entity] : world.entities()) {
+    if (const auto* fighter = std::get_if<Fighter>(&entity)) {
+      const ImVec2 centre = on_screen(fighter->position);
+      canvas.AddCircleFilled(centre, fighter_radius.to_float() * scale, colour_of(fighter->team));
+      if (fighter == &me) canvas.AddCircleFilled(centre, 3, white);
+      if (fighter->shielded()) canvas.AddCircle(centre, scale * 0.8F, white);
+      const float bar = scale * static_cast<float>(fighter->health) / full_health;
+      canvas.AddLine({centre.x - scale / 2, centre.y - scale}, {centre.x - scale / 2 + bar, centre.y - scale}, white,
+                     3);
+    } else if (const auto* bullet = std::get_if<Bullet>(&entity)) {
+      canvas.AddCircleFilled(on_screen(bullet->position), 3, colour_of(bullet->team));
+    } else if (const auto* crate = std::get_if<Crate>(&entity)) {
+      const ImVec2 centre = on_screen(crate->position);
+      canvas.AddRectFilled({centre.x - 7, centre.y - 7}, {centre.x + 7, centre.y + 7}, IM_COL32(230, 190, 90, 255));
+    }
+  }
+  canvas.PopClipRect();
+}
+
+void draw_status(const World& world, PlayerId me) {
+  if (world.shared.phase != Phase::gathering) {
+    const auto [red, blue] = world.shared.score;
+    const Pouch* pouch = pouch_of(world, me);
+    ImGui::Text("Red %d, blue %d. You have %d rounds.", red, blue, pouch ? pouch->rounds : 0);
+    ImGui::TextDisabled("WASD runs, and a click shoots.");
+    return;
+  }
+  for (const Slot& slot : world.shared.slots) {
+    const netcore::Player* player = world.player(slot.player);
+    const ImColor colour{colour_of(slot.team)};
+    if (player) ImGui::TextColored(colour, "%s %s", slot.ready ? "[ready]" : "[     ]", player->name.c_str());
+  }
+}
+
+// The server's own check says which buttons are worth showing.
+std::optional<Order> offer_orders(const World& world, PlayerId me) {
+  const bool space = SDL_GetKeyboardState(nullptr)[SDL_SCANCODE_SPACE] != 0;
+  std::optional<Order> chosen;
+  for (const auto& [order, label] : {std::pair{Order::ready, "Ready (Space)"}, std::pair{Order::surrender, "Surrender"},
+                                     std::pair{Order::shield, "Shield (Space)"}}) {
+    if (!Arena::allows(world, me, order)) continue;
+    if (ImGui::Button(label) || (space && order != Order::surrender)) chosen = order;
+  }
+  return chosen;
+}
+
+class Screen {
+ public:
+  explicit Screen(Client& client) : client_{client} {}
+
+  void update() {
+    client_.set_input(input_);
+    client_.update(netcore::now());
+    overlay_.update(client_, netcore::now());
+    while (const auto notice = client_.poll()) overlay_.note(*notice);
+    while (const auto hit = client_.poll_event()) {
+      if (!hit->cancelled) sparks_.emplace(netcore::now(), hit->event);
+    }
+    sparks_.erase(sparks_.begin(), sparks_.lower_bound(netcore::now() - 150ms));
+
+    const World* world = client_.confirmed();
+    if (world && world->finished()) result_ = result_of(world->shared);
+    if (client_.why_out() && result_.empty()) throw std::runtime_error{client_.why_out()->text};
+  }
+
+  void draw() {
+    ImGui::SetNextWindowPos({corner.x, 16});
+    ImGui::SetNextWindowSize({field_size.x.to_float() * scale, corner.y - 32});
+    ImGui::Begin("Arena", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize);
+    const World* world = client_.view();
+    if (const Fighter* me = world ? fighter_of(*world, client_.player()) : nullptr) {
+      read_controls(*me, input_);
+      draw_field(*world, *me);
+      draw_status(*client_.predicted(), client_.player());
+      if (const auto order = offer_orders(*client_.predicted(), client_.player())) client_.send(*order);
+    }
+    for (const auto& [time, place] : sparks_) ImGui::GetBackgroundDrawList()->AddCircle(on_screen(place), 8, white);
+    ImGui::TextUnformatted(result_.c_str());
+    ImGui::End();
+
+    ImGui::SetNextWindowPos({on_screen(field_size).x + 16, 16}, ImGuiCond_Once);
+    overlay_.draw_window(client_);
+  }
+
+ private:
+  Client& client_;
+  Arena::Input input_;
+  netcore::Overlay overlay_;
+  std::multimap<netcore::Time, Vec2> sparks_;
+  std::string result_;
+};
+
+}  // namespace
+
+void play_in_window(Client& client, const std::function<void()>& each_picture) {
+  Window window;
+  Screen screen{client};
+  while (example::keep_going() && Window::begin_picture()) {
+    each_picture();
+    screen.update();
+    screen.draw();
+    window.end_picture();
+    client.wait(2ms);  // for a display that does not pace its pictures
+  }
+}
+
+}  // namespace arena

@@ -1,0 +1,67 @@
+#include "common/example.hpp"
+
+#include <chrono>
+#include <cstdio>
+#include <optional>
+#include <stdexcept>
+
+#include "common/flags.hpp"
+#include "common/program.hpp"
+
+namespace example {
+namespace {
+
+const netcore::Time started = netcore::now();
+std::optional<netcore::Duration> time_limit;
+
+void add_flag(CLI::App& app, const Flag& flag) {
+  if (bool* const* on = std::get_if<bool*>(&flag.value)) {
+    app.add_flag(flag.name, **on, flag.help);
+  } else if (std::uint16_t* const* number = std::get_if<std::uint16_t*>(&flag.value)) {
+    app.add_option(flag.name, **number, flag.help)->capture_default_str();
+  } else {
+    app.add_option(flag.name, *std::get<std::string*>(flag.value), flag.help)->capture_default_str();
+  }
+}
+
+}  // namespace
+
+int run(const Program& program, int argc, const char* const* argv) {
+  bool checking = false;
+  const auto add_flags = [&](CLI::App& app) {
+    if (program.check) app.add_flag("--check", checking, "Play a short match on loopback, and compare all sides");
+    walk::add_seconds(app, "--seconds", time_limit, "Quit after this long");
+    for (const Flag& flag : program.flags) add_flag(app, flag);
+  };
+  const auto run_or_check = [&] {
+    (checking ? program.check : program.run)();
+    return 0;
+  };
+  return walk::run_program({program.name, program.description, add_flags, run_or_check}, argc, argv);
+}
+
+bool keep_going() { return !walk::stop_requested() && !(time_limit && netcore::now() - started >= *time_limit); }
+
+void say(const std::string& line) {
+  std::puts(netcore::printable(line).c_str());
+  std::fflush(stdout);
+}
+
+void require(bool holds, const std::string& what) {
+  if (!holds) throw std::runtime_error{"failed: " + what};
+  say("ok: " + what);
+}
+
+void require(const netcore::testing::Verdict& verdict, const std::string& what) {
+  require(static_cast<bool>(verdict), verdict ? what : what + ": " + verdict.fault);
+}
+
+void hang_up(netcore::AnyClient& client) {
+  for (client.disconnect(); client.closing(); client.update(netcore::now())) client.wait(std::chrono::milliseconds{10});
+}
+
+void shut_down(netcore::Server& server) {
+  for (server.stop(); !server.stopped(); server.update(netcore::now())) server.wait(std::chrono::milliseconds{10});
+}
+
+}  // namespace example

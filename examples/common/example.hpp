@@ -1,0 +1,45 @@
+// What the examples' programs share: flags, signals, exit codes and the lines that `--check` prints.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "netcore/client.hpp"
+#include "netcore/server.hpp"
+#include "netcore/testing/match.hpp"
+
+namespace example {
+
+struct Flag {
+  std::string name;
+  std::variant<bool*, std::uint16_t*, std::string*> value;
+  std::string help;
+};
+
+struct Program {
+  std::string name;
+  std::string description;
+  std::vector<Flag> flags;  ///< Beside --help, --version, --seconds and --check.
+  std::function<void()> run;
+  std::function<void()> check;
+};
+
+/// All of a `main`. An exception ends the program with its text on standard error.
+int run(const Program& program, int argc, const char* const* argv);
+/// False after --seconds, SIGINT or SIGTERM.
+bool keep_going();
+
+/// One line on standard output, flushed. Players' text in it cannot control the terminal.
+void say(const std::string& line);
+/// Says what holds, or throws std::runtime_error.
+void require(bool holds, const std::string& what);
+void require(const netcore::testing::Verdict& verdict, const std::string& what);
+
+/// Tells the other side, and waits until it has heard.
+void hang_up(netcore::AnyClient& client);
+void shut_down(netcore::Server& server);
+
+}  // namespace example

@@ -1,0 +1,2 @@
+netcore_add_tests(example_tests arena_rules duel_rules zone_server
+                  example-arena example-duel example-zone example-zone-client netcore-server)
