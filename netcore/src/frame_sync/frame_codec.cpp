@@ -49,11 +49,15 @@ void read_inputs(BitReader& in, std::vector<FrameData::Input>& inputs) {
   }
 }
 
+FrameData::Join read_join(BitReader& in) {
+  return {read_player(in), read_value<std::string>(in), read_blob(in), static_cast<std::uint32_t>(in.read(32))};
+}
+
 bool read_record(BitReader& in, FrameData& frame) {
   switch (static_cast<Tag>(std::min<std::uint64_t>(in.read_small(), UINT8_MAX))) {
     case Tag::end: return false;
     case Tag::hash: frame.hash = static_cast<std::uint32_t>(in.read(32)); return true;
-    case Tag::join: frame.joins.push_back({read_player(in), read_value<std::string>(in), read_blob(in)}); return true;
+    case Tag::join: frame.joins.push_back(read_join(in)); return true;
     case Tag::connection: frame.connections.push_back({read_player(in), in.read_flag()}); return true;
     case Tag::silence: frame.silences.push_back(read_player(in)); return true;
     case Tag::leave: frame.leaves.push_back(read_player(in)); return true;
@@ -77,6 +81,7 @@ void write_frame(BitWriter& out, const FrameData& frame) {
     write_tag(out, Tag::join, join.player);
     write_value(out, join.name);
     write_blob(out, join.profile);
+    out.write(join.salt, 32);
   }
   for (const FrameData::Connection& change : frame.connections) {
     write_tag(out, Tag::connection, change.player);

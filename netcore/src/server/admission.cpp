@@ -180,7 +180,7 @@ std::vector<Seat*> Admission::returning_seats(const Room* room, const msg::Join&
   std::vector<Seat*> seats(join.options.names.size());
   if (!room) return seats;
   for (std::size_t index = 0; index < std::min(seats.size(), join.options.tokens.size()); ++index) {
-    Seat* seat = room->find_seat(player_of_token(context_->key, room->info().id, join.options.tokens[index]));
+    Seat* seat = room->seat_of_token(join.options.tokens[index]);
     if (seat && !seat->is_leaving() && std::ranges::count(seats, seat) == 0) seats[index] = seat;
   }
   if (std::ranges::count(seats, nullptr) == 0) return seats;

@@ -64,6 +64,8 @@ class Room : public std::enable_shared_from_this<Room> {
 
   // Seats and members.
   [[nodiscard]] Seat* find_seat(PlayerId player) const;
+  // Null unless the token was given out for one of these very seats.
+  [[nodiscard]] Seat* seat_of_token(const std::string& token) const;
   [[nodiscard]] std::vector<Seat*> seats_taken_with(std::uint64_t join_secret) const;
   Seat& add_seat(std::string name, Bytes profile);
   void admit(Connection& connection, const msg::Join& join, std::vector<Seat*> seats);

@@ -26,9 +26,9 @@ struct RoomCharter {
 // Empty if a room can run with these options.
 std::string fault_in(const RoomOptions& options);
 
-// A seat's token names its player, and proves with the server's key that it was given out for this very room.
-std::string seat_token(const SecretKey& key, std::uint64_t room_id, PlayerId player);
-// Nobody, if the token is not one for this room.
-PlayerId player_of_token(const SecretKey& key, std::uint64_t room_id, const std::string& token);
+// A seat's token names its player, and proves with the server's key that it was given out for this very seat.
+std::string seat_token(const SecretKey& key, std::uint64_t room_id, PlayerId player, std::uint32_t salt);
+// Whom a token claims to be for, or nobody. Only `seat_token` of that player's seat can tell whether it is genuine.
+PlayerId player_of_token(const std::string& token);
 
 }  // namespace netcore::detail

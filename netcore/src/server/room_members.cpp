@@ -16,13 +16,14 @@ constexpr std::size_t kicks_remembered = 64;
 struct RelayedSeats {
   WorldCore core;
   std::map<PlayerId, Packed> held;
-  std::map<PlayerId, std::uint32_t> commands;
+  std::map<PlayerId, SeatLedger> ledgers;
 
   explicit RelayedSeats(const std::vector<FrameData>& frames) {
     for (const FrameData& frame : frames) {
       update_roster(core, frame);
+      for (const FrameData::Join& join : frame.joins) ledgers[join.player].salt = join.salt;
       for (const FrameData::Input& input : frame.inputs) held[input.player] = input.value;
-      for (const FrameData::Command& command : frame.commands) ++commands[command.player];
+      for (const FrameData::Command& command : frame.commands) ++ledgers[command.player].last_command;
       for (const PlayerId player : frame.leaves) core.roster.erase(player);
     }
   }
@@ -37,7 +38,7 @@ void Room::restore_seats(bool resuming, const std::vector<FrameData>& relayed) {
   for (const Player& player : core.roster.players()) {
     const SeatLedger* ledger = world_ ? world_->ledger(player.id) : nullptr;
     seats_.push_back(std::make_unique<Seat>(player, world_ ? world_->held_input(player.id) : relay.held[player.id],
-                                            ledger ? ledger->last_command : relay.commands[player.id]));
+                                            ledger ? *ledger : relay.ledgers[player.id]));
     // The tokens of a saved world's players were for another room.
     if (!resuming) seats_.back()->leave();
   }
@@ -46,6 +47,13 @@ void Room::restore_seats(bool resuming, const std::vector<FrameData>& relayed) {
 Seat* Room::find_seat(PlayerId player) const {
   const auto place = std::ranges::lower_bound(seats_, player, {}, &Seat::player);
   return place != seats_.end() && (*place)->player() == player ? place->get() : nullptr;
+}
+
+Seat* Room::seat_of_token(const std::string& token) const {
+  Seat* seat = find_seat(player_of_token(token));
+  if (!seat) return nullptr;
+  const std::string genuine = seat_token(context_->key, info_.id, seat->player(), seat->salt());
+  return same_secret(std::as_bytes(std::span{genuine}), std::as_bytes(std::span{token})) ? seat : nullptr;
 }
 
 std::vector<Seat*> Room::seats_taken_with(std::uint64_t join_secret) const {
@@ -58,7 +66,8 @@ std::vector<Seat*> Room::seats_taken_with(std::uint64_t join_secret) const {
 
 Seat& Room::add_seat(std::string name, Bytes profile) {
   ++last_player_.value;
-  return *seats_.emplace_back(std::make_unique<Seat>(last_player_, std::move(name), std::move(profile)));
+  const auto salt = static_cast<std::uint32_t>(context_->random());
+  return *seats_.emplace_back(std::make_unique<Seat>(last_player_, std::move(name), std::move(profile), salt));
 }
 
 void Room::admit(Connection& connection, const msg::Join& join, std::vector<Seat*> seats) {
@@ -90,7 +99,7 @@ void Room::admit(Connection& connection, const msg::Join& join, std::vector<Seat
     seat->join_secret = join.secret;
     seat->join_attempt = join.attempt;
     welcome.seats.push_back(seat->take(member, welcome.first_input));
-    welcome.seats.back().token = seat_token(context_->key, info_.id, seat->player());
+    welcome.seats.back().token = seat_token(context_->key, info_.id, seat->player(), seat->salt());
   }
   connection.send_bulk(std::move(welcome));
 

@@ -11,16 +11,17 @@ constexpr std::size_t command_bytes_per_tick = max_command_size;
 
 }  // namespace
 
-Seat::Seat(PlayerId player, std::string name, Bytes profile)
-    : player_{player}, name_{std::move(name)}, joining_with_{std::move(profile)} {}
+Seat::Seat(PlayerId player, std::string name, Bytes profile, std::uint32_t salt)
+    : player_{player}, name_{std::move(name)}, salt_{salt}, joining_with_{std::move(profile)} {}
 
-Seat::Seat(const Player& player, Packed held, std::uint32_t last_command)
+Seat::Seat(const Player& player, Packed held, const SeatLedger& ledger)
     : player_{player.id},
       name_{player.name},
+      salt_{ledger.salt},
       shown_connected_{player.connected},
       held_{std::move(held)},
       neutral_{false},
-      last_command_{last_command} {}
+      last_command_{ledger.last_command} {}
 
 msg::SeatGrant Seat::take(Member& member, std::optional<Tick> awaited_from) {
   member_ = &member;
@@ -58,7 +59,7 @@ bool Seat::add_command(std::uint32_t number, Tick stamp, Bytes payload) {
 
 void Seat::seal(Tick tick, int tick_rate, const Simulation* world, FrameData& frame) {
   if (auto profile = std::exchange(joining_with_, std::nullopt)) {
-    frame.joins.push_back({player_, name_, std::move(*profile)});
+    frame.joins.push_back({player_, name_, std::move(*profile), salt_});
   } else {
     seal_commands(tick, world, frame);
   }

@@ -16,12 +16,13 @@ class Member;
 class Seat {
  public:
   // A player who joins in the next frame.
-  Seat(PlayerId player, std::string name, Bytes profile);
+  Seat(PlayerId player, std::string name, Bytes profile, std::uint32_t salt);
   // A player whom the world already has.
-  Seat(const Player& player, Packed held, std::uint32_t last_command);
+  Seat(const Player& player, Packed held, const SeatLedger& ledger);
 
   [[nodiscard]] PlayerId player() const { return player_; }
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::uint32_t salt() const { return salt_; }
   [[nodiscard]] Member* member() const { return member_; }
   [[nodiscard]] bool is_joining() const { return joining_with_.has_value(); }
   [[nodiscard]] bool is_leaving() const { return leaving_; }
@@ -73,6 +74,7 @@ class Seat {
 
   PlayerId player_;
   std::string name_;
+  std::uint32_t salt_;
   std::optional<Bytes> joining_with_;
   Member* member_ = nullptr;
   bool shown_connected_ = true;

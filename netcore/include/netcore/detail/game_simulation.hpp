@@ -229,7 +229,7 @@ class GameSimulation final : public Simulation {
     update_roster(world_.core_, frame);
     frame_.joins_.clear();
     for (const FrameData::Join& join : frame.joins) {
-      world_.seats_.find_or_add(seat_part(join.player));
+      world_.seats_.find_or_add(seat_part(join.player)).ledger.salt = join.salt;
       frame_.joins_.push_back({join.player});
       if (!join.profile.empty()) unpack(join.profile, loader(frame_.joins_.back().profile));
     }

@@ -18,6 +18,7 @@ struct FrameData {
     PlayerId player;
     std::string name;
     Bytes profile;
+    std::uint32_t salt = 0;  // see SeatLedger
   };
   struct Connection {
     PlayerId player;

@@ -49,10 +49,13 @@ struct SeatLedger {
   std::uint32_t last_serial = 0;
   std::uint32_t last_command = 0;
   std::uint64_t refusals = 0;  // bit N: the command N before the last was refused
+  // Random, and part of the seat's token. If a crash loses a join, its player id is given out again; this is not.
+  std::uint32_t salt = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(field("last_serial", last_serial), field("last_command", last_command), field("refusals", refusals));
+    archive(field("last_serial", last_serial), field("last_command", last_command), field("refusals", refusals),
+            field("salt", salt));
   }
 };
 
