@@ -15,8 +15,8 @@ std::atomic<bool> stop_signal_came = false;
 
 void catch_stop_signals() {
   for (const int stop : {SIGINT, SIGTERM}) std::signal(stop, [](int /*signal*/) { stop_signal_came = true; });
-  // A reader that goes away must not end a match.
-  std::signal(SIGPIPE, SIG_IGN);
+  // Neither a reader that goes away nor a limit on the size of files must end a match.
+  for (const int failed_write : {SIGPIPE, SIGXFSZ}) std::signal(failed_write, SIG_IGN);
 }
 
 int report(const Program& program, const std::exception& cause, int status) {
