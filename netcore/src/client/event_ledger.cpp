@@ -17,16 +17,17 @@ void EventLedger::note(Tick tick, const Bytes& payload, Certainty certainty) {
 
 void EventLedger::settle_through(Tick tick) {
   if (tick <= settled_) return;
-  for (auto next = entries_.lower_bound({settled_ + 1, {}}); next != entries_.end() && next->first.first <= tick; ++next) {
+  for (auto next = entries_.lower_bound({settled_ + 1, {}}); next != entries_.end() && next->first.tick <= tick;
+       ++next) {
     auto& [key, entry] = *next;
-    for (; entry.fired > entry.confirmed; --entry.fired) fired_->post({key.first, key.second, true});
+    for (; entry.fired > entry.confirmed; --entry.fired) fired_->post({key.tick, key.payload, true});
   }
   settled_ = tick;
 }
 
 void EventLedger::forget_through(Tick tick) {
   forgotten_ = std::max(forgotten_, std::min(tick, settled_));
-  while (!entries_.empty() && entries_.begin()->first.first <= forgotten_) entries_.erase(entries_.begin());
+  while (!entries_.empty() && entries_.begin()->first.tick <= forgotten_) entries_.erase(entries_.begin());
 }
 
 }  // namespace netcore::detail

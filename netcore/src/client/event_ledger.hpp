@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <utility>
 
@@ -8,8 +10,18 @@
 
 namespace netcore::detail {
 
-// Makes each event fire once, however often its tick is replayed and however many feeds confirm it.
 // An event is known by its tick and its bytes; equal ones in one tick are counted.
+struct EventKey {
+  Tick tick;
+  Bytes payload;
+
+  friend bool operator<(const EventKey& one, const EventKey& other) {
+    return one.tick != other.tick ? one.tick < other.tick
+                                  : std::ranges::lexicographical_compare(one.payload, other.payload, std::less{});
+  }
+};
+
+// Makes each event fire once, however often its tick is replayed and however many feeds confirm it.
 class EventLedger {
  public:
   explicit EventLedger(Mailbox<Fired<Bytes>>& fired) : fired_{&fired} {}
@@ -34,7 +46,7 @@ class EventLedger {
   };
 
   Mailbox<Fired<Bytes>>* fired_;
-  std::map<std::pair<Tick, Bytes>, Entry> entries_;
+  std::map<EventKey, Entry> entries_;
   std::uint64_t pass_ = 0;
   Tick settled_;
   Tick forgotten_;

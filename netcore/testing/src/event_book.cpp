@@ -17,13 +17,13 @@ std::string EventBook::add(Fired<Bytes> fired) {
 }
 
 std::string EventBook::settle_through(Tick tick, const TrueEvents& truth) {
-  for (; !unchecked_.empty() && unchecked_.begin()->first <= tick; unchecked_.erase(unchecked_.begin())) {
+  for (; !unchecked_.empty() && unchecked_.begin()->tick <= tick; unchecked_.erase(unchecked_.begin())) {
     const EventKey& key = *unchecked_.begin();
     const Entry& entry = entries_.at(key);
     if (entry.excused) continue;
     ++checked_;
     if (entry.standing <= truth.count(key)) continue;
-    return "it fired " + event_at(key.first) + (truth.contains(key) ? " twice" : " that never happened");
+    return "it fired " + event_at(key.tick) + (truth.contains(key) ? " twice" : " that never happened");
   }
   return "";
 }

@@ -5,13 +5,11 @@
 #include <map>
 #include <set>
 #include <string>
-#include <utility>
 
-#include "netcore/client.hpp"
+#include "client/event_ledger.hpp"
 
 namespace netcore::detail {
 
-using EventKey = std::pair<Tick, Bytes>;
 using TrueEvents = std::multiset<EventKey>;
 
 // Its functions say what is wrong, and nothing if all is well.

@@ -135,7 +135,7 @@ class Soak {
     if (!room_) room_ = server.any_room(JoinOptions{}.room);
     if (room_ && !room_->is_open() && !has_finished()) throw Broken{"the room closed"};
     while (auto event = room_ ? Inspector::poll_event(*room_) : std::nullopt) {
-      true_events_.insert(std::move(*event));
+      true_events_.insert({event->first, std::move(event->second)});
     }
     if (phase_ == Phase::calm && world()) note_calm_events();
     if (match_->now() < next_census_) return;
@@ -154,7 +154,7 @@ class Soak {
     if (!calm_from_) calm_from_ = world()->tick();
     for (const EmittedEvent& event : world()->core().events) {
       if (world()->tick() > *calm_from_ && event.presence.audience == Audience::everyone) {
-        calm_events_.emplace(world()->tick(), event.payload);
+        calm_events_.insert({world()->tick(), event.payload});
       }
     }
   }
@@ -181,7 +181,7 @@ class Soak {
 
     check_events(index, client);
     while (match_->is_running(index)) {
-      const std::optional<Notice> notice = client.poll();
+      const std::optional<Notice> notice = match_->any_client(index).poll();
       if (!notice) break;
       std::visit([&](const auto& kind) { take(index, kind); }, *notice);
     }
@@ -214,6 +214,7 @@ class Soak {
 
   void take(std::size_t index, const notice::Out& out) {
     if (out.reason == Reason::left) return;
+    if (out.reason == Reason::replaced && storm_.marks(index).haunted) return storm_.restart(index);
     const bool by_the_game = out.reason == Reason::room_closed || out.reason == Reason::room_full ||
                              out.reason == Reason::finished || out.reason == Reason::refused;
     const bool by_the_storm = out.reason == Reason::kicked && storm_.marks(index).kicked;

@@ -14,8 +14,9 @@ class Storm {
   struct Marks {
     bool corrupted = false;
     bool kicked = false;
-    bool left = false;  // since it last had seats
-    int life = 0;       // rises with each restart
+    bool haunted = false;  // it crashed while joining, so that join may yet arrive and take the seat
+    bool left = false;     // since it last had seats
+    int life = 0;          // rises with each restart
   };
 
   static testing::MatchOptions plan(const testing::SoakMatch& wishes, Dice dice);
@@ -26,6 +27,7 @@ class Storm {
   Duration strike();
   // Gives everyone a good link, and brings back those who crashed or left.
   void heal();
+  void restart(std::size_t index);
   void join_again(std::size_t index);
 
   [[nodiscard]] Marks& marks(std::size_t index) { return marks_.at(index); }
@@ -39,7 +41,7 @@ class Storm {
   void trouble_play(std::size_t index);
   void trouble_seat(std::size_t index);
   void trouble_server();
-  void restart(std::size_t index);
+  void crash(std::size_t index);
 
   Mode any_mode();
   Base any_base();
