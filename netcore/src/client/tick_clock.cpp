@@ -13,6 +13,9 @@ constexpr int steering_divisor = 20;
 // One moment this far out is a spike. Several in a row mean that a machine froze, or that the route changed.
 constexpr Duration outlier = 120ms;
 constexpr int outliers_for_jump = 3;
+// An overloaded server loses time faster than steering can. That must not pass for jitter, and add up without end.
+constexpr Duration widest_outlier = 250ms;
+constexpr Duration furthest_steering = 400ms;
 // Beyond what any link needs: it keeps the arithmetic in range, whatever tick a server names.
 constexpr std::int64_t longest_gap = 1 << 24;
 
@@ -35,7 +38,7 @@ void TickClock::guess(Tick tick, Time moment) {
 void TickClock::observe(Tick tick, Time moment) {
   if (samples_ <= 0 || std::abs(tick - anchor_tick_) > longest_gap) return restart(tick, moment);
 
-  const Duration limit = std::max(outlier, 2 * spread());
+  const Duration limit = std::clamp(2 * spread(), outlier, widest_outlier);
   const Duration error = moment - usual_moment(tick);
   const int side = error > limit ? 1 : (error < -limit ? -1 : 0);
   outliers_ = side * outliers_ > 0 ? outliers_ + side : side;
@@ -52,7 +55,8 @@ void TickClock::observe(Tick tick, Time moment) {
 void TickClock::steer(Time now, Duration margin) {
   if (samples_ < 0) return;
   const Duration most = std::max(now - steered_at_, Duration{}) / steering_divisor;
-  lag_ = lag_ ? *lag_ + std::clamp(margin - *lag_, -most, most) : margin;
+  const bool within_reach = lag_ && std::chrono::abs(margin - *lag_) <= furthest_steering;
+  lag_ = within_reach ? *lag_ + std::clamp(margin - *lag_, -most, most) : margin;
   steered_at_ = now;
 }
 
