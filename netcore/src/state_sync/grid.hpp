@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace netcore::detail {
@@ -25,17 +27,33 @@ class Grid {
     const std::size_t first_column = cell_of(x - radius - left_, columns_);
     const std::size_t last_column = cell_of(x + radius - left_, columns_);
     const std::size_t last_row = cell_of(y + radius - top_, rows_);
+
+    // About half of the points tried are near enough, which no processor can predict. So they are gathered with no
+    // branch, and visited afterwards.
+    std::array<Hit, 64> hits;
+    std::size_t count = 0;
+    const auto visit_hits = [&] {
+      for (const Hit& hit : std::span{hits}.first(std::exchange(count, 0))) visit(hit.index, hit.squared_distance);
+    };
     for (std::size_t row = cell_of(y - radius - top_, rows_); row <= last_row; ++row) {
       const std::uint32_t end = starts_[row * columns_ + last_column + 1];
       for (std::uint32_t at = starts_[row * columns_ + first_column]; at < end; ++at) {
         const Point& point = points_[at];
         const double squared = (point.x - x) * (point.x - x) + (point.y - y) * (point.y - y);
-        if (squared <= radius * radius) visit(point.index, squared);
+        hits[count] = {point.index, squared};
+        count += squared <= radius * radius ? 1 : 0;
+        if (count == hits.size()) visit_hits();
       }
     }
+    visit_hits();
   }
 
  private:
+  struct Hit {
+    std::uint32_t index;
+    double squared_distance;
+  };
+
   [[nodiscard]] std::size_t cell_of(double offset, std::size_t cells) const {
     const double cell = offset * cells_per_unit_;
     if (cell >= static_cast<double>(cells)) return cells - 1;

@@ -70,6 +70,7 @@ void Interest::rebuild(const Simulation& world, std::span<const EntityId> parts)
 
 const Outlook& Interest::outlook(Viewer viewer) {
   outlook_.viewer = viewer;
+  outlook_.own_parts.clear();
   outlook_.teams.clear();
   outlook_.eyes.clear();
   const auto add_eye = [this](std::uint32_t index) {
@@ -77,6 +78,7 @@ const Outlook& Interest::outlook(Viewer viewer) {
   };
   for (const PlayerId player : viewer.players) {
     for_each_of(by_owner_, player.value, [&](std::uint32_t index) {
+      outlook_.own_parts.push_back(index);
       const std::uint32_t team = presences_[index].team;
       if (team == 0) add_eye(index);
       if (team != 0 && !contains(outlook_.teams, team)) outlook_.teams.push_back(team);
@@ -93,10 +95,8 @@ void Interest::mark(std::uint32_t index, bool fringe) {
 
 std::span<const Interest::Sighting> Interest::look(const Outlook& outlook) {
   for (const std::uint32_t index : public_) mark(index);
-  for (const PlayerId player : outlook.viewer.players) {
-    for_each_of(by_owner_, player.value, [&](std::uint32_t index) {
-      if (shown_to_owner(presences_[index], outlook.viewer)) mark(index);
-    });
+  for (const std::uint32_t index : outlook.own_parts) {
+    if (shown_to_owner(presences_[index], outlook.viewer)) mark(index);
   }
   for (const std::uint32_t team : outlook.teams) {
     for_each_of(by_team_, team, [&](std::uint32_t index) {

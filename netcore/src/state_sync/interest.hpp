@@ -22,6 +22,7 @@ struct Viewer {
 // What a viewer sees with, on one tick.
 struct Outlook {
   Viewer viewer;
+  std::vector<std::uint32_t> own_parts;
   std::vector<std::uint32_t> teams;
   std::vector<const Presence*> eyes;
 

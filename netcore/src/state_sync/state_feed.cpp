@@ -20,6 +20,12 @@ constexpr std::size_t most_departed = 48;
 
 using Item = StateFeed::Item;
 
+// g++ inlines push_back for an lvalue only, and these lists grow by dozens for each client on each tick.
+template <class T>
+void add(std::vector<T>& list, const T& value) {
+  list.push_back(value);
+}
+
 Change change_of(const Item& item) {
   if (item.in_sight == Item::absent) return Change::removed;
   if (!item.news.bits) return Change::confirmed;
@@ -120,9 +126,9 @@ const Outlook& StateFeed::look(Viewer viewer, Workbench& bench) {
     const EntityId id = parts[sighting.index];
     for (; before != sight_.end() && before->id < id; ++before) departed_.push_back({before->id, now});
     if (before != sight_.end() && before->id == id) {
-      bench.sight.push_back({id, sighting.index, (before++)->sent});
+      add(bench.sight, {id, sighting.index, (before++)->sent});
     } else if (!sighting.fringe) {
-      bench.sight.push_back({id, sighting.index});
+      add(bench.sight, {id, sighting.index});
     }
   }
   for (; before != sight_.end(); ++before) departed_.push_back({before->id, now});
@@ -191,15 +197,15 @@ void StateFeed::merge(std::vector<Item>& items) {
   std::uint32_t old = 0;
   for (std::uint32_t seen = 0; seen < sight_.size(); ++seen) {
     const auto& [id, index, sent] = sight_[seen];
-    for (; old < held.size() && held[old].id < id; ++old) items.push_back({.in_baseline = old});
+    for (; old < held.size() && held[old].id < id; ++old) add(items, {.in_baseline = old});
     if (old < held.size() && held[old].id == id) {
-      items.push_back({old, seen, tracks.news(index, held[old].exact_at)});
+      add(items, {old, seen, tracks.news(index, held[old].exact_at)});
       ++old;
     } else {
-      items.push_back({.in_sight = seen, .news = {&tracks.whole(index), true}});
+      add(items, {.in_sight = seen, .news = {&tracks.whole(index), true}});
     }
   }
-  for (; old < held.size(); ++old) items.push_back({.in_baseline = old});
+  for (; old < held.size(); ++old) add(items, {.in_baseline = old});
 }
 
 // Shared and the seats always go. Then come removals, the viewer's own entities for up to half of the space, and all
@@ -281,7 +287,7 @@ void StateFeed::remember(const std::vector<Item>& items, Snapshot& snapshot) {
   for (const Item& item : items) {
     if (item.sent && item.in_sight != Item::absent) {
       sight_[item.in_sight].sent = snapshot.tick;
-      snapshot.parts.push_back({sight_[item.in_sight].id, snapshot.tick});
+      add(snapshot.parts, {sight_[item.in_sight].id, snapshot.tick});
     } else if (!item.sent && item.in_baseline != Item::absent) {
       snapshot.parts.push_back(baseline_->parts[item.in_baseline]);
     }

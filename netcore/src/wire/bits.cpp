@@ -22,8 +22,10 @@ void write_below_top(BitWriter& out, std::uint64_t value) {
 void BitWriter::write_small(std::uint64_t value, unsigned free_bits) {
   const std::uint64_t shifted = value + (std::uint64_t{1} << free_bits);
   const unsigned zeros = width_of(shifted) - 1 - free_bits;
+  const unsigned below_top = zeros + free_bits;
+  if (zeros + 1 + below_top <= 64) return write((shifted << 1U | 1U) << zeros, zeros + 1 + below_top);
   write(std::uint64_t{1} << zeros, zeros + 1);
-  write_below_top(*this, shifted);
+  write(shifted, below_top);
 }
 
 std::uint64_t BitReader::read_small(unsigned free_bits) {
@@ -65,9 +67,17 @@ void BitReader::read_bytes(std::span<std::byte> bytes) {
 }
 
 void BitWriter::append(BitReader bits) {
-  while (bits.left() > 0) {
-    const auto count = static_cast<unsigned>(std::min<std::size_t>(bits.left(), 56));
-    write(bits.read(count), count);
+  const std::size_t needed = (size_ + bits.left()) / 8 + sizeof(std::uint64_t);
+  if (needed > buffer_.size()) buffer_.resize(std::max(needed, buffer_.size() * 2));
+  std::byte* next = &buffer_[size_ / 8];
+  const auto shift = static_cast<unsigned>(size_ % 8);
+  size_ += bits.left();
+
+  // Seven bytes at a time. What the shift pushes into the eighth starts the next word.
+  for (std::uint64_t word = low_bits(std::to_integer<unsigned>(*next), shift); bits.left() > 0; word >>= 56U) {
+    word |= bits.read(static_cast<unsigned>(std::min<std::size_t>(bits.left(), 56))) << shift;
+    std::memcpy(next, &word, sizeof word);
+    next += 7;
   }
 }
 
