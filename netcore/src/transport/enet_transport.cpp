@@ -74,7 +74,7 @@ class EnetTransport final : public Transport {
 
   void wait(Duration limit) override {
     flush();
-    if (!lost_.empty()) return;
+    if (!lost_.empty() || unread_) return;
     for (const LinkId id : watched_) {
       if (const EnetLink* link = links_.find(id)) {
         limit = std::min(limit, EnetHost::plan_resends(*link->peer).value_or(limit));
@@ -88,7 +88,7 @@ class EnetTransport final : public Transport {
     gate_.update(now);
     chores_.to_resend.clear();  // What a flood left undone is due again below, or is asked for again.
     std::erase_if(watched_, [this](LinkId id) { return !keep_watching(id); });
-    receiving_ = true;
+    receiving_ = unread_ = true;
     receive_until_ = Time::max();
   }
 
@@ -112,6 +112,8 @@ class EnetTransport final : public Transport {
     if (link == nullptr || link->state != State::open) return;
 
     const bool reliable = channel != Channel::live;
+    // A tick serves its clients in turn. Sending the last one's datagram now finds its memory still in the cache.
+    if (!reliable && !chores_.to_flush.empty() && !link->unflushed) flush();
     OwnedPacket packet{enet_packet_create(message.data(), message.size(),
                                           reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED)};
     if (!packet) throw std::bad_alloc{};
@@ -163,7 +165,7 @@ class EnetTransport final : public Transport {
     answer_queries();
     if (has_time_left()) {
       if (!chores_.to_resend.empty()) return resend_next();
-      if (platform::wait_readable(host_.socket(), {})) return host_.receive();
+      if (unread_) return receive();
     }
     receiving_ = false;
     flush();
@@ -176,6 +178,15 @@ class EnetTransport final : public Transport {
     if (receive_until_ != Time::max()) return real_now < receive_until_;
     receive_until_ = real_now + options_.receive_time;
     return true;
+  }
+
+  // An empty socket is not enough: a program that batches ENet's calls may hold datagrams itself.
+  std::optional<ENetEvent> receive() {
+    const auto datagrams_read = [this] { return host_.traffic().datagrams_received + host_.traffic().rejected; };
+    const std::uint64_t before = datagrams_read();
+    std::optional<ENetEvent> event = host_.receive();
+    unread_ = event || datagrams_read() != before || platform::wait_readable(host_.socket(), {});
+    return event;
   }
 
   std::optional<ENetEvent> resend_next() {
@@ -268,6 +279,7 @@ class EnetTransport final : public Transport {
   OwnedPacket received_;
   Time now_{};
   bool receiving_ = false;
+  bool unread_ = false;  // Datagrams may be waiting.
   Time receive_until_{};
 };
 
