@@ -7,12 +7,23 @@ pkg_check_modules(PROMETHEUS REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-pull
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus)
 
 add_library(server_app STATIC
-  agones.cpp config.cpp config_file.cpp event_log.cpp log.cpp metrics.cpp serve.cpp settings.cpp text.cpp)
+  agones.cpp config.cpp config_file.cpp event_log.cpp log.cpp metrics.cpp plan.cpp serve.cpp settings.cpp
+  socket_batch.cpp text.cpp)
 target_include_directories(server_app PUBLIC ..)
 target_link_libraries(server_app
   PUBLIC netcore::netcore walk_rules
   PRIVATE walk_common nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads
           PkgConfig::HTTPLIB PkgConfig::PROMETHEUS PkgConfig::TOML)
+
+include(CMakeDependentOption)
+cmake_dependent_option(NETCORE_BATCH_SOCKETS "Batch netcore-server's socket calls, which needs ENet as a shared library"
+  ON "CMAKE_SYSTEM_NAME STREQUAL Linux" OFF)
+if(NETCORE_BATCH_SOCKETS)
+  pkg_check_modules(ENET REQUIRED libenet)
+  set_source_files_properties(socket_batch.cpp PROPERTIES
+    COMPILE_DEFINITIONS NETCORE_BATCH_SOCKETS INCLUDE_DIRECTORIES "${ENET_INCLUDE_DIRS}")
+  target_link_libraries(server_app PRIVATE ${CMAKE_DL_LIBS})
+endif()
 
 add_executable(netcore-server main.cpp)
 target_link_libraries(netcore-server PRIVATE server_app walk_common)

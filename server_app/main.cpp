@@ -1,8 +1,10 @@
 #include <CLI/CLI.hpp>
 #include <cstdlib>
+#include <iostream>
 
 #include "common/program.hpp"
 #include "server_app/config_file.hpp"
+#include "server_app/plan.hpp"
 #include "server_app/serve.hpp"
 #include "server_app/settings.hpp"
 
@@ -12,7 +14,30 @@ namespace {
 struct CommandLine {
   std::optional<std::string> config_file;
   Flags flags;
+  bool plans = false;
+  bool json = false;
+  netcore::Workload workload;
 };
+
+void add_plan_command(CLI::App& app, CommandLine& given) {
+  CLI::App& plan = *app.add_subcommand("plan", "Estimate a game's bandwidth; the defaults describe Walk");
+  netcore::Workload& workload = given.workload;
+  plan.parse_complete_callback([&given] { given.plans = true; });
+  plan.option_defaults()->always_capture_default();
+  plan.add_option("--input-bytes", workload.input_bytes, "Of one player's input");
+  plan.add_option("--players", workload.players, "In each room");
+  plan.add_option("--tick-rate", workload.tick_rate, "Ticks a second");
+  plan.add_option("--rooms", workload.rooms, "In each lobby");
+  plan.add_option("--lobbies", workload.lobbies, "On all servers");
+  plan.add_option_function<int>(
+      "--round-trip", [&workload](int time) { workload.round_trip = std::chrono::milliseconds{time}; },
+      "In milliseconds (100)");
+  plan.add_option("--changes", workload.changes_per_second, "How often a player's input changes in a second");
+  plan.add_option("--in-sight", workload.in_sight, "The most players that one state feed shows");
+  plan.add_option("--delta-bytes", workload.delta_bytes, "What a state feed sends when a player changes course");
+  plan.add_flag("--encrypt,!--no-encrypt", workload.encrypt, "As on the server");
+  plan.add_flag("--json", given.json, "Print JSON in place of a table");
+}
 
 // Values are only collected here: they are read later, together with the file's.
 void add_flags(CLI::App& app, CommandLine& given) {
@@ -20,6 +45,8 @@ void add_flags(CLI::App& app, CommandLine& given) {
          "--config", [&given](const std::string& file) { given.config_file = file; },
          "A TOML file in which each flag is a key; flags win")
       ->type_name("FILE");
+
+  add_plan_command(app, given);
 
   Config unused;
   for (const Setting& setting : top_level_settings(unused)) {
@@ -41,6 +68,10 @@ void add_password_from_environment(Flags& flags) {
 }
 
 int run(CommandLine given) {
+  if (given.plans) {
+    std::cout << (given.json ? plan_as_json(given.workload) : plan_as_text(given.workload));
+    return EXIT_SUCCESS;
+  }
   add_password_from_environment(given.flags);
   const Config config = load_config(given.config_file, given.flags);
   const Log log{config.log_format, config.log_level};

@@ -101,6 +101,7 @@ bool Overlay::draw_window(AnyClient& client, LinkConditions* link) {
     if (ImGui::CollapsingHeader("Timeline")) draw_timeline(client);
     if (ImGui::CollapsingHeader("Rejoin")) draw_rejoin(client);
     if (ImGui::CollapsingHeader("Desync")) draw_desync(client);
+    if (ImGui::CollapsingHeader("Planner")) draw_planner();
   }
   ImGui::End();
   return link_changed;

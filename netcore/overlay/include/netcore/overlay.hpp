@@ -14,6 +14,7 @@
 
 #include "netcore/client.hpp"
 #include "netcore/link.hpp"
+#include "netcore/planner.hpp"
 
 namespace netcore {
 
@@ -39,6 +40,8 @@ class Overlay {
   static void draw_rejoin(AnyClient& client);
   /// A button that corrupts the world, and the diagnosis.
   void draw_desync(AnyClient& client) const;
+  /// Sliders for the size of a game, and the bandwidth that its servers would need.
+  void draw_planner();
 
   /// The summary as lines of plain text.
   [[nodiscard]] std::string figures(const AnyClient& client) const;
@@ -68,6 +71,7 @@ class Overlay {
   Sample open_;  // gathers the peaks since the last sample
   std::optional<notice::Desync> desync_;
   int link_direction_ = 0;
+  Workload workload_{.players = 10, .rooms = 100};
 };
 
 }  // namespace netcore

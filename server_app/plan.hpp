@@ -1,0 +1,14 @@
+// `netcore-server plan`: the capacity planner's figures, as a table or as JSON.
+#pragma once
+
+#include <string>
+
+#include "netcore/planner.hpp"
+
+namespace server_app {
+
+/// Both throw std::invalid_argument for a workload that is out of range.
+std::string plan_as_text(const netcore::Workload& workload);
+std::string plan_as_json(const netcore::Workload& workload);
+
+}  // namespace server_app
