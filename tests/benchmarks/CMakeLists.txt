@@ -7,3 +7,14 @@ add_executable(rollback-benchmark rollback_benchmark.cpp)
 target_link_libraries(rollback-benchmark PRIVATE duel_rules)
 add_executable(army-benchmark army_benchmark.cpp)
 target_link_libraries(army-benchmark PRIVATE netcore::netcore)
+
+# scripts/bench builds these.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
+add_executable(bare-relay EXCLUDE_FROM_ALL bare_relay.cpp)
+target_link_libraries(bare-relay PRIVATE PkgConfig::ENET)
+
+find_package(benchmark REQUIRED)
+add_executable(micro-benchmark EXCLUDE_FROM_ALL micro_benchmark.cpp)
+target_include_directories(micro-benchmark PRIVATE "${PROJECT_SOURCE_DIR}/netcore/src")
+target_link_libraries(micro-benchmark PRIVATE walk_rules benchmark::benchmark_main)
