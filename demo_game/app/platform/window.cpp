@@ -132,10 +132,10 @@ void Window::render() {
 }
 
 void Window::save_png(const std::string& path) const {
-  constexpr int channels = 3;
+  constexpr int bytes_per_pixel = 3;
   SDL_Point size{};
   SDL_GetRendererOutputSize(renderer_.get(), &size.x, &size.y);
-  const int pitch = size.x * channels;
+  const int pitch = size.x * bytes_per_pixel;
   std::vector<unsigned char> pixels(static_cast<std::size_t>(pitch) * static_cast<std::size_t>(size.y));
   if (SDL_RenderReadPixels(renderer_.get(), nullptr, SDL_PIXELFORMAT_RGB24, pixels.data(), pitch) != 0) {
     fail("cannot read the picture");
@@ -145,7 +145,8 @@ void Window::save_png(const std::string& path) const {
   const auto write = [](void* to, void* data, int count) {
     static_cast<std::ofstream*>(to)->write(static_cast<const char*>(data), count);
   };
-  if (stbi_write_png_to_func(write, &file, size.x, size.y, channels, pixels.data(), pitch) == 0 || !file.flush()) {
+  if (stbi_write_png_to_func(write, &file, size.x, size.y, bytes_per_pixel, pixels.data(), pitch) == 0 ||
+      !file.flush()) {
     throw std::runtime_error{"cannot write " + path + ": " + std::strerror(errno)};
   }
 }
