@@ -118,7 +118,7 @@ TEST_F(Diff, AContainerOfAnotherSizeDoesNotShiftTheFieldsAfterIt) {
 
 TEST_F(Diff, ShowsTextAsTextThatCannotActOnATerminal) {
   EXPECT_THAT(after([](Thing& it) { it.label = "Zoë"; }), ElementsAre(R"(entity 3.1 label: "Zoë" against "")"));
-  EXPECT_EQ(in_quotes("a\n\x1b[2J\"\\\xc2\x9b"), R"("a\x0a\x1b[2J\"\\\u009b")");
+  EXPECT_EQ(in_quotes("a\n\x1b[2J\"\\\xc2\x9b"), R"("a\x0a\x1b[2J\"\\\xc2\x9b")");
 }
 
 TEST_F(Diff, ShowsLongTextWhereItDiffers) {

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "netcore/text.hpp"
+
 namespace netcore::detail {
 namespace {
 
@@ -92,22 +94,12 @@ void FieldList::add_unnamed(NamedField::Form form, std::string value) {
 }
 
 std::string in_quotes(std::string_view text) {
-  std::string result{'"'};
-  unsigned char previous = 0;
+  std::string escaped;
   for (const char letter : text) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (previous == 0xc2 && code >= 0x80 && code < 0xa0) {
-      result.pop_back();
-      result += "\\u00" + in_hex({&letter, 1});
-    } else if (code < 0x20 || code == 0x7f) {
-      result += "\\x" + in_hex({&letter, 1});
-    } else {
-      if (letter == '"' || letter == '\\') result += '\\';
-      result += letter;
-    }
-    previous = code;
+    if (letter == '"' || letter == '\\') escaped += '\\';
+    escaped += letter;
   }
-  return result + '"';
+  return '"' + printable(escaped) + '"';
 }
 
 std::string in_hex(std::string_view bytes) {
