@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
     std::fputs("usage: play FILE\n", stderr);
     return 2;
   }
-  const auto rules = make_rules(walk::Walk{});
+  const auto rules = netcore::make_rules(walk::Walk{});
   const ReplayFile file{argv[1]};
   const auto world = first_world(*rules, file.room());
   if (const auto divergence = play_against_records(*rules, file, file.body_offset(), *world).divergence) {
