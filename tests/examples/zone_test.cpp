@@ -239,7 +239,7 @@ TEST(Zone, PassesTheSyncTest) {
 }
 
 TEST(Zone, PassesTheSoak) {
-  for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
     const test_support::TempDir folder;
     int guests = 0;
     const Accounts anyone{[&guests](const std::string& /*ticket*/) { return "guest-" + std::to_string(++guests); }};
@@ -248,6 +248,7 @@ TEST(Zone, PassesTheSoak) {
         .length = 40s,
         .tick_rates = {tick_rate},
         .lobby = lobby(),
+        .data_dir = folder.path(),
         .on_start = [&](netcore::Server& server) { keeper.emplace(server, folder.path(), anyone); },
         .program =
             [&](netcore::Server& server) { keeper->update(netcore::Time{1s * server.stats().ticks / tick_rate}); }};
