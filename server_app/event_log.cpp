@@ -22,6 +22,7 @@ void EventLog::write(const netcore::ServerEvent& event) {
   if (!event.room.empty()) fields.push_back({"room", event.room});
   if (event.player) fields.push_back({"player", event.player.value});
   if (!event.name.empty()) fields.push_back({"name", event.name});
+  if (event.address) fields.push_back({"address", to_string(*event.address)});
   if (!event.text.empty()) fields.push_back({"text", event.text});
   log_.write(level_of(event.kind), name_of(event.kind), fields);
 }

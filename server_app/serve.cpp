@@ -30,7 +30,11 @@ void host(netcore::Server& server, const LobbyConfig& lobby) {
   standing.room_expiry.reset();
   for (const std::string& room : lobby.standing_rooms) {
     const std::string name = lobby.options.name + '/' + room;
-    if (!server.any_room(name)) server.open_room(name, {}, standing);
+    if (auto resumed = server.any_room(name)) {
+      resumed->set_options(standing);
+    } else {
+      server.open_room(name, {}, standing);
+    }
   }
 }
 

@@ -162,6 +162,8 @@ Settings lobby_settings(LobbyConfig& lobby, const path& folder) {
 Settings limit_settings(netcore::Limits& limits) {
   return {
       {.key = "rooms", .kind = number(limits.rooms, 1, million)},
+      {.key = "seats_per_address", .kind = number(limits.seats_per_address, 1, million)},
+      {.key = "rooms_per_address", .kind = number(limits.rooms_per_address, 0, million)},
       {.key = "handshakes_per_second", .kind = number(limits.handshakes_per_second, 1, million)},
       {.key = "half_open", .kind = number(limits.half_open, 1, million)},
       {.key = "name_size", .kind = number(limits.name_size, 1, kibibyte)},
@@ -176,6 +178,7 @@ Settings limit_settings(netcore::Limits& limits) {
       {.key = "journal_size", .kind = number(limits.journal_size, kibibyte, pebibyte)},
       {.key = "disk", .kind = number(limits.disk, kibibyte, pebibyte)},
       {.key = "silence", .kind = number_as<seconds>(limits.silence, 1, 60)},
+      {.key = "idle", .kind = number_as<seconds>(limits.idle, 1, million)},
   };
 }
 

@@ -3,6 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "netcore/testing/match.hpp"
+#include "server/arrivals.hpp"
+#include "support/files.hpp"
+#include "wire/bits.hpp"
 
 namespace {
 
@@ -180,6 +183,24 @@ TEST_F(Rooms, TheServerSwitchesEveryone) {
   EXPECT_EQ(client.stats().state.phase, FeedPhase::off);
 }
 
+TEST_F(Rooms, AClientThatSwitchesWithEveryPictureStaysUnderTheLimitAndShowsNoOldWorld) {
+  start({.lobby = {.rooms = {.tick_rate = 60}}});
+  Client<Tally>& client = join();
+  match->set_link(0, {});
+  for (int flip = 0; flip < 500; ++flip) {
+    client.set_mode(flip % 2 == 0 ? Mode::state : Mode::frame);
+    match->run(24ms);
+  }
+  expect_in(client, "default/main");
+
+  match->set_link(0, LinkConditions::even(200ms));
+  match->run(1s);
+  client.set_mode(Mode::both);
+  match->run(50ms);
+  EXPECT_EQ(client.stats().state.phase, FeedPhase::starting);
+  EXPECT_EQ(client.view(Feed::state), nullptr);
+}
+
 TEST_F(Rooms, AForbiddenModeIsRefusedAndBothFallsBack) {
   start({.lobby = {.rooms = {.modes = Mode::state}}});
   expect_out(join({}, Mode::frame), Reason::mode_forbidden, "only allows state");
@@ -245,9 +266,69 @@ TEST_F(Rooms, BadNamesAndWishesAreRefusedWithTheirCause) {
   expect_out(join({.names = {std::string(65, 'n')}}), Reason::bad_request, "at most 64 bytes");
   expect_out(join({.names = {"two\nlines"}}), Reason::bad_request, "control characters");
   expect_out(join({.room = "default/a/b"}), Reason::bad_request, "'/'");
-  expect_out(join({.wishes = {.tick_rate = 61}}), Reason::bad_request, "from 10 to 60");
+  expect_out(join({.wishes = {.tick_rate = 9}}), Reason::bad_request, "from 10 to 60");
+  expect_out(join({.wishes = {.tick_rate = 60}}), Reason::over_limit, "tick faster");
+  expect_out(join({.wishes = {.input_wait = 1s}}), Reason::over_limit, "wait longer");
   EXPECT_EQ(match->server().stats().rooms, 0);
   expect_in(join({.room = "房间", .names = {"玩家一"}}), "default/房间");
+}
+
+TEST_F(Rooms, OneAddressCannotTakeAllSeatsOrAllRooms) {
+  start({.server = {.limits = {.seats_per_address = 3, .rooms_per_address = 2}}});
+  AnyClient& greedy = join({.room = "a", .names = {"one", "two"}});
+  const auto try_again = [&](JoinOptions options) {
+    greedy.disconnect();
+    greedy.join(std::move(options));
+    match->run(1s);
+  };
+  try_again({.room = "a", .names = {"three", "four"}});
+  expect_out(greedy, Reason::over_limit, "at most 3 seats");
+  try_again({.room = "b", .names = {}});
+  expect_in(greedy, "default/b");
+  try_again({.room = "c"});
+  expect_out(greedy, Reason::over_limit, "at most 2 rooms");
+  EXPECT_EQ(match->server_events().back().address, match->address_of(0));
+  expect_in(join({.room = "c"}), "default/c");
+}
+
+TEST_F(Rooms, OnlyAClientInNoRoomIsEndedForIdling) {
+  start({.server = {.limits = {.idle = 5s}}});
+  const AnyClient& player = join();
+  const AnyClient& idler = connect(std::nullopt);
+  match->run(6s);
+  expect_out(idler, Reason::over_limit, "in no room");
+  expect_in(player, "default/main");
+}
+
+TEST_F(Rooms, ARoomThatResumesTakesItsLobbysNewOptions) {
+  const test_support::TempDir data;
+  {
+    Server before{{.data_dir = data.path()}, MemoryNetwork{}.listen({1, 1})};
+    before.host(Tally{});
+    before.open_room("main", {}, RoomOptions{.tick_rate = 30, .room_expiry = std::nullopt});
+  }
+  start({.lobby = {.rooms = {.modes = Mode::state, .password = "new"}}, .server = {.data_dir = data.path()}});
+  EXPECT_EQ(match->room().listing().tick_rate, 30);
+  expect_out(join({}, Mode::state), Reason::wrong_password, "default/main");
+  expect_out(join({.room_password = "new"}), Reason::mode_forbidden, "only allows state");
+
+  match->room().set_options({.room_expiry = 3s});
+  AnyClient& guest = join();
+  expect_in(guest, "default/main");
+  guest.leave();
+  match->run(4s);
+  EXPECT_EQ(match->server().stats().rooms, 0);
+}
+
+TEST_F(Rooms, ARelayRoomsHistoryIsRationedToo) {
+  start({.server = {.limits = {.history_per_minute = 2}}, .relay = true});
+  AnyClient& client = join();
+  for (const char* room : {"a", "b"}) {
+    expect_in(client, client.room().name);
+    client.join({.room = room, .settings = to_bytes(None{})});
+    match->run(1s);
+  }
+  expect_out(client, Reason::over_limit, "history too often");
 }
 
 TEST_F(Rooms, AFloodOfRequestsEndsOnlyItsOwnConnection) {
@@ -294,6 +375,69 @@ TEST_F(Rooms, ARelayRoomTakesALateJoinerAndBlamesTheClientThatDiffers) {
   EXPECT_EQ(match->notices<notice::Desync>(1).size(), 1U);
   EXPECT_EQ(match->client(0).stats().desyncs + match->client(2).stats().desyncs, 0U);
   EXPECT_TRUE(match->all_agree()) << match->all_agree();
+}
+
+TEST(Arrivals, CountEachPacketOnceAndRecoverFromAGapOfAnyLength) {
+  for (std::uint32_t gap = 1; gap < 950; ++gap) {
+    detail::Arrivals arrivals;
+    EXPECT_TRUE(arrivals.add(0));
+    EXPECT_FALSE(arrivals.add(0));
+    arrivals.add(gap);
+    arrivals.add(gap + 1);
+    ASSERT_TRUE(arrivals.add(gap + 2)) << gap;
+    ASSERT_EQ(arrivals.sent(), gap + 3);
+  }
+}
+
+// The same name and version as Tally, and a world of another shape.
+struct Impostor {
+  static constexpr GameId id = Tally::id;
+  using Shared = std::array<double, 4>;
+
+  static void step(World<Impostor>& /*world*/, const Frame<Impostor>& /*frame*/) {}
+};
+
+TEST(Mismatch, OfTypesUnderOneVersionIsNamedInEachFeed) {
+  for (const Mode mode : {Mode::frame, Mode::state}) {
+    Match<Tally> match{{.players = 0}};
+    const ClientOptions options{.address = to_string(match.server().address()), .mode = mode, .encrypt = false};
+    Client<Impostor> client{options, {}, match.network().open()};
+    EXPECT_TRUE(match.run_until([&] {
+      client.update(match.now());
+      return client.why_out().has_value();
+    }));
+    expect_out(client, Reason::version_mismatch, "without raising its version");
+  }
+}
+
+TEST(Encryption, AWholeMatchShowsNoPasswordTokenOrName) {
+  const auto secrets_on_the_wire = [](bool encrypt) {
+    Match<Tally> match{{.players = 0, .server = {.password = "front door"}, .encrypt = encrypt}};
+    // Text is packed to the bit, so the capture is kept at each of the eight alignments.
+    std::array<std::string, 8> capture;
+    match.network().set_tap([&](const Datagram& datagram) {
+      for (unsigned shift = 0; shift < capture.size(); ++shift) {
+        detail::BitReader in{datagram.bytes};
+        for (in.read(shift); in.left() >= 8;) capture.at(shift) += static_cast<char>(in.read(8));
+      }
+      return true;
+    });
+    ClientOptions options = match.client_options();
+    options.mode = Mode::both;
+    options.password = "front door";
+    options.join = {.names = {"Marigold"}, .room_password = "open sesame"};
+    match.add_client(options);
+    match.run(2s);
+    match.restart(0);
+    EXPECT_TRUE(match.settle());
+
+    const std::array<std::string, 4> secrets{"front door", "open sesame", "Marigold", match.client(0).tokens().at(0)};
+    return std::ranges::count_if(secrets, [&](const std::string& secret) {
+      return std::ranges::any_of(capture, [&](const std::string& text) { return text.find(secret) != text.npos; });
+    });
+  };
+  EXPECT_EQ(secrets_on_the_wire(false), 4);
+  EXPECT_EQ(secrets_on_the_wire(true), 0);
 }
 
 TEST(Encryption, AMismatchOrAWrongPinIsNamed) {

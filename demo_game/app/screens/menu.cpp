@@ -63,11 +63,17 @@ void Menu::show_failure(std::string cause, std::optional<Plan> retry) {
 }
 
 Plan Menu::plan_for(Plan::Server server, int seats) const {
-  return {.server = server,
-          .names = seat_names(preferences.name, seats),
-          .replay_file = record_ ? new_replay_file() : "",
-          .bots = choices_.bots,
-          .settings = choices_.settings};
+  Plan plan{.server = server,
+            .names = seat_names(preferences.name, seats),
+            .replay_file = record_ ? new_replay_file() : "",
+            .bots = choices_.bots,
+            .settings = choices_.settings};
+  if (server == Plan::Server::lan) {
+    plan.password = choices_.password;
+    plan.room_password = choices_.room_password;
+    plan.port = choices_.port;
+  }
+  return plan;
 }
 
 Menu::Wish Menu::draw(Picture& picture, const Controls& controls, bool can_resume, netcore::Time now) {

@@ -95,6 +95,7 @@ netcore::ClientOptions Player::client_options() const {
   netcore::ClientOptions client = options.client;
   netcore::JoinOptions& join = client.join.value();
   join.names.assign(options.spectate ? 0 : 1, options.name);
+  join.settings = netcore::to_bytes(Walk::Settings{});
   if (options.per_room) join.room += '-' + std::to_string(number_ / *options.per_room);
   if (const auto token = run_->seats ? run_->seats->token(number_) : std::nullopt) join.tokens = {*token};
   if (options.load) client.tuning = {.predict = false, .interpolate = false};

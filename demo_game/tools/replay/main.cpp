@@ -26,7 +26,7 @@ struct Options {
 };
 
 void add_flags(CLI::App& app, Options& options) {
-  app.require_subcommand(1);
+  app.require_subcommand(0, 1);
   app.footer(
       "Exit status: 0 if all is well, 1 if verify or diff finds a difference, 2 for a file that cannot be read.");
 
@@ -135,6 +135,7 @@ void diff(const Options& options) {
 }
 
 int run(const Options& options) {
+  if (options.file.empty()) throw std::invalid_argument{"say what to do, and with which file: info, verify or diff"};
   try {
     const auto command = options.info->parsed() ? show_info : options.verify->parsed() ? verify : diff;
     command(options);

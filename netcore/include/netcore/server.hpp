@@ -48,6 +48,9 @@ class AnyRoom {
   /// Throws std::invalid_argument for a mode that the room forbids.
   void switch_everyone(Mode mode);
   void close(std::string why);
+  /// For those who join from now on; the tick rate stays. A room that resumes from its journal takes its lobby's
+  /// options again, so call this then too. Throws std::invalid_argument for options that cannot work.
+  void set_options(const RoomOptions& options);
 
  protected:
   [[nodiscard]] const detail::Simulation* simulation() const;

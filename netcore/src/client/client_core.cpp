@@ -210,8 +210,21 @@ void ClientCore::handle(BulkMessage message) {
     wants_lobbies_ = false;
     context.notices.post(notice::Lobbies{std::move(listing->lobbies)});
   } else if (stay) {
-    stay->receive(message);
+    try {
+      stay->receive(message);
+    } catch (const DecodeError& error) {
+      leave_unreadable("world", error);
+    }
   }
+}
+
+// What comes reliably is not sent again, so waiting would not help.
+void ClientCore::leave_unreadable(const std::string& what, const DecodeError& error) {
+  ++context.stats.malformed;
+  session.send(msg::Leave{});
+  put_out({Reason::version_mismatch, "this client cannot read the room's " + what + " (" + error.what() +
+                                         "): were the game's types changed without raising its version?"});
+  seats.give_up();
 }
 
 void ClientCore::enter(const msg::Welcome& welcome) {
@@ -219,8 +232,7 @@ void ClientCore::enter(const msg::Welcome& welcome) {
   try {
     first_world(*context.rules, welcome.info);
   } catch (const DecodeError& error) {
-    session.send(msg::Leave{});
-    return put_out({Reason::version_mismatch, std::string{"the room's settings are not this game's: "} + error.what()});
+    return leave_unreadable("settings", error);
   }
 
   if (!stay || !stay->continues_with(welcome)) {

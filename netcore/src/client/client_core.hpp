@@ -46,6 +46,7 @@ class ClientCore {
   void handle(ByteView packet);
   void handle(ServerMessage message);
   void handle(BulkMessage message);
+  void leave_unreadable(const std::string& what, const DecodeError& error);
   void enter(const msg::Welcome& welcome);
 
   std::optional<JoinOptions> join_;  // the room that the client is in, or wants to be in

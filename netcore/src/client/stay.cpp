@@ -9,6 +9,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration longest_prediction = 500ms;
+// However fast the game switches modes, its requests stay under the server's limit.
+constexpr Duration between_starts = 100ms;
 // Inputs that are later than this are not stamped at all.
 constexpr Duration longest_backlog = 250ms;
 // The view compares each picture with the one before, which may be this many ticks older.
@@ -103,6 +105,7 @@ void Stay::start(Follower& follower) {
   describe_need(request);
   session_->send(request);
   follower.start(request.epoch);
+  next_start_ = context_->now + between_starts;
 }
 
 // A switch starts the new feed, waits until it has caught up, and only then drops the old one.
@@ -119,7 +122,7 @@ void Stay::arrange_feeds() {
   for (Follower* follower : followers()) {
     Follower& other = this->follower(follower == &frames_ ? Feed::state : Feed::frame);
     const bool wanted = includes(options.mode, follower->feed());
-    if (wanted && follower->phase() == FeedPhase::off) start(*follower);
+    if (wanted && follower->phase() == FeedPhase::off && context_->now >= next_start_) start(*follower);
 
     const bool replaced = can_take_over(other, *follower);
     if (follower == main_ && replaced && !(wanted && follower->is_live())) main_ = &other;
@@ -127,6 +130,7 @@ void Stay::arrange_feeds() {
       session_->send(msg::StopFeed{follower->feed()});
       follower->stop();
     }
+    if (follower->phase() == FeedPhase::off) follower->timeline.clear();
   }
 }
 

@@ -85,6 +85,7 @@ class Stay {
   Follower* main_ = &frames_;
   std::array<const Simulation*, 2> views_{};  // by feed, once drawn in this update
 
+  Time next_start_;
   Time sent_at_;
   Time round_trip_told_at_;
   ClientPacket packet_;

@@ -20,11 +20,14 @@ class Timeline {
   void confirm(const Simulation& world);
   // Steps up to `target`. Predicted events go to `ledger`, if one is given.
   void predict(Tick target, EventLedger* ledger);
+  void clear() { truncate(confirmed_ = 0); }
   // Keeps what is needed to draw this tick.
   void forget_before(Tick tick);
 
   // All are null while there is no world.
-  [[nodiscard]] const Simulation* confirmed() const { return confirmed_ == 0 ? nullptr : worlds_[confirmed_ - 1].get(); }
+  [[nodiscard]] const Simulation* confirmed() const {
+    return confirmed_ == 0 ? nullptr : worlds_[confirmed_ - 1].get();
+  }
   [[nodiscard]] const Simulation* newest() const { return worlds_.empty() ? nullptr : worlds_.back().get(); }
   [[nodiscard]] const Simulation* oldest() const { return worlds_.empty() ? nullptr : worlds_.front().get(); }
   // The newest world, one tick on with what the player holds now. Valid until the next call that is not const.

@@ -11,4 +11,9 @@ void write_frame(BitWriter& out, const FrameData& frame);
 // Replaces what `frame` holds. Throws DecodeError.
 void read_frame(BitReader& in, FrameData& frame);
 
+template <class Visitor>
+void for_each_frame(BitReader in, Visitor visit) {
+  for (FrameData frame; in.left() > 0; visit(frame)) read_frame(in, frame);
+}
+
 }  // namespace netcore::detail

@@ -12,6 +12,7 @@
 #include "netcore/server_options.hpp"
 #include "record/replay_encoder.hpp"
 #include "record/replay_file.hpp"
+#include "wire/bits.hpp"
 
 namespace netcore::detail {
 
@@ -69,7 +70,7 @@ struct RecoveredRoom {
   RoomInfo info;
   Bytes server_data;                  // as given to `create`
   std::unique_ptr<Simulation> world;  // at the last whole record; null for a relay room
-  std::vector<FrameData> frames;      // of a relay room: all, from tick 1
+  BitWriter frames;  // of a relay room: all from tick 1, by `write_frame`
   std::unique_ptr<Journal> journal;
 };
 

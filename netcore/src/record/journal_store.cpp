@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "frame_sync/frame_codec.hpp"
 #include "record/journal.hpp"
 #include "record/journal_folder.hpp"
 #include "record/key_file.hpp"
@@ -23,16 +24,18 @@ File lock_folder(const std::filesystem::path& dir) {
   return lock;
 }
 
-std::vector<FrameData> all_frames(const ReplayFile& file) {
+BitWriter all_frames(const ReplayFile& file) {
   const Stretch& only = file.stretches().front();
   if (file.stretches().size() > 1 || only.keyframe || only.last.value > Journal::max_relay_frames) {
     throw std::runtime_error{"it is not as a relay room writes it"};
   }
-  std::vector<FrameData> frames(static_cast<std::size_t>(only.last.value));
+  BitWriter frames;
+  FrameData frame;
   std::size_t offset = only.frames_offset;
-  for (FrameData& frame : frames) {
+  for (Tick tick; tick < only.last; tick = tick + 1) {
     const FileRecord record = file.record_at(offset);
     file.decode(record, frame);
+    write_frame(frames, frame);
     offset = record.end;
   }
   return frames;

@@ -63,6 +63,10 @@ RoomOptions wished_options(const Lobby& lobby, const JoinOptions& join) {
   if (wishes.modes && options.modes != Mode::both && wishes.modes != options.modes) {
     throw Refusal{Reason::mode_forbidden, "this lobby only allows " + std::string{name_of(options.modes)} + " sync"};
   }
+  // A relay lobby cannot know what its games need.
+  if (lobby.rules && (wishes.tick_rate > options.tick_rate || wishes.input_wait > options.input_wait)) {
+    throw Refusal{Reason::over_limit, "a room cannot tick faster, or wait longer for inputs, than its lobby allows"};
+  }
   options.size = wishes.size.value_or(options.size);
   options.tick_rate = wishes.tick_rate.value_or(options.tick_rate);
   options.modes = wishes.modes.value_or(options.modes);
@@ -127,12 +131,14 @@ void Admission::try_join(Connection& connection, const msg::Join& join, const Ve
   // The verdict may name a seat that the room holds, and then even a full room has space.
   if (!returning && lobby.options.review_joins && !verdict) return ask_for_review(connection, join, place);
   if (!returning) check_space(room, options, new_seats, seats.empty());
+  if (!returning) check_share(connection.address(), new_seats, !room);
 
   if (!room) {
     room = &lobbies_->open(place, {.options = options,
                                    .has_creator = request.open == Open::always && !seats.empty(),
                                    .relayed_game = &client,
                                    .relayed_settings = request.settings});
+    room->opened_from = connection.address().host;
   }
   for (std::size_t index = 0; index < seats.size(); ++index) {
     if (!seats[index])
@@ -172,6 +178,24 @@ void Admission::check_space(const Room* room, const RoomOptions& options, int ne
   if (present + std::max(new_seats, 1) > context_->limits().players) {
     throw Refusal{Reason::server_full,
                   "the server is full: it takes " + std::to_string(context_->limits().players) + " players"};
+  }
+}
+
+// Seats and rooms outlast their connections, so a limit on those alone would let one address take them all.
+void Admission::check_share(Address from, int new_seats, bool opens_room) const {
+  if (from.is_loopback()) return;
+  int seats = new_seats;
+  int rooms = 1;
+  for (const Room* room : lobbies_->rooms()) {
+    seats += room->seats_taken_from(from.host);
+    rooms += room->is_open() && room->opened_from == from.host ? 1 : 0;
+  }
+  const Limits& limits = context_->limits();
+  if (seats > limits.seats_per_address) {
+    throw Refusal{Reason::over_limit, "one address can hold at most " + std::to_string(limits.seats_per_address) + " seats"};
+  }
+  if (opens_room && rooms > limits.rooms_per_address) {
+    throw Refusal{Reason::over_limit, "one address can open at most " + std::to_string(limits.rooms_per_address) + " rooms"};
   }
 }
 

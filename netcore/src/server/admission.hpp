@@ -25,6 +25,7 @@ class Admission {
   void try_join(Connection& connection, const msg::Join& join, const Verdict* verdict);
   void check_request(const msg::Join& join) const;
   void check_space(const Room* room, const RoomOptions& options, int new_seats, bool spectator) const;
+  void check_share(Address from, int new_seats, bool opens_room) const;
   [[nodiscard]] std::vector<Seat*> returning_seats(const Room* room, const msg::Join& join) const;
   void ask_for_review(Connection& connection, const msg::Join& join, const Lobbies::Place& place);
 

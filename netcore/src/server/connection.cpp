@@ -106,7 +106,7 @@ void Connection::drop() {
 void Connection::count(const Refusal& refusal) {
   if (!is_refusal(refusal.reason)) return;
   ++context_->stats.refusals[refusal.reason];
-  context_->events.post({.kind = ServerEvent::Kind::refused, .text = refusal.text});
+  context_->events.post({.kind = ServerEvent::Kind::refused, .text = refusal.text, .address = address()});
 }
 
 }  // namespace netcore::detail

@@ -22,9 +22,10 @@ class Connection {
     Time deadline;
   };
 
-  Connection(Context& context, LinkId link) : heard_at{context.now}, context_{&context}, link_{link} {}
+  Connection(Context& context, LinkId link) : heard_at{context.now}, in_room_at{context.now}, context_{&context}, link_{link} {}
 
   [[nodiscard]] LinkId link() const { return link_; }
+  [[nodiscard]] Address address() const { return context_->transport->remote_address(link_); }
   [[nodiscard]] bool has_ended() const { return ended_; }
 
   // Throws a Refusal when the allowance is used up.
@@ -52,6 +53,7 @@ class Connection {
   Member* member = nullptr;
   bool reliable_live = false;
   Time heard_at;
+  Time in_room_at;
 
  private:
   std::optional<BulkMessage> next_bulk();

@@ -19,7 +19,12 @@ void Member::start_feed(msg::StartFeed request) {
   } else {
     if (request.run != room_->run()) request.have.reset();
     if (request.repair && !room_->info().relay) room_->note_desync(*this, request.have.value_or(room_->tick()));
-    if (request.base == Base::history && !connection_->may_have_history()) request.base = Base::keyframe;
+    const bool replays_all = room_->info().relay ? !request.have || request.repair : request.base == Base::history;
+    if (replays_all && !connection_->may_have_history()) {
+      if (room_->info().relay)
+        return connection_->end({Reason::over_limit, "this client asked for the history too often"});
+      request.base = Base::keyframe;
+    }
     frame_feed_.emplace(request, room_->log(), room_->keyframes());
   }
   connection_->ask_to_pump();
@@ -37,17 +42,7 @@ void Member::receive_packet(ByteView bytes) {
   if (!same_visit(peek_visit(bytes), visit_)) return;
   ClientPacket& packet = context_->incoming;
   read_client_packet(bytes, room_->tick(), seats_.size(), packet);
-
-  const std::int64_t sequence = first_sequence_ ? widen(packet.sequence, sequence_bits, newest_sequence_) : packet.sequence;
-  if (!first_sequence_) first_sequence_ = newest_sequence_ = sequence;
-  if (sequence > newest_sequence_) {
-    const std::int64_t ahead = sequence - std::exchange(newest_sequence_, sequence);
-    recent_sequences_ = ahead < 64 ? recent_sequences_ << ahead : 0;
-  }
-  const std::int64_t behind = newest_sequence_ - sequence;
-  if (behind >= 64 || (recent_sequences_ >> behind & 1U) != 0) return;
-  recent_sequences_ |= std::uint64_t{1} << behind;
-  ++packets_received_;
+  if (!arrivals_.add(packet.sequence)) return;
 
   unechoed_ = Arrival{packet.sequence, context_->now};
   if (packet.round_trip) context_->stats.round_trips.add(*packet.round_trip);
@@ -115,8 +110,8 @@ ServerHeader Member::header_of_tick() {
 }
 
 LinkReport Member::report() const {
-  LinkReport report{.packets_received = packets_received_, .inputs_refused = inputs_refused_};
-  if (first_sequence_) report.packets_sent = static_cast<std::uint64_t>(newest_sequence_ - *first_sequence_ + 1);
+  LinkReport report{
+      .packets_received = arrivals_.received(), .packets_sent = arrivals_.sent(), .inputs_refused = inputs_refused_};
   for (const Seat* seat : seats_) {
     report.inputs_due += seat->inputs_due();
     report.inputs_late += seat->inputs_late();

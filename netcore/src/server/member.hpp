@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "frame_sync/frame_feed.hpp"
+#include "server/arrivals.hpp"
 #include "server/connection.hpp"
 #include "server/seat.hpp"
 #include "state_sync/state_feed.hpp"
@@ -67,10 +68,7 @@ class Member {
   std::optional<StateFeed> state_feed_;
 
   std::optional<Arrival> unechoed_;
-  std::optional<std::int64_t> first_sequence_;
-  std::int64_t newest_sequence_ = 0;
-  std::uint64_t recent_sequences_ = 0;  // bit N: the packet N before the newest has arrived
-  std::uint64_t packets_received_ = 0;
+  Arrivals arrivals_;
   std::uint64_t inputs_refused_ = 0;
 };
 

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "frame_sync/frame_codec.hpp"
+
 namespace netcore::detail {
 namespace {
 
@@ -29,10 +31,16 @@ Room::Room(Context& context, Start start)
       due_{Time{} + start.phase} {
   const bool resuming = journal_ != nullptr;
   if (world_) keyframes_.emplace(*world_);
-  for (const FrameData& frame : start.relayed) log_.append(frame);
+  for_each_frame(start.relayed.reader(), [this](const FrameData& frame) { log_.append(frame); });
   restore_seats(resuming, start.relayed);
   if (!resuming && context.journals) journal_ = context.journals->create(info_, charter_.save(), world_.get());
   announce(resuming ? Kind::room_resumed : Kind::room_opened);
+}
+
+void Room::set_options(RoomOptions options) {
+  options.tick_rate = info_.tick_rate;
+  if (info_.relay) options.modes = Mode::frame;
+  charter_ = RoomCharter::of(std::move(options), context_->key, info_.id, charter_.has_creator);
 }
 
 RoomListing Room::listing() const {

@@ -24,7 +24,7 @@ class Room : public std::enable_shared_from_this<Room> {
     RoomCharter charter;
     std::shared_ptr<const Rules> rules;  // these two are null in a relay room
     std::unique_ptr<Simulation> world;
-    std::vector<FrameData> relayed;    // the frames so far of a relay room that resumes
+    BitWriter relayed;    // the frames so far of a relay room that resumes
     std::unique_ptr<Journal> journal;  // of a room that resumes
     Duration phase{};                  // of its ticks within the period
   };
@@ -34,6 +34,7 @@ class Room : public std::enable_shared_from_this<Room> {
   [[nodiscard]] const RoomInfo& info() const { return info_; }
   [[nodiscard]] const RoomCharter& charter() const { return charter_; }
   [[nodiscard]] const RoomOptions& options() const { return charter_.options; }
+  void set_options(RoomOptions options);
   [[nodiscard]] RoomListing listing() const;
   [[nodiscard]] std::uint64_t run() const { return run_; }
   [[nodiscard]] Tick tick() const { return log_.newest(); }
@@ -67,6 +68,7 @@ class Room : public std::enable_shared_from_this<Room> {
   // Null unless the token was given out for one of these very seats.
   [[nodiscard]] Seat* seat_of_token(const std::string& token) const;
   [[nodiscard]] std::vector<Seat*> seats_taken_with(std::uint64_t join_secret) const;
+  [[nodiscard]] int seats_taken_from(std::uint32_t host) const;
   Seat& add_seat(std::string name, Bytes profile);
   void admit(Connection& connection, const msg::Join& join, std::vector<Seat*> seats);
   // The member is destroyed. Its seats wait for it, unless it leaves them.
@@ -85,6 +87,8 @@ class Room : public std::enable_shared_from_this<Room> {
   void note_desync(const Member& member, Tick tick);
   void vote(const Member& member, const msg::Hash& hash);
 
+  std::uint32_t opened_from = 0;  // the host of the client that opened it, if one did
+
   // For the server's program.
   void submit(Bytes command) { server_commands_.push_back(std::move(command)); }
   Mailbox<std::pair<Tick, Bytes>> events;
@@ -96,7 +100,7 @@ class Room : public std::enable_shared_from_this<Room> {
     std::string why;
   };
 
-  void restore_seats(bool resuming, const std::vector<FrameData>& relayed);
+  void restore_seats(bool resuming, const BitWriter& relayed);
   bool waits_for_inputs();
   void run_tick();
   void seal();

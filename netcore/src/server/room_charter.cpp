@@ -1,5 +1,6 @@
 #include "server/room_charter.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <utility>
 
@@ -36,6 +37,16 @@ RoomCharter RoomCharter::of(RoomOptions options, const SecretKey& key, std::uint
 }
 
 RoomCharter RoomCharter::load(ByteView bytes) { return from_bytes<RoomCharter>(bytes); }
+
+RoomCharter RoomCharter::under(RoomOptions lobby, const SecretKey& key, std::uint64_t room_id) const {
+  lobby.tick_rate = options.tick_rate;
+  lobby.input_wait = options.input_wait;
+  lobby.size = std::min(lobby.size, options.size);
+  if (lobby.modes == Mode::both) lobby.modes = options.modes;
+  RoomCharter charter = of(std::move(lobby), key, room_id, has_creator);
+  if (!charter.lock) charter.lock = lock;
+  return charter;
+}
 
 Bytes RoomCharter::save() const { return to_bytes(*this); }
 

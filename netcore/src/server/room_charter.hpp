@@ -19,6 +19,8 @@ struct RoomCharter {
   // Throws DecodeError.
   static RoomCharter load(ByteView bytes);
 
+  // Under a lobby whose options may have changed: only what the room's opener chose within them stays.
+  [[nodiscard]] RoomCharter under(RoomOptions lobby, const SecretKey& key, std::uint64_t room_id) const;
   [[nodiscard]] Bytes save() const;
   [[nodiscard]] bool opens_with(const std::string& password, const SecretKey& key, std::uint64_t room_id) const;
 };

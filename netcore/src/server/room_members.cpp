@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "frame_sync/frame_codec.hpp"
 #include "server/room.hpp"
 
 namespace netcore::detail {
@@ -18,20 +19,20 @@ struct RelayedSeats {
   std::map<PlayerId, Packed> held;
   std::map<PlayerId, SeatLedger> ledgers;
 
-  explicit RelayedSeats(const std::vector<FrameData>& frames) {
-    for (const FrameData& frame : frames) {
+  explicit RelayedSeats(const BitWriter& frames) {
+    for_each_frame(frames.reader(), [this](const FrameData& frame) {
       update_roster(core, frame);
       for (const FrameData::Join& join : frame.joins) ledgers[join.player].salt = join.salt;
       for (const FrameData::Input& input : frame.inputs) held[input.player] = input.value;
       for (const FrameData::Command& command : frame.commands) ++ledgers[command.player].last_command;
       for (const PlayerId player : frame.leaves) core.roster.erase(player);
-    }
+    });
   }
 };
 
 }  // namespace
 
-void Room::restore_seats(bool resuming, const std::vector<FrameData>& relayed) {
+void Room::restore_seats(bool resuming, const BitWriter& relayed) {
   RelayedSeats relay{relayed};
   const WorldCore& core = world_ ? world_->core() : relay.core;
   last_player_ = core.last_player;
@@ -62,6 +63,10 @@ std::vector<Seat*> Room::seats_taken_with(std::uint64_t join_secret) const {
     if (join_secret != 0 && seat->join_secret == join_secret && !seat->is_leaving()) found.push_back(seat.get());
   }
   return found;
+}
+
+int Room::seats_taken_from(std::uint32_t host) const {
+  return static_cast<int>(std::ranges::count(seats_, host, &Seat::join_host));
 }
 
 Seat& Room::add_seat(std::string name, Bytes profile) {
@@ -96,6 +101,7 @@ void Room::admit(Connection& connection, const msg::Join& join, std::vector<Seat
   if (options().input_wait > Duration{}) welcome.first_input = tick() + info_.tick_rate / 2;
   for (Seat* seat : seats) {
     announce(seat->is_joining() ? Kind::player_joined : Kind::player_returned, seat);
+    seat->join_host = connection.address().host;
     seat->join_secret = join.secret;
     seat->join_attempt = join.attempt;
     welcome.seats.push_back(seat->take(member, welcome.first_input));

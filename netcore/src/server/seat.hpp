@@ -56,6 +56,7 @@ class Seat {
   [[nodiscard]] std::uint64_t inputs_late() const { return inputs_late_; }
 
   // Of the join that took the seat last.
+  std::uint32_t join_host = 0;
   std::uint64_t join_secret = 0;
   std::uint32_t join_attempt = 0;
 

@@ -22,6 +22,11 @@ const detail::Simulation* AnyRoom::simulation() const { return room_->world(); }
 std::optional<std::pair<Tick, Bytes>> AnyRoom::poll_packed_event() { return room_->events.take(); }
 std::optional<detail::PackedLeaver> AnyRoom::poll_packed_leaver() { return room_->leavers.take(); }
 
+void AnyRoom::set_options(const RoomOptions& options) {
+  if (const std::string fault = detail::fault_in(options); !fault.empty()) throw std::invalid_argument{fault};
+  if (room_->is_open()) room_->set_options(options);
+}
+
 void AnyRoom::switch_everyone(Mode mode) {
   const Mode allowed = room_->options().modes;
   if (allowed != Mode::both && mode != allowed) {

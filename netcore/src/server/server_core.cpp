@@ -100,8 +100,11 @@ void ServerCore::enforce_deadlines() {
 
   for (auto& [link, connection] : connections_) {
     if (overslept) connection.heard_at = context_.now;
+    if (connection.member) connection.in_room_at = context_.now;
     if (context_.now - connection.heard_at > limits.silence) {
       connection.drop();
+    } else if (context_.now - connection.in_room_at > limits.idle) {
+      connection.end({Reason::over_limit, "this client stayed too long in no room"});
     } else if (context_.transport->backlog(link) > limits.send_queue) {
       connection.end({Reason::over_limit, "this client left too much data unacknowledged"});
     } else if (connection.review && context_.now > connection.review->deadline) {

@@ -24,6 +24,8 @@ void check(const Limits& limits) {
   check("players", limits.players, 1, most_players);
   check("rooms", limits.rooms, 1, most_of_anything);
   check("connections_per_address", limits.connections_per_address, 1, most_of_anything);
+  check("seats_per_address", limits.seats_per_address, 1, most_of_anything);
+  check("rooms_per_address", limits.rooms_per_address, 0, most_of_anything);
   check("handshakes_per_second", limits.handshakes_per_second, 1, most_of_anything);
   check("half_open", limits.half_open, 1, most_of_anything);
   check("name_size", limits.name_size, 1, 1024);
