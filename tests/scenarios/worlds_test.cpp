@@ -6,6 +6,7 @@
 #include <map>
 
 #include "dots.hpp"
+#include "netcore/testing/soak.hpp"
 #include "wire/bulk.hpp"
 #include "wire/messages.hpp"
 
@@ -208,6 +209,27 @@ TEST(Crowd, ThatOverflowsADatagramIsKeptFreshInTurnAndMyDotAlways) {
   EXPECT_GT(longest_wait, 1);
   EXPECT_LE(longest_wait, 20);
   EXPECT_TRUE(holds(match.all_agree()));
+}
+
+TEST(Crowd, ThatComesAndGoesSurvivesTheSoak) {
+  Dice dice{1};
+  const auto stir = [&dice](Server& server) {
+    std::optional<RoomHandle<Dots>> room = server.room<Dots>("main");
+    if (!room || !dice.one_in(10)) return;
+    const auto dots = room->world().entities();
+    if (dots.size() < 300) return room->submit({Order::spawn_crowd, {}, 40});
+    for (const Order order : {Order::remove, Order::place, Order::place, Order::push}) {
+      const EntityId dot = dots[dice.next() % dots.size()].id;
+      if (!dot.spawner) room->submit({order, dot, dice.between(-15, 15)});
+    }
+  };
+  const auto walk = [](Dice& keys, Dots::Input& input) { input.move = keys.between(-1, 1); };
+
+  for (std::uint64_t seed = 1; seed <= 2; ++seed) {
+    const SoakReport report = soak(
+        Dots{}, {.input = walk, .match = {.clients = 3, .length = 15s, .tick_rates = {20}, .program = stir}}, seed);
+    EXPECT_TRUE(report.passed()) << report;
+  }
 }
 
 TEST(Desync, IsNeverReportedForHeavyRollbackOnACorrectGame) {
