@@ -1,4 +1,4 @@
-# Finds Dear ImGui, 1.86 to 1.91, and defines
+# Finds Dear ImGui, 1.86 or later, and defines
 #
 #   ImGui::ImGui  the library
 #   ImGui::SDL2   its back ends for SDL2 and SDL_Renderer, with the component SDL2
