@@ -67,7 +67,7 @@ std::optional<BulkMessage> StateFeed::next_bulk(Viewer viewer, Workbench& bench)
   oversized_.reset();
   departed_.clear();
   events_.clear();
-  baseline_.emplace();
+  baseline_ = Snapshot{};
   merge(bench.items);
 
   BitWriter out;
