@@ -24,6 +24,10 @@ if(NETCORE_BUILD_TESTS)
   add_subdirectory(tests)
 endif()
 
+if(NETCORE_QUICK_BUILD)
+  include(QuickBuild)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL)
   include(Packaging)
 endif()

@@ -52,7 +52,7 @@ Text choice(Enum& target, std::vector<std::string> names) {
   }};
 }
 
-Words modes(netcore::Mode& target) {
+Words feeds(netcore::Mode& target) {
   return {[&target](const std::vector<std::string>& words) {
     if (words.empty()) throw std::invalid_argument{"a room needs a mode: frame, state or both"};
     std::optional<netcore::Mode> all;
@@ -94,7 +94,7 @@ Settings room_settings(LobbyConfig& lobby, const path& folder) {
        number(rooms.tick_rate, netcore::min_tick_rate, netcore::max_tick_rate)},
       {"room_size", "N", "Seats in a room, up to 1000 (32)", number(rooms.size, 1, netcore::max_room_size)},
       {"spectators", "N", "Spectators in a room (16)", number(rooms.spectators, 0, netcore::max_room_size)},
-      {"modes", "frame,state", "The feeds that clients may take (both)", modes(rooms.modes)},
+      {"modes", "frame,state", "The feeds that clients may take (both)", feeds(rooms.modes)},
       {"map", "FILE|open:N", "A map file, a built-in map, or an empty field N tiles wide", map(lobby.walk.map, folder)},
       {"sight", "TILES", "Radius of the state feed (12)", number(lobby.walk.sight, 1, walk::max_sight)},
       {"round_seconds", "S", "Length of a round (120)", number(lobby.walk.round_seconds, 1, walk::max_round_seconds)},

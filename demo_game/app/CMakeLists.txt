@@ -25,13 +25,3 @@ target_link_libraries(walk_app PUBLIC walk_rules walk_common netcore::overlay Im
 
 add_executable(walk-demo main.cpp)
 target_link_libraries(walk-demo PRIVATE walk_app)
-
-# Most of each file's compile time is the same headers, so each folder is compiled as one.
-if(NETCORE_UNITY_DEMO)
-  set_target_properties(walk_app PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS sources)
-    get_filename_component(folder "${source}" DIRECTORY)
-    get_filename_component(folder "${folder}" NAME)
-    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
-  endforeach()
-endif()

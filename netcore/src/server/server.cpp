@@ -104,20 +104,20 @@ void Histogram::add(Duration duration) {
 }
 
 std::string_view name_of(ServerEvent::Kind kind) {
-  using Kind = ServerEvent::Kind;
+  using enum ServerEvent::Kind;
   switch (kind) {
-    case Kind::room_opened: return "room_opened";
-    case Kind::room_resumed: return "room_resumed";
-    case Kind::room_finished: return "room_finished";
-    case Kind::room_closed: return "room_closed";
-    case Kind::join_requested: return "join_requested";
-    case Kind::player_joined: return "player_joined";
-    case Kind::player_dropped: return "player_dropped";
-    case Kind::player_returned: return "player_returned";
-    case Kind::player_left: return "player_left";
-    case Kind::refused: return "refused";
-    case Kind::desync: return "desync";
-    case Kind::warning: return "warning";
+    case room_opened: return "room_opened";
+    case room_resumed: return "room_resumed";
+    case room_finished: return "room_finished";
+    case room_closed: return "room_closed";
+    case join_requested: return "join_requested";
+    case player_joined: return "player_joined";
+    case player_dropped: return "player_dropped";
+    case player_returned: return "player_returned";
+    case player_left: return "player_left";
+    case refused: return "refused";
+    case desync: return "desync";
+    case warning: return "warning";
   }
   return "unknown";
 }

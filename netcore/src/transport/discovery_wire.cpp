@@ -10,9 +10,9 @@
 namespace netcore {
 namespace {
 
-enum class Kind : std::uint8_t { query = '?', answer = '!' };
+enum class Marker : std::uint8_t { query = '?', answer = '!' };
 
-constexpr std::uint8_t version = 1;
+constexpr std::uint8_t discovery_version = 1;
 constexpr std::size_t header_size = query_prefix.size() + 2 + sizeof(std::uint64_t);
 constexpr std::size_t query_size = 256;
 static_assert(header_size + 16 + 2 * (1 + max_card_text) <= query_size, "the largest answer must fit a query");
@@ -39,11 +39,11 @@ void put_text(Bytes& out, std::string_view text) {
   for (const char byte : text) put(out, static_cast<std::uint8_t>(byte));
 }
 
-Bytes start(Kind kind, std::uint64_t token) {
+Bytes start(Marker kind, std::uint64_t token) {
   Bytes out;
   for (const std::uint8_t byte : query_prefix) put(out, byte);
   put(out, static_cast<std::uint8_t>(kind));
-  put(out, version);
+  put(out, discovery_version);
   put(out, token);
   return out;
 }
@@ -51,10 +51,10 @@ Bytes start(Kind kind, std::uint64_t token) {
 /// Past the end it gives zeros, and is no longer `good`.
 class Reader {
  public:
-  Reader(ByteView datagram, Kind kind) : rest_(datagram) {
+  Reader(ByteView datagram, Marker kind) : rest_(datagram) {
     for (const std::uint8_t byte : query_prefix) expect(byte);
     expect(static_cast<std::uint8_t>(kind));
-    expect(version);
+    expect(discovery_version);
   }
 
   template <class Number>
@@ -95,17 +95,17 @@ class Reader {
 }  // namespace
 
 Bytes make_discovery_query(std::uint64_t token) {
-  Bytes query = start(Kind::query, token);
+  Bytes query = start(Marker::query, token);
   query.resize(query_size);
   return query;
 }
 
 Bytes answer_discovery(ByteView query, const ServerCard& card) {
-  Reader reader{query, Kind::query};
+  Reader reader{query, Marker::query};
   const auto token = reader.number<std::uint64_t>();
   if (!reader.good() || query.size() < query_size) return {};
 
-  Bytes answer = start(Kind::answer, token);
+  Bytes answer = start(Marker::answer, token);
   put(answer, card.instance);
   put(answer, card.players);
   put(answer, card.max_players);
@@ -115,7 +115,7 @@ Bytes answer_discovery(ByteView query, const ServerCard& card) {
 }
 
 std::optional<DiscoveryAnswer> read_discovery_answer(ByteView datagram) {
-  Reader reader{datagram, Kind::answer};
+  Reader reader{datagram, Marker::answer};
   DiscoveryAnswer answer;
   answer.token = reader.number<std::uint64_t>();
   answer.card.instance = reader.number<std::uint64_t>();

@@ -8,7 +8,7 @@ std::uint64_t nonce_of(Channel channel, std::uint64_t counter) {
   return std::uint64_t{index_of(channel)} << 56U | counter;
 }
 
-std::size_t header_size(Channel channel) { return channel == Channel::live ? LinkCipher::counter_size : 0; }
+std::size_t prefix_size(Channel channel) { return channel == Channel::live ? LinkCipher::counter_size : 0; }
 
 }  // namespace
 
@@ -30,17 +30,17 @@ void ReplayWindow::mark(std::uint64_t counter) {
 
 ByteView LinkCipher::seal(Channel channel, ByteView message, std::span<std::byte> buffer) {
   const std::uint64_t counter = sent_.at(index_of(channel))++;
-  const std::span<std::byte> sealed = buffer.first(header_size(channel) + message.size() + noise::tag_size);
+  const std::span<std::byte> sealed = buffer.first(prefix_size(channel) + message.size() + noise::tag_size);
   if (channel == Channel::live) {
     sealed[0] = static_cast<std::byte>(counter);
     sealed[1] = static_cast<std::byte>(counter >> 8U);
   }
-  noise::encrypt(keys_.sending, nonce_of(channel, counter), {}, message, sealed.subspan(header_size(channel)));
+  noise::encrypt(keys_.sending, nonce_of(channel, counter), {}, message, sealed.subspan(prefix_size(channel)));
   return sealed;
 }
 
 std::optional<ByteView> LinkCipher::open(Channel channel, ByteView sealed, std::span<std::byte> buffer) {
-  const std::size_t overhead = header_size(channel) + noise::tag_size;
+  const std::size_t overhead = prefix_size(channel) + noise::tag_size;
   if (sealed.size() < overhead || sealed.size() > overhead + size_limit(channel)) return std::nullopt;
 
   std::optional<std::uint64_t> counter = received_.at(index_of(channel));
@@ -49,7 +49,7 @@ std::optional<ByteView> LinkCipher::open(Channel channel, ByteView sealed, std::
     counter = window_.fresh_counter(static_cast<std::uint16_t>(low_bits));
   }
   const std::span<std::byte> plain = buffer.first(sealed.size() - overhead);
-  const ByteView body = sealed.subspan(header_size(channel));
+  const ByteView body = sealed.subspan(prefix_size(channel));
   if (!counter || !noise::decrypt(keys_.receiving, nonce_of(channel, *counter), {}, body, plain)) return std::nullopt;
 
   ++received_.at(index_of(channel));

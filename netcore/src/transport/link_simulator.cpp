@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t max_clients = 1024;
 constexpr std::size_t max_held = 65536;
-constexpr std::size_t max_reads = 4096;  // For each socket in one update, so that a flood cannot hold the caller.
+constexpr std::size_t max_relayed = 4096;  // For each socket in one update, so that a flood cannot hold the caller.
 constexpr std::size_t socket_buffer = std::size_t{1} << 20U;
 constexpr std::chrono::minutes idle_limit{1};
 
@@ -59,7 +59,7 @@ class LinkSimulator::Relay {
   };
 
   void take_from_clients(Time now) {
-    for (std::size_t read = 0; read < max_reads; ++read) {
+    for (std::size_t read = 0; read < max_relayed; ++read) {
       const auto datagram = front_.receive(buffer_);
       if (!datagram) return;
       Client* client = client_at(datagram->from);
@@ -70,7 +70,7 @@ class LinkSimulator::Relay {
   }
 
   void take_from_server(Address address, Client& client, Time now) {
-    for (std::size_t read = 0; read < max_reads; ++read) {
+    for (std::size_t read = 0; read < max_relayed; ++read) {
       const auto datagram = client.back.receive(buffer_);
       if (!datagram) return;
       if (datagram->from == server_) hold(address, Direction::down, datagram->bytes, client.down, now);

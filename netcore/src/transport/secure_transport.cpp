@@ -17,12 +17,12 @@ namespace {
 
 constexpr std::byte marker{0xe5};
 constexpr std::byte version{1};
-constexpr std::array header{marker, version};
+constexpr std::array preamble{marker, version};
 constexpr std::string_view prologue = "netcore 1";
 
 Bytes with_header(ByteView body) {
-  Bytes message(header.size() + body.size());
-  std::copy(body.begin(), body.end(), std::copy(header.begin(), header.end(), message.begin()));
+  Bytes message(preamble.size() + body.size());
+  std::copy(body.begin(), body.end(), std::copy(preamble.begin(), preamble.end(), message.begin()));
   return message;
 }
 
@@ -47,11 +47,11 @@ class SecureServer final : public SecureLayer {
 
   std::optional<TransportEvent> continue_handshake(LinkId link, Session& session, ByteView message) override {
     if (!looks_like_handshake(message) || message[1] != version) {
-      send_handshake(link, header);
+      send_handshake(link, preamble);
       return refuse(link);
     }
     if (!handshakes_.allow(remote_address(link), time())) return refuse(link);
-    const auto response = noise::respond(view_of(prologue), identity_, message.subspan(header.size()));
+    const auto response = noise::respond(view_of(prologue), identity_, message.subspan(preamble.size()));
     if (!response) return refuse(link);
 
     session.cipher.emplace(response->keys);
@@ -81,7 +81,7 @@ class SecureClient final : public SecureLayer {
       return refuse(link, "the server's encryption has version " + number_of(message[1]) +
                               ", and this client's has version " + number_of(version));
     }
-    const auto server = noise::finish(view_of(prologue), *session.ephemeral, message.subspan(header.size()));
+    const auto server = noise::finish(view_of(prologue), *session.ephemeral, message.subspan(preamble.size()));
     if (!server) return refuse(link);  // Damaged on the way: another try may help.
     if (pin_ && server->server_key != *pin_) {
       return refuse(link,
@@ -110,7 +110,7 @@ std::unique_ptr<Transport> secure_client(std::unique_ptr<Transport> inner, std::
 }
 
 bool looks_like_handshake(ByteView first_message) {
-  return first_message.size() >= header.size() && first_message[0] == marker;
+  return first_message.size() >= preamble.size() && first_message[0] == marker;
 }
 
 }  // namespace netcore
