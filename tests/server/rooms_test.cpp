@@ -115,6 +115,16 @@ TEST_F(Rooms, PasswordsAreCheckedButATokenNeedsNoRoomPassword) {
   expect_out(owner, Reason::replaced, "token");
 }
 
+TEST_F(Rooms, ALateJoinOnAnOlderLinkDoesNotEvictItsSuccessor) {
+  AnyClient& older = connect(std::nullopt);
+  const AnyClient& successor = join({}, Mode::state);
+  EXPECT_GE(successor.stats().state.start_time, 40ms);
+  older.join({.tokens = successor.tokens()});
+  match->run(1s);
+  expect_out(older, Reason::replaced, "newer connection");
+  expect_in(successor, "default/main");
+}
+
 TEST_F(Rooms, OpeningAndNotOpeningCanBeInsistedOn) {
   expect_out(join({.open = Open::never}), Reason::no_such_room, "default/main");
   expect_in(join({.open = Open::always}), "default/main");

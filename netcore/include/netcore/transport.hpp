@@ -37,7 +37,7 @@ enum class Channel : std::uint8_t {
 inline constexpr std::size_t max_live_size = 1170;  ///< 1,200 bytes once encrypted.
 inline constexpr std::size_t max_reliable_size = 16384;
 
-/// One connection. A transport never uses an id twice.
+/// One connection. A later one has a higher id.
 enum class LinkId : std::uint64_t {};
 
 struct TransportEvent {

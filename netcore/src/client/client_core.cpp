@@ -116,6 +116,7 @@ void ClientCore::send_join() {
   }
   if (stay) stay->pause();
   session.send(*unanswered_);
+  context.join_sent_at = context.now;
 }
 
 void ClientCore::leave() {

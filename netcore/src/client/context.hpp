@@ -14,6 +14,7 @@ struct ClientContext {
   ClientOptions options;  // `mode`, `base` and `tuning` change during play
   std::shared_ptr<const Rules> rules;
   Time now;
+  Time join_sent_at;
   ClientStats stats;
   Mailbox<Notice, 1024> notices;
   Mailbox<Fired<Bytes>> events;

@@ -3,7 +3,9 @@
 namespace netcore::detail {
 namespace {
 
-FeedStats& stats_of(ClientContext& context, Feed feed) { return feed == Feed::frame ? context.stats.frame : context.stats.state; }
+FeedStats& stats_of(ClientContext& context, Feed feed) {
+  return feed == Feed::frame ? context.stats.frame : context.stats.state;
+}
 
 }  // namespace
 
@@ -17,9 +19,9 @@ Follower::Follower(Feed feed, ClientContext& context, const LocalSeats& seats)
   stats_->confirmed = stats_->predicted = {};
 }
 
-void Follower::start(Epoch epoch) {
+void Follower::start(Epoch epoch, Time asked_at) {
   epoch_ = epoch;
-  started_at_ = context_->now;
+  started_at_ = asked_at;
   stats_->phase = FeedPhase::starting;
   stats_->progress = 0;
   stats_->start_bytes = 0;

@@ -20,7 +20,7 @@ class Follower {
   [[nodiscard]] Tick events_through() const { return events_through_; }
 
   // The server has been asked for a base. The old worlds stay until it comes.
-  void start(Epoch epoch);
+  void start(Epoch epoch, Time asked_at);
   void stop() { stats_->phase = FeedPhase::off; }
   void count_bytes(std::size_t bytes);
 

@@ -43,7 +43,7 @@ void Stay::resume(const msg::Welcome& welcome, std::span<const msg::StartFeed> f
   timing_.start_link(welcome);
   for (Follower* follower : followers()) follower->stop();
   for (const msg::StartFeed& request : feeds) {
-    if (includes(listing_.modes, request.feed)) follower(request.feed).start(request.epoch);
+    if (includes(listing_.modes, request.feed)) follower(request.feed).start(request.epoch, context_->join_sent_at);
   }
   if (main_->phase() == FeedPhase::off) main_ = &follower(main_ == &frames_ ? Feed::state : Feed::frame);
 }
@@ -104,7 +104,7 @@ void Stay::start(Follower& follower) {
   msg::StartFeed request{follower.feed(), ++context_->last_epoch, context_->options.base};
   describe_need(request);
   session_->send(request);
-  follower.start(request.epoch);
+  follower.start(request.epoch, context_->now);
   next_start_ = context_->now + between_starts;
 }
 

@@ -109,6 +109,13 @@ void Admission::try_join(Connection& connection, const msg::Join& join, const Ve
     return seat && seat->join_secret == join.secret && seat->join_attempt > join.attempt;
   };
   if (std::ranges::any_of(seats, overtaken)) return connection.drop();
+  // The join of a client that has crashed may arrive after that of its successor.
+  const auto has_newer_holder = [&](const Seat* seat) {
+    return seat && seat->member() && seat->join_secret != join.secret &&
+           seat->member()->connection().link() > connection.link();
+  };
+  if (std::ranges::any_of(seats, has_newer_holder))
+    throw Refusal{Reason::replaced, "a newer connection holds this seat"};
   if (Seat* given = room && verdict ? room->find_seat(verdict->seat) : nullptr) {
     if (!seats.empty() && !given->is_leaving() && std::ranges::count(seats, given) == 0) seats.front() = given;
   }
@@ -192,10 +199,12 @@ void Admission::check_share(Address from, int new_seats, bool opens_room) const 
   }
   const Limits& limits = context_->limits();
   if (seats > limits.seats_per_address) {
-    throw Refusal{Reason::over_limit, "one address can hold at most " + std::to_string(limits.seats_per_address) + " seats"};
+    throw Refusal{Reason::over_limit,
+                  "one address can hold at most " + std::to_string(limits.seats_per_address) + " seats"};
   }
   if (opens_room && rooms > limits.rooms_per_address) {
-    throw Refusal{Reason::over_limit, "one address can open at most " + std::to_string(limits.rooms_per_address) + " rooms"};
+    throw Refusal{Reason::over_limit,
+                  "one address can open at most " + std::to_string(limits.rooms_per_address) + " rooms"};
   }
 }
 

@@ -82,6 +82,7 @@ void Room::update() {
     // Only now is the time known for sure: a program may open a room before its first update.
     due_ += (now - due_ + period) / period * period;
     occupied_at_ = now;
+    if (world_ && world_->core().finished) finished_at_ = now;
     for (const auto& seat : seats_) seat->start_waiting(now);
   }
   if (now - due_ > longest_catch_up) due_ += (now - due_ - longest_catch_up) / period * period;
@@ -215,7 +216,8 @@ void Room::vote(const Member& member, const msg::Hash& hash) {
 
 void Room::note_desync(const Member& member, Tick tick) {
   ++context_->stats.desyncs;
-  announce(Kind::desync, member.seats().empty() ? nullptr : member.seats().front(), "at tick " + std::to_string(tick.value));
+  announce(Kind::desync, member.seats().empty() ? nullptr : member.seats().front(),
+           "at tick " + std::to_string(tick.value));
 }
 
 void Room::expire() {

@@ -1,8 +1,8 @@
 #include "server/server_core.hpp"
 
 #include <algorithm>
-#include <thread>
 
+#include "platform/sleep.hpp"
 #include "server/setup.hpp"
 #include "transport/discovery_reply.hpp"
 
@@ -49,7 +49,7 @@ void ServerCore::wait(Duration limit) {
   if (!connections_.empty() || stopping_) until = std::min(until, next_sweep_);
   const Duration left = std::clamp(until - std::min(until, netcore::now()), Duration{}, limit);
   if (connections_.size() >= busy_connections && context_.pumping.empty()) {
-    std::this_thread::sleep_for(std::min(left, busy_nap));
+    platform::sleep_for(std::min(left, busy_nap));
   } else {
     context_.transport->wait(left);
   }
@@ -108,7 +108,8 @@ void ServerCore::enforce_deadlines() {
     } else if (context_.transport->backlog(link) > limits.send_queue) {
       connection.end({Reason::over_limit, "this client left too much data unacknowledged"});
     } else if (connection.review && context_.now > connection.review->deadline) {
-      connection.turn_away(connection.review->join.visit, {Reason::refused, "the server could not check the ticket in time"});
+      connection.turn_away(connection.review->join.visit,
+                           {Reason::refused, "the server could not check the ticket in time"});
       connection.review.reset();
     }
   }

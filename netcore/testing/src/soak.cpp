@@ -214,7 +214,6 @@ class Soak {
 
   void take(std::size_t index, const notice::Out& out) {
     if (out.reason == Reason::left) return;
-    if (out.reason == Reason::replaced && storm_.marks(index).haunted) return storm_.restart(index);
     const bool by_the_game = out.reason == Reason::room_closed || out.reason == Reason::room_full ||
                              out.reason == Reason::finished || out.reason == Reason::refused;
     const bool by_the_storm = out.reason == Reason::kicked && storm_.marks(index).kicked;

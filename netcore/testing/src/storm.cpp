@@ -146,7 +146,7 @@ void Storm::trouble_machine(std::size_t index) {
   } else if (roll < 8) {
     restart(index);
   } else {
-    crash(index);
+    match_->crash(index);
     tell(index, "crashes");
   }
 }
@@ -213,13 +213,8 @@ void Storm::trouble_server() {
   }
 }
 
-void Storm::crash(std::size_t index) {
-  if (match_->is_running(index) && !is_in_room(match_->any_client(index))) marks_[index].haunted = true;
-  match_->crash(index);
-}
-
 void Storm::restart(std::size_t index) {
-  crash(index);
+  match_->crash(index);
   const Base base = any_base();
   match_->restart(index, base);
   ++marks_[index].life;

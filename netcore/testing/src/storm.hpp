@@ -14,9 +14,8 @@ class Storm {
   struct Marks {
     bool corrupted = false;
     bool kicked = false;
-    bool haunted = false;  // it crashed while joining, so that join may yet arrive and take the seat
-    bool left = false;     // since it last had seats
-    int life = 0;          // rises with each restart
+    bool left = false;  // since it last had seats
+    int life = 0;       // rises with each restart
   };
 
   static testing::MatchOptions plan(const testing::SoakMatch& wishes, Dice dice);
@@ -41,7 +40,6 @@ class Storm {
   void trouble_play(std::size_t index);
   void trouble_seat(std::size_t index);
   void trouble_server();
-  void crash(std::size_t index);
 
   Mode any_mode();
   Base any_base();
