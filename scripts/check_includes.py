@@ -23,7 +23,7 @@ LAYERS: dict[str, set[str]] = {
 
 WINDOW = r"SDL|imgui"
 PROGRAMS_ONLY = r"CLI/|spdlog/|fmt/|toml\+\+/|nlohmann/|prometheus/|httplib"
-THREADS = r"(thread|future|pthread\.h)$"
+THREADS = r"(future|pthread\.h)$"  # <thread> is also where sleep_for lives: see STARTS_THREAD.
 SYSTEM = r"(sys|arpa|net|netinet|linux)/|(unistd|fcntl|poll|netdb|ifaddrs|windows|winsock2)\.h$"
 # Where, what must not be included there, and why.
 BANS = [
@@ -34,6 +34,7 @@ BANS = [
     (r"server_app/|demo_game/(rules|common|tools)/", WINDOW, "this builds without SDL"),
 ]
 
+STARTS_THREAD = re.compile(r"std::j?thread\b")
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
 
 
@@ -67,6 +68,8 @@ def faults_in(root: Path) -> Iterator[str]:
                 if include := INCLUDE.match(line):
                     for why in faults_of_include(root, source, include[1]):
                         yield f"{source.relative_to(root)}:{number}: {include[1]}: {why}"
+                elif top == "netcore" and STARTS_THREAD.search(line):
+                    yield f"{source.relative_to(root)}:{number}: the library starts no threads"
 
 
 def main() -> int:
