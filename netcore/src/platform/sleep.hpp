@@ -1,11 +1,16 @@
 #pragma once
 
-#include <thread>
+#include <ctime>
 
 #include "netcore/types.hpp"
 
 namespace netcore::platform {
 
-inline void sleep_for(Duration duration) { std::this_thread::sleep_for(duration); }
+// A signal ends it early.
+inline void sleep_for(Duration duration) {
+  const auto seconds = std::chrono::floor<std::chrono::seconds>(duration);
+  const timespec span{static_cast<std::time_t>(seconds.count()), static_cast<long>((duration - seconds).count())};
+  nanosleep(&span, nullptr);
+}
 
 }  // namespace netcore::platform
