@@ -25,7 +25,7 @@ struct Flags {
   bool list = false;
   std::optional<int> port;
   std::optional<netcore::Duration> seconds;
-  std::optional<std::pair<int, int>> size;
+  std::vector<int> size;  // width and height
   std::string screenshot;
 };
 
@@ -56,6 +56,7 @@ void add_flags(CLI::App& cli, Flags& flags) {
   cli.add_option("--replay", flags.app.replay, "Show this replay")->type_name("FILE")->excludes(connect);
   cli.add_option("--size", flags.size, "The window's size")
       ->delimiter('x')
+      ->expected(2)
       ->type_name("WxH")
       ->check(CLI::Range(540, 7680));
   cli.add_flag("--full-screen", flags.app.full_screen, "Start in full screen");
@@ -91,7 +92,7 @@ AppOptions options_from(const Flags& flags) {
   AppOptions options = flags.app;
   recall_preferences(options);
   if (!flags.name.empty()) options.preferences.name = flags.name;
-  if (flags.size) options.window_size = SDL_Point{flags.size->first, flags.size->second};
+  if (!flags.size.empty()) options.window_size = SDL_Point{flags.size[0], flags.size[1]};
 
   Plan& plan = options.plan;
   if (flags.host) plan.server = Plan::Server::lan;
