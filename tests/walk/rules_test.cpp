@@ -23,7 +23,7 @@ Vec2 at(double x, double y) { return {Fixed::from_double(x), Fixed::from_double(
 class Table {
  public:
   explicit Table(const Walk::Settings& settings, int tick_rate = 20, int players = 1)
-      : simulation_{detail::first_world(*make_rules(Walk{}),
+      : simulation_{detail::first_world(*netcore::make_rules(Walk{}),
                                         {.tick_rate = tick_rate, .settings = netcore::to_bytes(settings)})} {
     for (int player = 0; player < players; ++player) next.joins.push_back({PlayerId{++last_player_}, "player"});
     run();
