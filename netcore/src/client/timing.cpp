@@ -38,8 +38,9 @@ void Timing::start_link(const msg::Welcome& welcome) {
   stats.packets.clear();
   report_ = {};
   sent_.fill({});
+  room_waits_ = welcome.first_input.has_value();
   // A room that waits for this client's first input seals no tick to measure by.
-  if (welcome.first_input) input_clock_.guess(welcome.tick, context_->now);
+  if (room_waits_) input_clock_.guess(welcome.tick, context_->now);
 }
 
 void Timing::begin_update() { since_update_ = context_->now - std::exchange(updated_at_, context_->now); }
@@ -140,7 +141,8 @@ void Timing::steer() {
 }
 
 Tick Timing::furthest_input() const {
-  const Duration lead = context_->stats.round_trip + input_margin() + 750ms;
+  // A room that waits loses no input that is late, while every pause of its own would leave more of them queued.
+  const Duration lead = context_->stats.round_trip + (room_waits_ ? 300ms : input_margin() + 750ms);
   return server_tick() + std::min(lead, max_input_lead) / period_;
 }
 
