@@ -62,6 +62,7 @@ class Timing {
   double recent_packets_ = 0;
   double recent_losses_ = 0;
   Duration stamping_delay_{};
+  bool room_waits_ = false;
   Time updated_at_;
   Duration since_update_{};
 };
