@@ -271,6 +271,9 @@ void AnyMatch::crash(std::size_t index) {
     if (!desk.options.join) desk.options.join = JoinOptions{.names = std::vector<std::string>(tokens.size(), "player")};
     desk.options.join->room = desk.client->room().name;
     desk.options.join->tokens = std::move(tokens);
+  } else if (desk.options.join && desk.client->stats().server_tick != Tick{}) {
+    // It has had seats since it started, and has given them up.
+    desk.options.join->tokens.clear();
   }
   desk.client.reset();
 }

@@ -89,6 +89,8 @@ class Soak {
     match_->run(calm_time);
     phase_ = Phase::quiet;
     match_->run(calm_time);
+    // A reliable message that was lost before the healing is sent again only after a back-off, and holds up the rest.
+    static_cast<void>(match_->run_until([this] { return has_finished() || all_commands_are_done(); }, healing_limit));
     settle(calm_time);
     for (std::size_t index = 0; index < match_->size() && !has_finished(); ++index) {
       if (match_->is_running(index)) check_nothing_is_missing(index);
@@ -100,11 +102,21 @@ class Soak {
     if (!has_finished()) require(verdict);
   }
 
+  bool commands_are_done(std::size_t index) {
+    return std::ranges::all_of(life_of(index).commands, [](const auto& commands) { return commands.empty(); });
+  }
+
+  bool all_commands_are_done() {
+    for (std::size_t index = 0; index < match_->size(); ++index) {
+      if (match_->is_running(index) && !commands_are_done(index)) return false;
+    }
+    return true;
+  }
+
   void check_nothing_is_missing(std::size_t index) {
     const Life& life = life_of(index);
-    const auto is_empty = [](const auto& commands) { return commands.empty(); };
     const auto has_fired = [&](const EventKey& event) { return life.events.stands(event); };
-    require(std::ranges::all_of(life.commands, is_empty), index, "a command was never reported done");
+    require(commands_are_done(index), index, "a command was never reported done");
     require(std::ranges::all_of(calm_events_, has_fired), index, "it missed an event on a good link");
   }
 
