@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import Callable, Iterator
 
 import runs
-from programs import TICK_RATE, BenchError, Programs
+from programs import TICK_RATE, BenchError, Overloaded, Programs
 from runs import Crowd, Load
 
 FRAME_ROOMS = Crowd(1000, 10, "frame")
 STATE_ROOMS = Crowd(1000, 10, "state")
 LARGE_ROOM = Crowd(1000, 1000, "state", "open:120")
 SMALL_ROOM = Crowd(100, 100, "state", "open:31")
+MOST_PLAYERS = 4000
+PLAYERS_STEP = 500
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,6 @@ class Bench:
                 costs.append(runs.relay_microseconds(self.programs, protocol, FRAME_ROOMS.players, self.seconds))
             for crowd, results in loads.items():
                 results.append(runs.load(self.programs, crowd, self.seconds))
-                if not results[-1].is_sound():
-                    raise BenchError("too few inputs arrived: the machine is overloaded")
 
         def cost_of(crowd: Crowd) -> list[float]:
             return [result.microseconds for result in loads[crowd]]
@@ -80,12 +80,21 @@ class Bench:
             yield Row(f"Most players, 99% of ticks on time, {mode} feed", self._most_players(mode))
 
     def _most_players(self, mode: str) -> str:
-        for players in range(4000, 0, -500):
-            result = runs.load(self.programs, Crowd(players, 10, mode), self.seconds, bot_processes=2)
-            if result.is_sound() and result.ticks_on_time >= 0.99:
+        """Bisects, in steps of 500. The bots share the machine, and may well be the first to give out."""
+        best = "under 500"
+        holds, fails = 0, MOST_PLAYERS + PLAYERS_STEP
+        while fails - holds > PLAYERS_STEP:
+            players = (holds + fails) // (2 * PLAYERS_STEP) * PLAYERS_STEP
+            try:
+                result = runs.load(self.programs, Crowd(players, 10, mode), self.seconds, bot_processes=2)
+            except Overloaded:
+                result = None
+            if result and result.ticks_on_time >= 0.99:
                 core_share = result.microseconds * players * TICK_RATE / 1e6
-                return f"{players:,}, {result.ticks_on_time:.1%} on time, {core_share:.0%} of a core"
-        return "under 500"
+                holds, best = players, f"{players:,}, {result.ticks_on_time:.1%} on time, {core_share:.0%} of a core"
+            else:
+                fails = players
+        return best
 
     def memory(self) -> Iterator[Row]:
         for sample in runs.memory_under_churn(self.programs, minutes=10):

@@ -19,6 +19,10 @@ class BenchError(Exception):
     """A run whose figures would mean nothing."""
 
 
+class Overloaded(BenchError):
+    """The bots could not keep up."""
+
+
 @dataclass(frozen=True)
 class Process:
     handle: "subprocess.Popen[str]"
@@ -40,6 +44,14 @@ class Process:
     def log_lines(self) -> list[str]:
         return Path(self.log.name).read_text().splitlines()
 
+    def wait_for_log(self, text: str) -> str:
+        while self.handle.poll() is None:
+            for line in self.log_lines():
+                if text in line:
+                    return line
+            time.sleep(0.05)
+        raise self.failure()
+
     def failure(self) -> BenchError:
         return BenchError(" ".join(["a program has ended:", *self.log_lines()[-1:]]))
 
@@ -48,20 +60,20 @@ class Process:
 class Server:
     process: Process
     port: int
+    metrics_url: str
 
     def metrics(self) -> dict[str, float]:
         """As of the server's last report, which is up to a second old."""
-        url = json.loads(next(line for line in self.process.log_lines() if '"metrics"' in line))["metrics"]
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(url, timeout=10) as page:
+        with direct.open(self.metrics_url, timeout=10) as page:
             samples = [line.split() for line in page.read().decode().splitlines() if line.startswith("netcore_")]
         return {name.removeprefix("netcore_"): float(value) for name, value in samples}
 
     def wait_for_players(self, count: int) -> None:
-        limit = time.monotonic() + 30
+        limit = time.monotonic() + 15
         while (players := self.metrics()["players"]) < count:
             if time.monotonic() > limit:
-                raise BenchError(f"only {players:.0f} of {count} players joined")
+                raise Overloaded(f"only {players:.0f} of {count} players joined: the machine is overloaded")
             time.sleep(0.2)
 
 
@@ -92,7 +104,8 @@ class Programs:
             ready = process.handle.stdout.readline() if process.handle.stdout else ""
             if not ready.startswith("listening on "):
                 raise process.failure()
-            yield Server(process, int(ready.rpartition(":")[2]))
+            started = json.loads(process.wait_for_log('"metrics"'))
+            yield Server(process, int(ready.rpartition(":")[2]), started["metrics"])
 
     @contextmanager
     def bots(self, port: int, flags: str, lifetime: float = 120) -> Iterator[Process]:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import Iterator
 
-from programs import TICK_RATE, BenchError, Programs
+from programs import TICK_RATE, BenchError, Overloaded, Programs
 from slow_link import SlowLink, Traffic
 
 ROUND_TRIP = 0.1
@@ -34,11 +34,6 @@ class Load:
     microseconds: float  # of CPU, for each player and tick
     memory: float  # bytes for each player, above the idle server
     ticks_on_time: float
-    inputs_arrived: float
-
-    def is_sound(self) -> bool:
-        """A server that was sent less than the bots should send looks cheaper than it is."""
-        return self.inputs_arrived >= 0.9
 
 
 def relay_microseconds(programs: Programs, protocol: str, players: int, seconds: int) -> float:
@@ -65,12 +60,13 @@ def load(programs: Programs, crowd: Crowd, seconds: int, bot_processes: int = 1)
     if after["desyncs_total"] > 0:
         raise BenchError("a bot lost sync")
     grown = {name: after[name] - before.get(name, 0) for name in after}
-    inputs_due = grown["ticks_total"] * crowd.room_size
+    # A server that is sent less than its players owe it looks cheaper than it is.
+    if grown['datagrams_total{direction="received"}'] < 0.9 * grown["ticks_total"] * crowd.room_size:
+        raise Overloaded("too few inputs arrived: the machine is overloaded")
     return Load(
         microseconds=core_share * 1e6 / crowd.players / TICK_RATE,
         memory=memory / crowd.players,
         ticks_on_time=1 - grown["late_ticks_total"] / grown["ticks_total"],
-        inputs_arrived=grown['datagrams_total{direction="received"}'] / inputs_due,
     )
 
 
