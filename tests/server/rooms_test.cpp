@@ -358,6 +358,17 @@ TEST_F(Rooms, ABurstOfCommandsIsPacedByTheClientAndNoneIsLost) {
   EXPECT_EQ(std::ranges::count(match->notices<notice::CommandDone>(0), true, &notice::CommandDone::applied), 500);
 }
 
+TEST_F(Rooms, ReliableLiveTrafficThatStallsDoesNotOverflowTheSendQueue) {
+  start({.lobby = {.rooms = {.tick_rate = 60}}, .server = {.limits = {.send_queue = 16384}}});
+  Client<Tally>& client = join();
+  client.set_tuning({.reliable_live = true});
+  match->run(500ms);
+  match->cut_link(0, 900ms);
+  match->room().submit(std::string(1000, 'x'));
+  match->run(5s);
+  expect_in(client, "default/main");
+}
+
 TEST_F(Rooms, AMessageOverTheLimitIsRefusedWithItsSize) {
   start({.server = {.limits = {.message_size = 1000}}});
   expect_out(join({.ticket = std::string(1000, 't')}), Reason::over_limit, "limit of 1000");

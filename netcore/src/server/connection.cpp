@@ -44,11 +44,10 @@ void Connection::send(const ServerMessage& message) {
 }
 
 void Connection::send_live(ByteView packet) {
-  if (reliable_live) {
-    send(msg::Live{{packet.begin(), packet.end()}});
-  } else {
-    context_->transport->send(link_, Channel::live, packet);
-  }
+  Transport& transport = *context_->transport;
+  if (!reliable_live) return transport.send(link_, Channel::live, packet);
+  // As with a TCP socket whose buffer is full. A later packet makes up for it.
+  if (transport.backlog(link_) < context_->limits().send_queue / 2) send(msg::Live{{packet.begin(), packet.end()}});
 }
 
 void Connection::send_bulk(BulkMessage message) {

@@ -41,6 +41,8 @@ struct Life {
   std::vector<PlayerId> players;
   std::array<std::deque<std::uint32_t>, max_local_seats> commands;  // sent, and not yet reported done
   EventBook events;
+  // With `reliable_live`, a back-off from before the healing made it reconnect, and a rejoin fires no events.
+  bool stalled = false;
 };
 
 class Soak {
@@ -90,11 +92,9 @@ class Soak {
     phase_ = Phase::quiet;
     match_->run(calm_time);
     // A reliable message that was lost before the healing is sent again only after a back-off, and holds up the rest.
-    static_cast<void>(match_->run_until([this] { return has_finished() || all_commands_are_done(); }, healing_limit));
+    static_cast<void>(match_->run_until([this] { return has_finished() || first_missing().empty(); }, healing_limit));
     settle(calm_time);
-    for (std::size_t index = 0; index < match_->size() && !has_finished(); ++index) {
-      if (match_->is_running(index)) check_nothing_is_missing(index);
-    }
+    if (std::string missing = first_missing(); !has_finished() && !missing.empty()) throw Broken{std::move(missing)};
   }
 
   void settle(Duration limit) {
@@ -102,22 +102,18 @@ class Soak {
     if (!has_finished()) require(verdict);
   }
 
-  bool commands_are_done(std::size_t index) {
-    return std::ranges::all_of(life_of(index).commands, [](const auto& commands) { return commands.empty(); });
-  }
-
-  bool all_commands_are_done() {
+  std::string first_missing() {
     for (std::size_t index = 0; index < match_->size(); ++index) {
-      if (match_->is_running(index) && !commands_are_done(index)) return false;
+      if (!match_->is_running(index)) continue;
+      const Life& life = life_of(index);
+      const auto is_empty = [](const auto& commands) { return commands.empty(); };
+      const auto has_fired = [&](const EventKey& event) { return life.events.stands(event); };
+      const std::string who = "client " + std::to_string(index);
+      if (!std::ranges::all_of(life.commands, is_empty)) return who + ": a command was never reported done";
+      if (!life.stalled && !std::ranges::all_of(calm_events_, has_fired))
+        return who + ": it missed an event on a good link";
     }
-    return true;
-  }
-
-  void check_nothing_is_missing(std::size_t index) {
-    const Life& life = life_of(index);
-    const auto has_fired = [&](const EventKey& event) { return life.events.stands(event); };
-    require(commands_are_done(index), index, "a command was never reported done");
-    require(std::ranges::all_of(calm_events_, has_fired), index, "it missed an event on a good link");
+    return {};
   }
 
   Life& life_of(std::size_t index) {
@@ -191,6 +187,9 @@ class Soak {
     // Drawing is the dearest thing that a client does, so only some do it.
     if (index % 4 == 0 && client.status() == Status::playing) require(Inspector::view(client), index, "it has no view");
 
+    if (phase_ >= Phase::calm && client.tuning().reliable_live && client.status() == Status::reconnecting) {
+      life_of(index).stalled = true;
+    }
     check_events(index, client);
     while (match_->is_running(index)) {
       const std::optional<Notice> notice = match_->any_client(index).poll();
