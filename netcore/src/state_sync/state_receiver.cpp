@@ -47,6 +47,9 @@ bool StateReceiver::read(BitReader& in, Tick tick) {
   } else {
     draft.world->coast(tick - baseline_tick);
     draft.world->list_parts(parts_);
+    // Roster changes may be applied twice, and never end before those of an earlier snapshot. So the newest roster
+    // serves every baseline, and a large room is spared a copy for each snapshot in flight.
+    core.roster = snapshots_.back()->core().roster;
     read_news(in, draft);
   }
   read_parts(in, draft);
@@ -66,7 +69,9 @@ void StateReceiver::read_news(BitReader& in, Draft& draft) const {
   WorldCore& core = draft.world->core();
   while (in.read_flag()) {
     if (in.read_flag()) {
-      core.roster.put(read_value<Player>(in));
+      Player player = read_value<Player>(in);
+      const Player* known = core.roster.find(player.id);
+      if (!known || *known != player) core.roster.put(std::move(player));
     } else {
       core.roster.erase(read_value<PlayerId>(in));
     }
@@ -146,6 +151,7 @@ void StateReceiver::commit(Draft draft, Tick baseline) {
     spare_ = std::move(snapshots_.front());
   }
   if (snapshots_.size() == most_snapshots) snapshots_.erase(snapshots_.begin() + 1);
+  if (!snapshots_.empty()) snapshots_.back()->core().roster = {};
   snapshots_.push_back(std::move(draft.world));
 }
 

@@ -39,7 +39,11 @@ void Roster::erase(PlayerId id) {
 }
 
 std::vector<Player>& Roster::edit() {
-  if (players_.use_count() != 1) players_ = std::make_shared<std::vector<Player>>(players().begin(), players().end());
+  if (players_.use_count() == 1) return *players_;
+  auto copy = std::make_shared<std::vector<Player>>();
+  copy->reserve(players().size() * 9 / 8 + 1);  // or a join would copy it all again
+  copy->assign(players().begin(), players().end());
+  players_ = std::move(copy);
   return *players_;
 }
 
