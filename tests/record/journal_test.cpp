@@ -54,7 +54,8 @@ class Journals : public ::testing::Test {
     EXPECT_EQ(room.info.id, match.room.id);
     EXPECT_THAT(room.server_data, ElementsAre(std::byte{42}));
     if (!room.world) room.world = first_world(walk_rules(), room.info);
-    for_each_frame(room.frames.reader(), [&](const FrameData& frame) { room.world->step(frame, Certainty::confirmed); });
+    for_each_frame(room.frames.reader(),
+                   [&](const FrameData& frame) { room.world->step(frame, Certainty::confirmed); });
     EXPECT_EQ(hash_world(*room.world), match.hash_at(room.world->tick()));
     match.world = std::move(room.world);
     journal = std::move(room.journal);

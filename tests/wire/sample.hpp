@@ -35,8 +35,8 @@ struct Sample {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(flag, field("ranged", ranged, -3, 12), tiny, text, huge, negative, list, fixed, maybe, single, either, twice,
-            pair);
+    archive(flag, field("ranged", ranged, -3, 12), tiny, text, huge, negative, list, fixed, maybe, single, either,
+            twice, pair);
   }
 };
 

@@ -36,9 +36,9 @@ struct RoomOptions {
 
 /// What the client who opens a room may choose. The rest, and what is left out here, comes from the lobby.
 struct RoomWishes {
-  std::optional<int> size;  ///< At most the lobby's.
+  std::optional<int> size;       ///< At most the lobby's.
   std::optional<int> tick_rate;  ///< At most the lobby's, unless that is a relay. So is `input_wait`.
-  std::optional<Mode> modes;  ///< Within the lobby's.
+  std::optional<Mode> modes;     ///< Within the lobby's.
   std::optional<Duration> input_wait;
 };
 

@@ -18,8 +18,8 @@ struct Limits {
   int players = 256;  ///< Seats and spectators in all rooms, up to 4,000.
   int rooms = 1024;
   int connections_per_address = 64;
-  int seats_per_address = 64;  ///< Those that wait for their player count too.
-  int rooms_per_address = 16;  ///< Open rooms that clients at one address opened.
+  int seats_per_address = 64;      ///< Those that wait for their player count too.
+  int rooms_per_address = 16;      ///< Open rooms that clients at one address opened.
   int handshakes_per_second = 64;  ///< From one address.
   int half_open = 512;             ///< Connects that have not been completed.
   int name_size = 64;              ///< Bytes of UTF-8, for players, rooms and lobbies.
@@ -38,7 +38,7 @@ struct Limits {
   std::uint64_t disk = std::uint64_t{4} << 30U;  ///< Bytes of all journals. Past it, the oldest finished ones go.
 
   Duration silence = std::chrono::seconds{5};  ///< Until a client counts as dropped.
-  Duration idle = std::chrono::minutes{10};  ///< That a client may stay connected and in no room.
+  Duration idle = std::chrono::minutes{10};    ///< That a client may stay connected and in no room.
   Duration review = std::chrono::seconds{6};   ///< For the server's program to answer a request to join.
 };
 

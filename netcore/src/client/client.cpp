@@ -7,7 +7,8 @@
 
 namespace netcore {
 
-AnyClient::AnyClient(std::shared_ptr<const detail::Rules> rules, ClientOptions options, std::unique_ptr<Transport> transport)
+AnyClient::AnyClient(std::shared_ptr<const detail::Rules> rules, ClientOptions options,
+                     std::unique_ptr<Transport> transport)
     : core_{std::make_unique<detail::ClientCore>(std::move(rules), std::move(options), std::move(transport))} {}
 AnyClient::AnyClient(AnyClient&& other) noexcept = default;
 AnyClient& AnyClient::operator=(AnyClient&& other) noexcept = default;
@@ -68,9 +69,15 @@ void AnyClient::corrupt_world() {
   if (core_->stay) core_->stay->corrupt_world();
 }
 
-void AnyClient::set_packed_input(detail::Packed input, std::size_t seat) { core_->seats.set_input(std::move(input), seat); }
-void AnyClient::queue_packed_input(detail::Packed input, std::size_t seat) { core_->seats.queue_input(std::move(input), seat); }
-std::uint32_t AnyClient::send_packed(Bytes command, std::size_t seat) { return core_->seats.add_command(std::move(command), seat); }
+void AnyClient::set_packed_input(detail::Packed input, std::size_t seat) {
+  core_->seats.set_input(std::move(input), seat);
+}
+void AnyClient::queue_packed_input(detail::Packed input, std::size_t seat) {
+  core_->seats.queue_input(std::move(input), seat);
+}
+std::uint32_t AnyClient::send_packed(Bytes command, std::size_t seat) {
+  return core_->seats.add_command(std::move(command), seat);
+}
 std::optional<Fired<Bytes>> AnyClient::poll_packed_event() { return core_->context.events.take(); }
 
 const detail::Simulation* AnyClient::world(Which which, std::optional<Feed> feed) const {

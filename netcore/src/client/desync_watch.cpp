@@ -63,7 +63,9 @@ void DesyncWatch::explain(const Simulation& base) {
   context_->notices.post(std::move(desync));
 }
 
-std::optional<Tick> DesyncWatch::disputed_tick() const { return disputed_ ? std::optional{disputed_tick_} : std::nullopt; }
+std::optional<Tick> DesyncWatch::disputed_tick() const {
+  return disputed_ ? std::optional{disputed_tick_} : std::nullopt;
+}
 
 bool DesyncWatch::keeps_diverging() const { return !disputed_ && repairs_.size() >= too_many_repairs; }
 

@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t most_waiting = 1024;
 
 void check_input(const Packed& input, std::size_t seat) {
-  if (seat >= max_local_seats) throw std::out_of_range{"a client has at most " + std::to_string(max_local_seats) + " seats"};
+  if (seat >= max_local_seats)
+    throw std::out_of_range{"a client has at most " + std::to_string(max_local_seats) + " seats"};
   if (input.bytes.size() <= max_input_size) return;
   throw std::length_error{"an input of " + std::to_string(input.bytes.size()) + " bytes is over the limit of " +
                           std::to_string(max_input_size)};
@@ -64,7 +65,9 @@ void LocalSeats::give_up() {
   stamped_.clear();
 }
 
-bool LocalSeats::is_mine(std::optional<PlayerId> player) const { return std::find(players_.begin(), players_.end(), player) != players_.end(); }
+bool LocalSeats::is_mine(std::optional<PlayerId> player) const {
+  return std::find(players_.begin(), players_.end(), player) != players_.end();
+}
 
 std::size_t LocalSeats::buffered() const {
   std::size_t count = stamped_.size();
@@ -93,7 +96,9 @@ std::int64_t LocalSeats::most_stampable() const {
   return static_cast<std::int64_t>(most);
 }
 
-Packed LocalSeats::outgoing(const Seat& seat) const { return shift_presses(*context_->rules, seat.input, seat.offsets); }
+Packed LocalSeats::outgoing(const Seat& seat) const {
+  return shift_presses(*context_->rules, seat.input, seat.offsets);
+}
 
 void LocalSeats::stamp(Tick tick) {
   stamped_.push_back({tick});
@@ -146,7 +151,8 @@ std::uint32_t LocalSeats::add_command(Bytes payload, std::size_t seat) {
   }
   Seat& sender = seats_.at(seat);
   if (sender.commands.size() == most_waiting) throw std::length_error{"1024 commands are waiting already"};
-  sender.commands.push_back({++commands_added_, ++sender.last_numbered, newest_stamp().value_or(Tick{}) + 1, std::move(payload)});
+  sender.commands.push_back(
+      {++commands_added_, ++sender.last_numbered, newest_stamp().value_or(Tick{}) + 1, std::move(payload)});
   return commands_added_;
 }
 

@@ -9,7 +9,9 @@ namespace {
 
 constexpr double fixed_one = 65536;
 
-bool is_smooth(FieldKind kind) { return kind == FieldKind::fixed || kind == FieldKind::real32 || kind == FieldKind::real64; }
+bool is_smooth(FieldKind kind) {
+  return kind == FieldKind::fixed || kind == FieldKind::real32 || kind == FieldKind::real64;
+}
 
 double to_number(FieldKind kind, std::int64_t field) {
   if (kind == FieldKind::fixed) return static_cast<double>(field) / fixed_one;

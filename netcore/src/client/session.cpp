@@ -59,7 +59,8 @@ std::optional<Session::Incoming> Session::handle(const TransportEvent& event) {
     if (event.link == link_) link_.reset();
     return std::nullopt;
   }
-  if (event.link == link_) return event.kind == TransportEvent::Kind::received ? read(event.channel, event.data) : std::nullopt;
+  if (event.link == link_)
+    return event.kind == TransportEvent::Kind::received ? read(event.channel, event.data) : std::nullopt;
   attempts_.erase(attempt);
   adopt(event.link);
   return Opened{};

@@ -44,10 +44,12 @@ const Simulation& View::draw(Timeline& timeline, const Moment& moment) {
   ticks_passed_ = passed.count() * confirmed.core().tick_rate;
   fading_ = std::exp(-passed / fade_time);
 
-  const double furthest = static_cast<double>(confirmed.tick().value) + longest_extrapolation.count() * confirmed.core().tick_rate;
+  const double furthest =
+      static_cast<double>(confirmed.tick().value) + longest_extrapolation.count() * confirmed.core().tick_rate;
   const Layer past = layer(timeline, moment.others, last_.others, furthest);
   Layer present = moment.predicted ? layer(timeline, moment.mine, last_.mine, HUGE_VAL) : past;
-  const bool shows_newest_input = moment.predicted && moment.tuning.input_delay == 0 && present.now.from != present.now.to;
+  const bool shows_newest_input =
+      moment.predicted && moment.tuning.input_delay == 0 && present.now.from != present.now.to;
   if (shows_newest_input && seats_->has_fresh_input()) present.preview = &timeline.preview();
 
   const Simulation& future = *present.now.to;
@@ -135,7 +137,8 @@ void View::lean_into_input(EntityId id, const Layer& layer, Trace& trace) {
   other_.read(*layer.now.from, id);
   third_.read(*layer.now.to, id);
   if (!other_.matches(pose_) || !third_.matches(pose_)) return;
-  for (std::size_t number = 0; number < trace.offsets.size(); ++number) other_.numbers[number] -= 2 * third_.numbers[number];
+  for (std::size_t number = 0; number < trace.offsets.size(); ++number)
+    other_.numbers[number] -= 2 * third_.numbers[number];
   third_.read(next, id);
   for (std::size_t number = 0; third_.matches(pose_) && number < trace.offsets.size(); ++number) {
     const double change_of_pace = third_.numbers[number] + other_.numbers[number];

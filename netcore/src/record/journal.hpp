@@ -70,7 +70,7 @@ struct RecoveredRoom {
   RoomInfo info;
   Bytes server_data;                  // as given to `create`
   std::unique_ptr<Simulation> world;  // at the last whole record; null for a relay room
-  BitWriter frames;  // of a relay room: all from tick 1, by `write_frame`
+  BitWriter frames;                   // of a relay room: all from tick 1, by `write_frame`
   std::unique_ptr<Journal> journal;
 };
 

@@ -22,7 +22,8 @@ class Connection {
     Time deadline;
   };
 
-  Connection(Context& context, LinkId link) : heard_at{context.now}, in_room_at{context.now}, context_{&context}, link_{link} {}
+  Connection(Context& context, LinkId link)
+      : heard_at{context.now}, in_room_at{context.now}, context_{&context}, link_{link} {}
 
   [[nodiscard]] LinkId link() const { return link_; }
   [[nodiscard]] Address address() const { return context_->transport->remote_address(link_); }

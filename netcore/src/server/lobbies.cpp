@@ -55,7 +55,8 @@ void Lobbies::resume(Lobby& lobby) {
   for (RecoveredRoom& found : context_->journals->recover(lobby.options.name, lobby.rules.get())) {
     const std::string name = found.info.name;
     try {
-      RoomCharter charter = RoomCharter::load(found.server_data).under(lobby.options.rooms, context_->key, found.info.id);
+      RoomCharter charter =
+          RoomCharter::load(found.server_data).under(lobby.options.rooms, context_->key, found.info.id);
       if (lobby.rules && found.info.settings != lobby.settings) {
         context_->events.post({.room = name, .text = "the room resumes with the settings that it was opened with"});
       }

@@ -24,7 +24,7 @@ class Room : public std::enable_shared_from_this<Room> {
     RoomCharter charter;
     std::shared_ptr<const Rules> rules;  // these two are null in a relay room
     std::unique_ptr<Simulation> world;
-    BitWriter relayed;    // the frames so far of a relay room that resumes
+    BitWriter relayed;                 // the frames so far of a relay room that resumes
     std::unique_ptr<Journal> journal;  // of a room that resumes
     Duration phase{};                  // of its ticks within the period
   };

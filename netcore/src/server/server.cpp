@@ -99,7 +99,8 @@ std::optional<AnyRoom> Server::room_of_game(std::string_view name, std::optional
 
 void Histogram::add(Duration duration) {
   const double seconds = std::chrono::duration<double>{duration}.count();
-  ++counts.at(static_cast<std::size_t>(std::ranges::lower_bound(bounds_in_seconds, seconds) - bounds_in_seconds.begin()));
+  ++counts.at(
+      static_cast<std::size_t>(std::ranges::lower_bound(bounds_in_seconds, seconds) - bounds_in_seconds.begin()));
   sum += duration;
 }
 

@@ -46,7 +46,8 @@ std::unique_ptr<Transport> listen(Context& context, const std::function<Bytes(By
   EnetOptions enet;
   enet.listen = Address{resolve(context.options.bind).host, context.options.port};
   // The spare links are for clients that reconnect, look at the lobbies, or must be told that the server is full.
-  enet.max_links = std::min(max_enet_links, static_cast<std::size_t>(limits.players + std::max(64, limits.players / 8)));
+  enet.max_links =
+      std::min(max_enet_links, static_cast<std::size_t>(limits.players + std::max(64, limits.players / 8)));
   enet.max_per_address = static_cast<std::size_t>(limits.connections_per_address);
   enet.max_half_open = static_cast<std::size_t>(limits.half_open);
   enet.connects_per_second = static_cast<std::uint32_t>(limits.handshakes_per_second);
@@ -67,7 +68,8 @@ std::uint64_t Context::random() {
   return number;
 }
 
-void set_up(Context& context, std::unique_ptr<Transport> transport, const std::function<Bytes(ByteView)>& answer_query) {
+void set_up(Context& context, std::unique_ptr<Transport> transport,
+            const std::function<Bytes(ByteView)>& answer_query) {
   const ServerOptions& options = context.options;
   check(options.limits);
   if (options.seed) context.dice.emplace(*options.seed);
