@@ -46,7 +46,11 @@ void control(World& world, const Frame& frame, PlayerId player, Fighter& fighter
   fighter.velocity = normalized(Vec2{Fixed{input.x}, Fixed{input.y}}) * run_speed;
 
   auto* pouch = std::get_if<Pouch>(world.find(pouch_id(player)));
-  if (!pouch || pouch->rounds == 0 || frame.presses(player, &Arena::Input::fire) == 0) return;
+  if (!pouch || pouch->rounds == 0 || frame.presses(player, &Arena::Input::fire) == 0) {
+    // Ids count a player's spawns. Using one up on every tick keeps a bullet's from telling how many were fired.
+    world.despawn(world.spawn(player, Bullet{}));
+    return;
+  }
   --pouch->rounds;
   const Vec2 velocity = unit_vector(Fixed::pi() * input.aim / 128) * bullet_speed;
   world.spawn(player, Bullet{fighter.team, fighter.position, velocity, world.tick() + bullet_ticks});
@@ -95,9 +99,14 @@ void seat_players(World& world, const Frame& frame) {
   }
 }
 
+bool has_players(const World& world, Team team) {
+  return std::ranges::count(world.shared.slots, team, &Slot::team) > 0;
+}
+
 void start_when_ready(World& world) {
   const std::vector<Slot>& slots = world.shared.slots;
   if (std::ssize(slots) < world.settings().players_to_start || !std::ranges::all_of(slots, &Slot::ready)) return;
+  if (!has_players(world, Team::red) || !has_players(world, Team::blue)) return;
   world.shared.phase = Phase::fighting;
   world.set_closed(true);
 }
@@ -154,6 +163,9 @@ void Arena::referee(World& world, const Frame& frame) {
   }
   seat_players(world, frame);
   if (world.shared.phase == Phase::gathering) start_when_ready(world);
+  for (const Team team : {Team::red, Team::blue}) {
+    if (world.shared.phase == Phase::fighting && !has_players(world, team)) declare_winner(world, rival_of(team));
+  }
 }
 
 bool Arena::allows(const World& world, PlayerId player, Order order) {

@@ -97,7 +97,9 @@ void check() {
   match.restart(1);
   require(match.settle(30s), "all agree after one bot crashed and came back");
   require(match.client(1).player() == player, "it has the same seat");
-  match.run(1s);
+  const auto is_hit = [&](const Slot& slot) { return fighter_of(match.world(), slot.player)->health < full_health; };
+  require(match.run_until([&] { return std::ranges::any_of(match.world().shared.slots, is_hit); }, 60s),
+          "the teams meet, and a bullet hits");
 
   match.client(0).send(Order::surrender);
   const auto knows_result = [&](std::size_t index) {

@@ -81,6 +81,8 @@ Buttons mash(netcore::Dice& dice, const State& state, std::size_t side) {
 }
 
 void Duel::step(netcore::World<Duel>& world, const netcore::Frame<Duel>& frame) const {
+  // Sides go by the order of the players, so a new one means a new bout.
+  if (!frame.joins().empty()) world.shared = {};
   const auto players = world.players();
   if (players.size() >= 2) advance(world.shared, moves, {frame.input(players[0].id), frame.input(players[1].id)});
 }

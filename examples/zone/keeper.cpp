@@ -56,8 +56,20 @@ std::optional<std::string> Accounts::sample(const std::string& ticket) {
   return std::nullopt;
 }
 
+// If other rules have run since these did, the world of these has old copies of the characters.
+void Keeper::forget_outdated_world() {
+  const fs::path marker = folder_ / "last-world";
+  const netcore::Bytes ours = netcore::to_bytes(world_file_.filename().string());
+  if (fs::exists(marker) && read_file(marker) != ours) {
+    if (auto resumed = server_.any_room(room_name)) resumed->close("other rules have run since");
+    fs::remove(world_file_);
+  }
+  write_file(marker, ours);
+}
+
 std::string Keeper::open_room() {
   fs::create_directories(folder_ / "characters");
+  forget_outdated_world();
   try {
     if (!server_.any_room(room_name)) {
       server_.open_room(room_name, fs::exists(world_file_) ? read_file(world_file_) : netcore::Bytes{});
@@ -77,7 +89,9 @@ void Keeper::update(netcore::Time now) {
     }
   }
   const netcore::Tick tick = room_.world().tick();
-  if (std::exchange(seen_, tick) == tick) return;
+  const netcore::Tick before = std::exchange(seen_, tick);
+  if (before == tick) return;
+  const auto passed = [&](std::int64_t period) { return tick.value / period != before.value / period; };
 
   save_leavers();
   // One answer a tick: by the next, the character is in the world, where a second try of its account finds it.
@@ -85,8 +99,8 @@ void Keeper::update(netcore::Time now) {
     answer(look_ups_.front());
     look_ups_.pop_front();
   }
-  if (tick.value % (tick_rate / 2) == 0) drop_chest();
-  if (tick.value % ticks_between_saves == 0) save();
+  if (passed(tick_rate / 2)) drop_chest();
+  if (passed(ticks_between_saves)) save();
 }
 
 void Keeper::save_leavers() {

@@ -49,6 +49,7 @@ class Keeper {
     netcore::Time asked_at;
   };
 
+  void forget_outdated_world();
   std::string open_room();
   void save_leavers();
   void answer(const LookUp& look_up);

@@ -202,6 +202,34 @@ TEST(ArenaSecrets, NoBitThatAClientIsSentDependsOnHiddenEnemiesOrOnOthersAmmunit
   EXPECT_FALSE(heard == overhear(Mode::state, {.enemy = {.x = -1}})) << "enemies who come into sight";
 }
 
+TEST(ArenaSecrets, ABulletsIdDoesNotTellHowManyWereFiredBefore) {
+  const auto id_after = [](int hidden_shots) {
+    Fight fight{Mode::state};
+    fight.start();
+    for (int second = 0; second < 3; ++second) {
+      if (second < hidden_shots) fight.inputs[1].fire.press();
+      fight.run(1s);
+    }
+    fight.inputs[1].fire.press();
+    fight.run(300ms);
+    const auto entities = fight.world().entities();
+    const auto bullet =
+        std::ranges::find_if(entities, [](const auto& row) { return std::holds_alternative<Bullet>(row.value); });
+    return bullet == entities.end() ? 0 : bullet->id.serial;
+  };
+  EXPECT_GT(id_after(0), 0U);
+  EXPECT_EQ(id_after(0), id_after(3));
+}
+
+TEST(Arena, ATeamWinsWhenTheOtherHasLeft) {
+  Fight fight{Mode::state};
+  fight.start();
+  for (const std::size_t blue : {1U, 3U}) fight.client(blue).leave();
+  fight.run(500ms);
+  EXPECT_EQ(result_of(fight.world().shared), "red wins, 0 to 0");
+  EXPECT_TRUE(fight.world().finished());
+}
+
 TEST(ArenaSecrets, TheFrameFeedKeepsNone) {
   const auto heard = overhear(Mode::frame, {});
 

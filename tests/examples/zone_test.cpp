@@ -135,6 +135,22 @@ TEST_F(ZoneTest, WithNoJournalTheRoomOpensFromTheSavedWorld) {
   EXPECT_EQ(match.world().players().size(), 1U);
 }
 
+TEST_F(ZoneTest, OlderRulesThatComeBackDoNotBringOldCharactersWithThem) {
+  make_a_name();
+  keeper->save();
+  match.crash(0);
+  match.crash_server();
+  {
+    netcore::Server server{{}, netcore::MemoryNetwork{}.listen({1, netcore::default_port})};
+    server.host(NextRules{}, {}, lobby());
+    const Keeper next{server, folder.path(), {}, NextRules{}};
+  }
+  match.restart_server();
+
+  EXPECT_EQ(match.world().tick(), netcore::Tick{});
+  EXPECT_GE(character(arrive("red-ticket")).gold, 100U);
+}
+
 TEST_F(ZoneTest, ACharacterSurvivesAChangeOfRulesVersion) {
   const Character red = make_a_name();
   keeper->save();
