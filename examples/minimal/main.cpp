@@ -34,8 +34,8 @@ struct Race {
   static void step(netcore::World<Race>& world, const netcore::Frame<Race>& frame) {
     for (const auto& join : frame.joins()) world.spawn(join.player, {});
     for (const netcore::PlayerId player : frame.leaves()) world.despawn_all(player);
-    for (auto& [id, runner] : world.entities()) {
-      runner.distance = std::min(length, runner.distance + frame.input(id.spawner).pace);
+    for (auto& [entity, runner] : world.entities()) {
+      runner.distance = std::min(length, runner.distance + frame.input(entity.spawner).pace);
     }
   }
 };

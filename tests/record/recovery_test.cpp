@@ -278,7 +278,9 @@ TEST_F(Recovery, ARoomKeepsItsPasswordAndItsJournalDoesNotShowIt) {
   for (unsigned skipped = 0; skipped < 8; ++skipped) {
     detail::BitWriter shifted;
     shifted.append({std::as_bytes(std::span{content}), skipped, content.size() * 8});
-    EXPECT_TRUE(std::ranges::search(shifted.bytes(), std::as_bytes(std::span{with_password.room_password})).empty());
+    const ByteView stored = shifted.bytes();
+    const ByteView secret = std::as_bytes(std::span{with_password.room_password});
+    EXPECT_TRUE(std::search(stored.begin(), stored.end(), secret.begin(), secret.end()) == stored.end());
   }
 }
 

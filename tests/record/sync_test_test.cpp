@@ -128,7 +128,10 @@ TEST(SyncTest, CatchesAnOrderThatDependsOnHashedAddresses) {
 }
 
 TEST(SyncTest, CatchesAnOrderThatDependsOnTheAllocator) {
-  const auto new_address = [] { return reinterpret_cast<std::uintptr_t>(std::make_unique<void*>().get()); };
+  const auto new_address = [] {
+    const auto block = std::make_unique<void*>();
+    return reinterpret_cast<std::uintptr_t>(block.get());
+  };
   const volatile std::uintptr_t first = new_address();
   if (first != new_address()) GTEST_SKIP() << "this allocator holds freed memory back, so addresses only rise";
   const auto failure = race_with(Race::Bug::sorted_addresses).failure.value();
