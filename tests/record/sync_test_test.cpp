@@ -130,7 +130,8 @@ TEST(SyncTest, CatchesAnOrderThatDependsOnHashedAddresses) {
 TEST(SyncTest, CatchesAnOrderThatDependsOnTheAllocator) {
   const auto new_address = [] {
     const auto block = std::make_unique<void*>();
-    return reinterpret_cast<std::uintptr_t>(block.get());
+    const volatile auto address = reinterpret_cast<std::uintptr_t>(block.get());
+    return address;
   };
   const volatile std::uintptr_t first = new_address();
   if (first != new_address()) GTEST_SKIP() << "this allocator holds freed memory back, so addresses only rise";
