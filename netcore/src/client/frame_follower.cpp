@@ -79,7 +79,8 @@ void FrameFollower::receive(const msg::HashesDiffer& verdict) {
 }
 
 void FrameFollower::advance(Session& session) {
-  if (!has_base()) return;
+  // Frames that still wait are of no use: the next base brings its own.
+  if (!has_base()) return queue_.restart({});
   const ClientOptions& options = context().options;
   std::optional<Time> deadline;
   for (int steps = 1; is_behind() && steps <= options.catch_up_frames; ++steps) {
@@ -89,7 +90,8 @@ void FrameFollower::advance(Session& session) {
     if (netcore::now() > *deadline) break;
   }
   if (stats().confirmed != world_->tick()) confirm(*world_);
-  if (!is_live() && !needs_repair()) note_progress();
+  if (needs_repair()) return queue_.restart(world_->tick());
+  if (!is_live()) note_progress();
 }
 
 void FrameFollower::step(Session& session) {

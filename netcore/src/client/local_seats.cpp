@@ -157,14 +157,14 @@ std::uint32_t LocalSeats::add_command(Bytes payload, std::size_t seat) {
 }
 
 void LocalSeats::send_commands(Session& session) {
-  for (std::uint8_t index = 0; index < players_.size(); ++index) {
+  for (std::size_t index = 0; index < players_.size(); ++index) {
     Seat& seat = seats_.at(index);
     if (!seat.last_confirmed || seat.last_sent == seat.last_numbered) continue;
     for (const Command& command : seat.commands) {
       if (command.seat_number <= seat.last_sent) continue;
       if (command.seat_number > *seat.last_confirmed + command_window) break;
       if (!command_rate_.allow(context_->now, commands_per_second_)) return;
-      session.send(msg::Command{index, command.seat_number, command.stamp, command.payload});
+      session.send(msg::Command{static_cast<std::uint8_t>(index), command.seat_number, command.stamp, command.payload});
       seat.last_sent = command.seat_number;
     }
   }

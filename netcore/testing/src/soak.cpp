@@ -87,6 +87,9 @@ class Soak {
     phase_ = Phase::healing;
     storm_.heal();
     settle(healing_limit);
+    // A link that the server has just given up still delivers what was on its way, and then seems well for a second.
+    match_->run(calm_time);
+    settle(healing_limit);
     phase_ = Phase::calm;
     match_->run(calm_time);
     phase_ = Phase::quiet;

@@ -186,7 +186,7 @@ class SyncTest {
   void check_view_of(PlayerId player, const std::vector<EntityId>& entities, const Simulation& whole) {
     const Past& now = past_.back();
     const std::unique_ptr<Simulation> partial = now.before->clone();
-    for (auto id = entities.rbegin(); id != entities.rend(); ++id) partial->erase_part(*id);
+    std::for_each(entities.rbegin(), entities.rend(), [&](EntityId id) { partial->erase_part(id); });
 
     std::vector<EntityId> own;
     const Outlook& outlook = interest_.outlook({{&player, 1}});
