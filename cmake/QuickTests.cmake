@@ -15,6 +15,8 @@ target_link_libraries(test_headers PRIVATE netcore::netcore GTest::gmock GTest::
 target_compile_options(test_headers PRIVATE ${quick_options})
 target_precompile_headers(test_headers PRIVATE
   <gmock/gmock.h> <gtest/gtest.h> <netcore/netcore.hpp> <filesystem> <fstream> <random> <thread>)
+# g++ knows a `#pragma once` header by its date too, so a precompiled header from a cache fails in a fresh clone.
+set_target_properties(test_headers PROPERTIES CXX_COMPILER_LAUNCHER "")
 target_compile_options(test_support PRIVATE -O0)
 
 function(netcore_compile_quickly target)
