@@ -38,9 +38,31 @@ inline void stop() {
 
 inline void forget_fonts() { WALK_RENDERER(DestroyFontsTexture)(); }
 
+inline void take(const SDL_Event& event) {
+  ImGui_ImplSDL2_ProcessEvent(&event);
+#if IMGUI_VERSION_NUM >= 18700
+  // ImGui spreads quick typing over several pictures, but Enter acts at once and must find the whole line.
+  if (event.type == SDL_KEYDOWN && (event.key.keysym.sym == SDLK_RETURN || event.key.keysym.sym == SDLK_KP_ENTER)) {
+    ImGui::GetIO().ConfigInputTrickleEventQueue = false;
+  }
+#endif
+}
+
 inline void new_frame() {
   WALK_RENDERER(NewFrame)();
   ImGui_ImplSDL2_NewFrame();
+#if IMGUI_VERSION_NUM >= 18700
+  // The back end has just asked for the global position, which on X11 is stale after a program has moved the pointer.
+  if (SDL_GetMouseFocus() != nullptr) {
+    SDL_Point pointer{};
+    SDL_GetMouseState(&pointer.x, &pointer.y);
+    ImGui::GetIO().AddMousePosEvent(static_cast<float>(pointer.x), static_cast<float>(pointer.y));
+  }
+#endif
+  ImGui::NewFrame();
+#if IMGUI_VERSION_NUM >= 18700
+  ImGui::GetIO().ConfigInputTrickleEventQueue = true;
+#endif
 }
 
 template <class DrawData>

@@ -94,7 +94,7 @@ Window::~Window() {
 std::optional<SDL_Event> Window::poll() {
   SDL_Event event;
   if (SDL_PollEvent(&event) == 0) return std::nullopt;
-  ImGui_ImplSDL2_ProcessEvent(&event);
+  backend::take(event);
   return event;
 }
 
@@ -119,7 +119,6 @@ void Window::begin_picture() {
   fit_to_size();
   if (fonts_.bake(scale_ * density_)) backend::forget_fonts();
   backend::new_frame();
-  ImGui::NewFrame();
 }
 
 void Window::render() {

@@ -278,7 +278,10 @@ void GameScreen::draw_footer(Picture& picture, const Rect& area, Client& client)
 
 void GameScreen::draw_chat_field(Picture& picture, const Rect& area, Client& client) {
   const Panel panel{"chat", area.place({std::min(px(440), area.width()), ImGui::GetFrameHeight()}, {0, 1}), {}};
-  if (!ImGui::IsAnyItemActive()) ImGui::SetKeyboardFocusHere();
+  if (!ImGui::IsAnyItemActive()) {
+    ImGui::SetWindowFocus();  // ImGui 1.90.1 gives the keyboard only to a field of the focused window
+    ImGui::SetKeyboardFocusHere();
+  }
   ImGui::SetNextItemWidth(-FLT_MIN);
   text_field("##line", "Enter sends, Esc cancels", *chat_, max_chat_bytes);
   picture.window.fonts().need(*chat_);
