@@ -144,6 +144,7 @@ void GameScreen::draw(Picture& picture, Rect bar, Rect area) {
   if (lab_.open) {
     lab_.draw(picture.canvas, area.cut_right(px(300)), *client, session_->route(), overlay_);
     area.cut_right(px(8));
+    note_fresh_start(*client);  // after a rejoin, the snapshot may be here before the next picture
   }
   draw_panes(picture, area, *client);
 
