@@ -193,13 +193,15 @@ void GameScreen::draw_panes(Picture& picture, Rect area, Client& client) {
   }
 
   Rect corners = first.inset(px(8), px(8));
+  const bool all_scores = !chat_ && SDL_GetKeyboardState(nullptr)[SDL_SCANCODE_TAB] != 0;
   if (const World* world = client.view(is_live(client, Feed::frame) ? Feed::frame : client.main_feed())) {
     need_characters(picture.window.fonts(), *world, effects);
-    const bool everyone = SDL_GetKeyboardState(nullptr)[SDL_SCANCODE_TAB] != 0;
-    draw_scores(picture.canvas, corners, *world, own_players(client), everyone);
+    draw_scores(picture.canvas, corners, *world, own_players(client), all_scores);
   }
+  if (all_scores) return;  // they may fill the pane
   if (chat_ || watching() || !has_walked_) draw_footer(picture, corners.cut_bottom(px(32)), client);
-  corners.cut_top(px(170));
+  const bool waiting = starting_afresh_ || client.status() == Status::reconnecting;
+  corners.cut_top(waiting ? place_of_wait(first).max.y - corners.min.y : px(170));
   draw_chat(picture.canvas, corners, effects, typing());
   draw_banner(picture.canvas, {first.min, {area.max.x, first.max.y}}, effects);
   if (!watching() && is_enter(picture.key)) chat_ = chat_ ? std::nullopt : std::optional<std::string>{""};
@@ -294,7 +296,9 @@ void GameScreen::draw_chat_field(Picture& picture, const Rect& area, Client& cli
       client.send({*chat_});
     }
   }
-  if (picture.key == SDLK_ESCAPE) chat_.reset();
+  // Left open, the field would take the keyboard back from the menu or the lab.
+  const bool clicked_elsewhere = ImGui::IsAnyItemActive() && !ImGui::IsItemActive();
+  if (picture.key == SDLK_ESCAPE || clicked_elsewhere) chat_.reset();
 }
 
 }  // namespace walk

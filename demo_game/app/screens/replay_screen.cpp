@@ -82,9 +82,12 @@ void ReplayScreen::draw(Picture& picture, Rect bar, Rect area) {
   draw_world(canvas, area, scene, walker != nullptr ? point_of(walker->position) : ImVec2{});
   const Rect corners = area.inset(px(8), px(8));
   draw_minimap(canvas, corners, scene, accent);
-  draw_scores(canvas, corners, shown_, scene.own, SDL_GetKeyboardState(nullptr)[SDL_SCANCODE_TAB] != 0);
-  draw_chat(canvas, corners, effects, false);
-  draw_banner(canvas, area, effects);
+  const bool all_scores = SDL_GetKeyboardState(nullptr)[SDL_SCANCODE_TAB] != 0;
+  draw_scores(canvas, corners, shown_, scene.own, all_scores);
+  if (!all_scores) {
+    draw_chat(canvas, corners, effects, false);
+    draw_banner(canvas, area, effects);
+  }
 
   picture.shown = {.screen = "replay",
                    .mode = netcore::Mode::frame,

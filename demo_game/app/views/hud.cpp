@@ -58,19 +58,30 @@ void draw_scores(ImDrawList& canvas, const Rect& area, const World& world, std::
   }
   if (scores.empty()) return;
   std::stable_sort(scores.begin(), scores.end(), [](const Score& a, const Score& b) { return a.gems > b.gems; });
-  const float row_height = px(19);
-  scores.resize(std::min(scores.size(), static_cast<std::size_t>(std::max(area.height() / row_height - 2, 1.0F))));
 
-  const Rect card = area.place({px(everyone ? 240 : 170), row_height * static_cast<float>(scores.size() + 1) + px(10)},
+  const ImVec2 cell{px(everyone ? 220 : 170), px(19)};
+  const auto most_rows = static_cast<std::size_t>(std::max(area.height() / cell.y - 2, 1.0F));
+  const auto most_columns = static_cast<std::size_t>(std::max(area.width() / cell.x, 1.0F));
+  // The lowest scores make way, but never the own.
+  for (std::size_t i = scores.size(); i > 0 && scores.size() > most_rows * most_columns; --i) {
+    if (!is_own(scores[i - 1].player)) scores.erase(scores.begin() + static_cast<std::ptrdiff_t>(i - 1));
+  }
+  const std::size_t columns = (scores.size() + most_rows - 1) / most_rows;
+  const std::size_t rows = (scores.size() + columns - 1) / columns;
+
+  const Rect card = area.place({cell.x * static_cast<float>(columns), cell.y * static_cast<float>(rows + 1) + px(10)},
                                {own.size() > 2 ? 0.5F : 0, 0});
-  draw_card(canvas, card);
-  Rect rest = card.inset(px(10), px(5));
-  const Rect heading = rest.cut_top(row_height);
+  draw_card(canvas, card, everyone ? colour::panel : colour::glass);
+  Rect rest = card.inset(0, px(5));
+  const Rect heading = rest.cut_top(cell.y).inset(px(10), 0);
   write(canvas, heading, "Gems", Face::small, colour::gem);
   write(canvas, heading, everyone ? std::to_string(world.players().size()) + " in the room" : "Tab: all", Face::small,
         colour::quiet, right);
-  for (const Score& score : scores) {
-    Rect row = rest.cut_top(row_height);
+  Rect column;
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    if (i % rows == 0) column = rest.cut_left(cell.x).inset(px(10), 0);
+    const Score& score = scores[i];
+    Rect row = column.cut_top(cell.y);
     const ImU32 ink = is_own(score.player) ? colour::text : colour::quiet;
     draw_card(canvas, row.cut_left(px(14)).place({px(8), px(8)}, left), colour::of(score.player));
     write(canvas, row.cut_right(px(26)), score.gems ? std::to_string(*score.gems) : "?", Face::body, ink, right);
@@ -108,9 +119,11 @@ void draw_banner(ImDrawList& canvas, const Rect& area, const Effects& effects) {
   write(canvas, card, effects.banner(), Face::heading, colour::gem, middle);
 }
 
+Rect place_of_wait(const Rect& area) { return area.place({px(340), px(92)}, {0.5F, 0.8F}); }
+
 void draw_wait(ImDrawList& canvas, const Rect& area, std::string_view title, std::string_view detail, float progress,
                ImU32 accent) {
-  const Rect card = area.place({px(340), px(92)}, {0.5F, 0.8F});
+  const Rect card = place_of_wait(area);
   draw_card(canvas, card, colour::panel);
   Rect rest = card.inset(px(18), px(14));
   write(canvas, rest.cut_top(px(24)), title, Face::heading, colour::text);

@@ -21,6 +21,7 @@ void draw_banner(ImDrawList& canvas, const Rect& area, const Effects& effects);
 /// A card that says what is being waited for. A negative `progress` is unknown.
 void draw_wait(ImDrawList& canvas, const Rect& area, std::string_view title, std::string_view detail, float progress,
                ImU32 accent);
+[[nodiscard]] Rect place_of_wait(const Rect& area);
 
 /// Asks for the characters of all the names and chat that may be drawn.
 void need_characters(Fonts& fonts, const World& world, const Effects& effects);
