@@ -5,6 +5,8 @@
 #include <list>
 
 #include "desktop.hpp"
+#include "netcore/replay.hpp"
+#include "rules/walk.hpp"
 
 namespace demo_test {
 namespace {
@@ -33,6 +35,14 @@ json at_rest(Demo& demo) {
     if (x_in(now, "frame") == x_in(before, "frame") && x_in(now, "state") == x_in(before, "state")) return now;
     before = now;
   }
+}
+
+// The field needs a few pictures to take the keyboard.
+void open_chat(Demo& demo) {
+  demo.await_panes(2);
+  demo.press("Return", "chat");
+  const std::size_t pictures = demo.trace().size();
+  demo.await([&](const json&) { return demo.trace().size() > pictures + 3; });
 }
 
 TEST(DemoWindow, KeysWalkAndDashInBothPanes) {
@@ -84,6 +94,34 @@ TEST(DemoWindow, TypingInChatNeitherWalksNorSwitches) {
   const json end = at_rest(demo);
   EXPECT_EQ(end["panes"]["frame"]["me"], start["panes"]["frame"]["me"]);
   EXPECT_EQ(end["mode"], "both");
+}
+
+TEST(DemoWindow, ALineTypedInABurstIsSentWhole) {
+  const std::string line = "a quick, good line with %s%n and a##b";
+  const TempDir folder;
+  Demo demo{{"--bots", "0", "--record", folder.file("chat.replay")}};
+  open_chat(demo);
+
+  demo.xdotool({"type", "--delay", "0", "--args", "1", line, "key", "Return"});
+  after_ticks(demo, 30);
+  ASSERT_EQ(demo.process.stop(), 0) << demo.process.errors();
+
+  std::vector<std::string> said;
+  for (netcore::Replay<walk::Walk> replay{folder.file("chat.replay")}; replay.step();) {
+    for (const walk::Walk::Event& event : replay.events()) {
+      if (const auto* chat = std::get_if<walk::event::Said>(&event)) said.push_back(chat->text);
+    }
+  }
+  EXPECT_THAT(said, testing::ElementsAre(line));
+}
+
+TEST(DemoWindow, ClickingTheMenuButtonEndsTheChat) {
+  Demo demo{open_field};
+  open_chat(demo);
+
+  demo.xdotool({"mousemove", "40", "18", "click", "1"});
+  demo.await([](const json& picture) { return picture["screen"] == "menu"; });
+  demo.press("Escape", "game");
 }
 
 TEST(DemoWindow, TheLabsRejoinReplaysTheMatchInOnePaneOnly) {
@@ -177,6 +215,22 @@ TEST(DemoLan, AHostAndAGuestSeeEachOtherWalk) {
 
   expect_walk_is_seen(host, guest);
   expect_walk_is_seen(guest, host);
+}
+
+TEST(DemoLan, HostingFromTheMenuKeepsThePasswordAndThePort) {
+  if (!Host::possible()) GTEST_SKIP() << needs_root;
+  const Host here;
+  Demo host{{"--port", "7800", "--password", "secret", "--bots", "0"}, here.enter()};
+  host.await_panes(2);
+  host.press("Escape", "menu");
+  host.press("h", "game");
+  EXPECT_EQ(host.process.wait_for_output("listening on"), "listening on 0.0.0.0:7800");
+
+  Demo stranger{{"--connect", "127.0.0.1:7800"}, here.enter()};
+  EXPECT_EQ(stranger.process.wait(), 1);
+  EXPECT_THAT(stranger.process.last_error_line(), HasSubstr("password"));
+  Demo guest{{"--connect", "127.0.0.1:7800", "--password", "secret"}, here.enter()};
+  guest.await_panes(2);
 }
 
 // Two bridges. The player is on both, and so is the last server.
