@@ -22,7 +22,10 @@ endif()
 install(TARGETS ${libraries} EXPORT netcore INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(TARGETS ${programs})
 install(DIRECTORY netcore/include/ netcore/testing/include/ TYPE INCLUDE)
-install(FILES LICENSE README.md TYPE DOC)
+# The overlay must be compiled against a game's own ImGui, so it is installed as source.
+install(DIRECTORY netcore/overlay DESTINATION "${package_dir}")
+install(FILES cmake/FindImGui.cmake DESTINATION "${package_dir}/modules")
+install(FILES LICENSE README.md README.zh.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 install(EXPORT netcore NAMESPACE netcore:: FILE netcoreTargets.cmake DESTINATION "${package_dir}")

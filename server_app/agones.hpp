@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "netcore/server_options.hpp"
+#include "netcore/server_stats.hpp"
 #include "server_app/log.hpp"
 
 namespace server_app {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 #include <stdexcept>
+#include <utility>
 
 #include "server_app/settings.hpp"
 #include "server_app/text.hpp"
@@ -14,6 +15,8 @@ namespace {
 
 constexpr std::string_view limits_key = "limits";
 constexpr std::string_view lobby_key = "lobby";
+constexpr std::string_view version_key = "version";
+constexpr std::int64_t format_version = 1;
 
 // A flag that gives the password in one way replaces a key that gives it in the other.
 std::string subject_of(std::string_view key) {
@@ -21,18 +24,26 @@ std::string subject_of(std::string_view key) {
   return lower == "password_file" ? "password" : lower;
 }
 
-bool is_table_key(std::string_view key) { return lower_case(key) == limits_key || lower_case(key) == lobby_key; }
+// Top-level keys that are no flags.
+bool is_only_in_files(std::string_view key) {
+  const std::string lower = lower_case(key);
+  return lower == limits_key || lower == lobby_key || lower == version_key;
+}
 
 // TOML puts a key in whichever table was opened last, so a right key in a wrong place is a common mistake.
 std::string hint_for(std::string_view key, const Settings& here, bool top_level) {
   std::vector<std::string_view> valid;
   for (const Setting& setting : here) valid.push_back(setting.key);
-  if (top_level) valid.insert(valid.end(), {limits_key, lobby_key});
-  const auto distance = [typed = lower_case(key)](std::string_view other) { return edit_distance(typed, other); };
+  if (top_level) valid.insert(valid.end(), {limits_key, lobby_key, version_key});
+  // By edits alone, "idle" would be nearer to any short key than to "idle_timeout".
+  const auto distance = [typed = lower_case(key)](std::string_view other) {
+    return std::pair{other.find(typed) == std::string_view::npos, edit_distance(typed, other)};
+  };
   std::string nearest = "the nearest valid key is " + in_quotes(std::ranges::min(valid, {}, distance));
 
   Config any;
-  if (find_setting(top_level_settings(any), key)) return "it belongs above the first table; here " + nearest;
+  if (find_setting(top_level_settings(any), key) || lower_case(key) == version_key)
+    return "it belongs above the first table; here " + nearest;
   if (find_setting(limit_settings(any.server.limits), key)) return "it belongs under [limits]; here " + nearest;
   if (find_setting(lobby_settings(any.defaults), key)) return "it belongs under [[lobby]]; here " + nearest;
   return nearest;
@@ -70,6 +81,12 @@ class ConfigFile {
       root_ = toml::parse(read_utf8_file(path_));
     } catch (const toml::parse_error& error) {
       fail(error.source(), std::string{error.description()});
+    }
+    // Before all else, as a newer file has keys that would only be called unknown.
+    for (const auto& [key, node] : root_) {
+      if (lower_case(key) != version_key || node.value_exact<std::int64_t>() == format_version) continue;
+      fail(key.source(),
+           "version: this server reads only version " + std::to_string(format_version) + " of the config");
     }
   }
 
@@ -117,7 +134,7 @@ class ConfigFile {
     for (const auto& [key, node] : table) {
       const std::string subject = subject_of(key);
       if (!seen.insert(subject).second) fail(key.source(), subject + " is given twice");
-      if (top_level && is_table_key(key)) continue;
+      if (top_level && is_only_in_files(key)) continue;
 
       const Setting* setting = find_setting(settings, key);
       if (!setting) fail(key.source(), "unknown key " + in_quotes(key) + ": " + hint_for(key, settings, top_level));

@@ -5,7 +5,8 @@
 #include <cstdint>
 #include <map>
 
-#include "netcore/server_options.hpp"
+#include "netcore/server_event.hpp"
+#include "netcore/server_stats.hpp"
 #include "server_app/log.hpp"
 
 namespace server_app {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "netcore/server_options.hpp"
+#include "netcore/server_stats.hpp"
 
 namespace prometheus {
 class Exposer;

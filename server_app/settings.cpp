@@ -177,8 +177,8 @@ Settings limit_settings(netcore::Limits& limits) {
       {.key = "log_memory", .kind = number(limits.log_memory, kibibyte, pebibyte)},
       {.key = "journal_size", .kind = number(limits.journal_size, kibibyte, pebibyte)},
       {.key = "disk", .kind = number(limits.disk, kibibyte, pebibyte)},
-      {.key = "silence", .kind = number_as<seconds>(limits.silence, 1, 60)},
-      {.key = "idle", .kind = number_as<seconds>(limits.idle, 1, million)},
+      {.key = "silence_timeout", .kind = number_as<seconds>(limits.silence_timeout, 1, 60)},
+      {.key = "idle_timeout", .kind = number_as<seconds>(limits.idle_timeout, 1, million)},
   };
 }
 

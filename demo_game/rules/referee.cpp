@@ -39,9 +39,9 @@ void seat_players(World& world, const Frame& frame) {
 }
 
 void pass_on_chat(World& world, const Frame& frame) {
-  for (const Frame::Order& order : frame.commands()) {
+  for (const auto& [player, chat] : frame.commands()) {
     // Checked again, as a relay room has no `allows`.
-    if (is_chat(order.command.text)) world.emit_confirmed(event::Said{order.player, order.command.text});
+    if (is_chat(chat.text)) world.emit_confirmed(event::Said{player, chat.text});
   }
 }
 

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <variant>
 
-#include "netcore/detail/game_simulation.hpp"
 #include "netcore/game.hpp"
+#include "netcore/rules.hpp"
 #include "netcore/world.hpp"
 #include "rules/map_file.hpp"
 #include "rules/walker.hpp"

@@ -32,7 +32,7 @@ spec:
         spec:
           containers:
             - name: netcore-server
-              image: netcore-server:0.1.0  # Put your registry in front.
+              image: netcore-server:1.0.0  # Put your registry in front.
               args:
                 - --agones
                 - --max-players=256

@@ -6,8 +6,8 @@
 #include <bit>
 #include <functional>
 
-#include "netcore/detail/game_simulation.hpp"
 #include "netcore/fixed.hpp"
+#include "netcore/rules.hpp"
 #include "world/field_list.hpp"
 
 namespace {

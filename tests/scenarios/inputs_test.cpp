@@ -31,8 +31,8 @@ std::ptrdiff_t taps_fired(DotMatch& match, std::size_t index, bool cancelled) {
 // The amounts of the notes that the server has applied since the last call.
 std::vector<int> notes_in(RoomHandle<Dots>& room) {
   std::vector<int> notes;
-  while (const auto event = room.poll_event()) {
-    if (event->second.kind == EventKind::noted) notes.push_back(event->second.amount);
+  while (const auto fired = room.poll_event()) {
+    if (fired->event.kind == EventKind::noted) notes.push_back(fired->event.amount);
   }
   return notes;
 }

@@ -55,6 +55,18 @@ TEST_F(ServerConfig, DefaultsAreThoseOfTheManual) {
   EXPECT_EQ(lobbies[0].walk.sight, 12);
 }
 
+TEST_F(ServerConfig, APartOfALongKeyLeadsToThatKey) {
+  EXPECT_THAT(fault_in("[limits]\nsilence = 9"), HasSubstr(R"(nearest valid key is "silence_timeout")"));
+  EXPECT_THAT(fault_in("expiry = 9"), HasSubstr("_expiry"));
+}
+
+TEST_F(ServerConfig, OfANewerVersionIsRefusedAsSuch) {
+  EXPECT_EQ(fault_in("Version = 1"), "no fault");
+  EXPECT_THAT(fault_in("a_new_key = 1\nversion = 2"), HasSubstr("line 2: version: this server reads only version 1"));
+  EXPECT_THAT(fault_in("version = '1'"), HasSubstr("only version 1"));
+  EXPECT_THAT(fault_in("[limits]\nversion = 1"), HasSubstr("above the first table"));
+}
+
 TEST_F(ServerConfig, IsDiscoverableUnlessOnLoopbackOrTurnedOff) {
   EXPECT_TRUE(server_options(load("")).discoverable);
   EXPECT_FALSE(server_options(load("bind = '127.0.0.1'")).discoverable);
@@ -89,10 +101,10 @@ TEST_F(ServerConfig, FlagsReplaceTopLevelKeysButNotALobbysOwn) {
 
 TEST_F(ServerConfig, ReadsTheSameHoweverItWasSaved) {
   const std::string clean =
-      "name = \"Café 服务器\"\ntick_rate = 30\nmodes = \"state\"\n[limits]\nsilence = 9\n"
+      "name = \"Café 服务器\"\ntick_rate = 30\nmodes = \"state\"\n[limits]\nsilence_timeout = 9\n"
       "[[lobby]]\nname = \"大厅\"\nrooms = [\"größe\", \"b\"]\n";
   const std::string other_case =
-      "NAME = \"Café 服务器\"\nTick_Rate = 30\nModes = \"STATE\"\n[Limits]\nSilence = 9\n"
+      "NAME = \"Café 服务器\"\nTick_Rate = 30\nModes = \"STATE\"\n[Limits]\nSilence_Timeout = 9\n"
       "[[LOBBY]]\nName = \"大厅\"\nRooms = \"größe, b\"";
 
   for (const std::string& text : {clean, other_case, "\xEF\xBB\xBF" + clean, with_line_ends(clean, "\r\n"),
@@ -100,7 +112,7 @@ TEST_F(ServerConfig, ReadsTheSameHoweverItWasSaved) {
     SCOPED_TRACE(text);
     const Config config = load(text);
     EXPECT_EQ(config.server.name, "Café 服务器");
-    EXPECT_EQ(config.server.limits.silence, 9s);
+    EXPECT_EQ(config.server.limits.silence_timeout, 9s);
     ASSERT_EQ(config.lobbies.size(), 1U);
     EXPECT_EQ(config.lobbies[0].options.name, "大厅");
     EXPECT_EQ(config.lobbies[0].options.rooms.tick_rate, 30);

@@ -47,7 +47,7 @@ bool run_until(WalkClient& client, const std::function<bool()>& condition) {
 
 WalkClient join(const test_support::RunningServer& server, netcore::ClientOptions options) {
   options.address = server.address();
-  options.connect_limit = test_support::patience;
+  options.connect_timeout = test_support::patience;
   WalkClient client{std::move(options)};
   if (!run_until(client, [&] { return client.status() == netcore::Status::playing || client.why_out(); })) {
     throw std::runtime_error{"the server neither admitted nor refused a client:\n" + server.errors()};

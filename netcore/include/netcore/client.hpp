@@ -8,54 +8,21 @@
 //   }
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <utility>
-#include <variant>
 #include <vector>
 
+#include "netcore/client_options.hpp"
 #include "netcore/client_stats.hpp"
-#include "netcore/desync.hpp"
-#include "netcore/detail/game_simulation.hpp"
-#include "netcore/room.hpp"
+#include "netcore/notice.hpp"
+#include "netcore/rules.hpp"
 #include "netcore/transport.hpp"
 
 namespace netcore {
-
-/// How the client hides the network. All of it can change during play.
-struct Tuning {
-  bool predict = true;          ///< Off, the frame feed is plain lockstep.
-  bool predict_others = false;  ///< Draw others in the predicted present, not in the confirmed past.
-  bool interpolate = true;
-  int input_delay = 0;         ///< Ticks that my entities are drawn behind my inputs, for smaller corrections.
-  bool reliable_live = false;  ///< Send live traffic reliably and in order, to see what TCP would do.
-};
-
-struct ClientOptions {
-  std::string address = "127.0.0.1";  ///< "HOST" or "HOST:PORT". A host name is looked up in the constructor.
-  Mode mode = Mode::frame;
-  std::optional<JoinOptions> join = JoinOptions{};  ///< None to connect only, and list the rooms first.
-  Base base = Base::cheapest;
-  std::string password;  ///< The server's.
-  Tuning tuning;
-
-  bool encrypt = true;
-  std::optional<PublicKey> server_key;  ///< If given, any other server is refused.
-
-  Duration connect_limit = std::chrono::seconds{8};
-  Duration reconnect_limit = std::chrono::minutes{2};
-  /// The most that one `update` replays, so that a window stays alive. The time is real, so a test that must repeat
-  /// exactly gives none.
-  int catch_up_frames = 4000;
-  std::optional<Duration> catch_up_time = std::chrono::milliseconds{8};
-
-  std::string replay_file;  ///< If given, the frame feed is recorded there; later rooms get "-2", "-3"...
-  std::string desync_dir;   ///< If given, each desync leaves a report there.
-};
 
 enum class Status : std::uint8_t {
   connecting,
@@ -65,60 +32,6 @@ enum class Status : std::uint8_t {
   playing,
   reconnecting,
   ended,  ///< Not connected, and not trying to be.
-};
-
-/// What `Client::poll` reports.
-namespace notice {
-
-/// Also after a reconnect. `Client::tokens` is worth saving now.
-struct Joined {
-  bool same_seats = false;
-};
-
-/// The client was refused, or is out of its room. `Client::status` says whether it is still connected.
-struct Out {
-  Reason reason = Reason::left;
-  std::string text;
-};
-
-/// The mode is not the one that was asked for: the room forbids it, its creator switched, or desyncs kept coming.
-struct ModeChanged {
-  Mode mode = Mode::frame;
-  std::string why;
-};
-
-/// The confirmed world differed from the server's, and has been repaired.
-struct Desync {
-  Tick tick;
-  std::vector<Difference> differences;  ///< Empty if the server no longer had that tick, and in a relay room.
-  std::string report;                   ///< The report's path, if one was written.
-};
-
-struct CommandDone {
-  std::size_t seat = 0;
-  std::uint32_t number = 0;  ///< As `send` returned it.
-  bool applied = false;
-};
-
-struct Lobbies {
-  std::vector<LobbyListing> lobbies;
-};
-
-/// Something failed that does not stop play, such as writing the replay.
-struct Warning {
-  std::string text;
-};
-
-}  // namespace notice
-
-using Notice = std::variant<notice::Joined, notice::Out, notice::ModeChanged, notice::Desync, notice::CommandDone,
-                            notice::Lobbies, notice::Warning>;
-
-template <class Event>
-struct Fired {
-  Tick tick;
-  Event event{};
-  bool cancelled = false;  ///< It fired earlier, from a prediction that turned out wrong.
 };
 
 namespace detail {
@@ -208,6 +121,7 @@ class AnyClient {
   std::unique_ptr<detail::ClientCore> core_;
 };
 
+/// A client of one game. Its worlds and events have the game's own types.
 template <class Game>
 class Client : public AnyClient {
  public:
@@ -245,19 +159,19 @@ class Client : public AnyClient {
   // Each world is null until its feed has a base, and valid until the next call that is not const.
 
   /// What to draw: my entities predicted, others interpolated, corrections fading out.
-  [[nodiscard]] const World<Game>* view(std::optional<Feed> feed = {}) const { return get(Which::view, feed); }
+  [[nodiscard]] const WorldOf<Game>* view(std::optional<Feed> feed = {}) const { return get(Which::view, feed); }
   /// The confirmed world, stepped through my inputs and commands that the server has not confirmed yet.
-  [[nodiscard]] const World<Game>* predicted(std::optional<Feed> feed = {}) const {
+  [[nodiscard]] const WorldOf<Game>* predicted(std::optional<Feed> feed = {}) const {
     return get(Which::predicted, feed);
   }
   /// What the server has said.
-  [[nodiscard]] const World<Game>* confirmed(std::optional<Feed> feed = {}) const {
+  [[nodiscard]] const WorldOf<Game>* confirmed(std::optional<Feed> feed = {}) const {
     return get(Which::confirmed, feed);
   }
 
  private:
-  [[nodiscard]] const World<Game>* get(Which which, std::optional<Feed> feed) const {
-    return detail::world_in<Game>(world(which, feed));
+  [[nodiscard]] const WorldOf<Game>* get(Which which, std::optional<Feed> feed) const {
+    return detail::world_in<detail::SteppedGame<Game>>(world(which, feed));
   }
 };
 

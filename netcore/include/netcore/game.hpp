@@ -28,13 +28,11 @@
 // `presence` and `coast` may take `const Settings&` as a second argument. The functions may be static. All that
 // changes must live in the World. A server may host a type derived from the game, to keep `referee` and `allows` out
 // of its clients; its rooms must then forbid the frame feed.
-//
-// Each file that makes a client or a server compiles the game's glue. To do that only once, end the game's header with
-// `extern template netcore::CompiledRules netcore::make_rules(Game);`, and repeat it without `extern` in one source.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <type_traits>
 
 #include "netcore/types.hpp"
 
@@ -65,6 +63,14 @@ struct Presence {
   Audience audience = Audience::nearby;
   std::optional<PlayerId> owner;  ///< By default, the player that the entity was spawned for.
   std::uint32_t team = 0;         ///< 0 for none. A player is in the teams of the entities that they own.
+};
+
+/// One of a game's events, as a client or the server's program gets it.
+template <class Event>
+struct Fired {
+  Tick tick;
+  Event event{};
+  bool cancelled = false;  ///< It fired earlier, from a client's prediction that turned out wrong.
 };
 
 /// Stands in for each type that a game leaves out.
@@ -111,8 +117,28 @@ Game* stepped_game(void (Owner::*step)(World<Game>&, const Frame<Game>&) const);
 template <class Game>
 Game* stepped_game(void (*step)(World<Game>&, const Frame<Game>&));
 
+template <class T>
+concept HasGameId = requires {
+  GameId{T::id};
+};
+
+template <class T>
+concept HasStep = requires {
+  stepped_game(&T::step);
+};
+
+// Without a proper `step` it is the type itself, so that the only error is the one that names the fix.
+template <class Hosted>
+auto game_of(int) -> decltype(stepped_game(&Hosted::step));
+template <class Hosted>
+Hosted* game_of(long);
+
+template <class Hosted>
+using SteppedGame = std::remove_pointer_t<decltype(game_of<Hosted>(0))>;
+
 }  // namespace detail
 
+/// A game's own types, or `None` for those that it leaves out.
 template <class Game>
 using InputOf = decltype(detail::input_of<Game>(0));
 template <class Game>
@@ -127,15 +153,8 @@ template <class Game>
 using EventOf = decltype(detail::event_of<Game>(0));
 template <class Game>
 using ProfileOf = decltype(detail::profile_of<Game>(0));
-
-template <class T>
-concept HasGameId = requires {
-  GameId{T::id};
-};
-
-template <class T>
-concept HasStep = requires {
-  detail::stepped_game(&T::step);
-};
+/// The world that a game's `step` takes. For a type derived from a game, that is the game's.
+template <class Game>
+using WorldOf = World<detail::SteppedGame<Game>>;
 
 }  // namespace netcore

@@ -18,8 +18,6 @@ struct Datagram {
   ByteView bytes;  ///< Valid during the call of the tap.
 };
 
-class Switchboard;
-
 /// The same seed and the same calls give the same run on every platform. Each transport knows only the time that
 /// its `update` was told, and its `wait` never blocks. Transports may outlive the network. Destroying one is a
 /// crash: its peers hear nothing.
@@ -39,7 +37,8 @@ class MemoryNetwork {
   void set_tap(std::function<bool(const Datagram&)> tap);
 
  private:
-  std::shared_ptr<Switchboard> switchboard_;
+  class Board;
+  std::shared_ptr<Board> switchboard_;
 };
 
 }  // namespace netcore

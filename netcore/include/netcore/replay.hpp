@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "netcore/desync.hpp"
-#include "netcore/detail/game_simulation.hpp"
+#include "netcore/rules.hpp"
 
 namespace netcore {
 
@@ -122,7 +122,9 @@ class Replay : public AnyReplay {
   explicit Replay(Bytes content, Game game = {}) : AnyReplay{make_rules(std::move(game)), std::move(content)} {}
 
   /// Valid until the next `step` or `seek`.
-  [[nodiscard]] const auto& world() const { return *detail::world_in<detail::SteppedGame<Game>>(&simulation()); }
+  [[nodiscard]] const WorldOf<Game>& world() const {
+    return *detail::world_in<detail::SteppedGame<Game>>(&simulation());
+  }
 
   /// All that the last `step` emitted, for any audience. There are none after a `seek`.
   [[nodiscard]] std::vector<EventOf<Game>> events() const {

@@ -16,8 +16,10 @@
 #include <utility>
 #include <vector>
 
-#include "netcore/detail/game_simulation.hpp"
+#include "netcore/rules.hpp"
+#include "netcore/server_event.hpp"
 #include "netcore/server_options.hpp"
+#include "netcore/server_stats.hpp"
 
 namespace netcore {
 
@@ -55,7 +57,7 @@ class AnyRoom {
  protected:
   [[nodiscard]] const detail::Simulation* simulation() const;
   void submit_packed(Bytes command);
-  std::optional<std::pair<Tick, Bytes>> poll_packed_event();
+  std::optional<Fired<Bytes>> poll_packed_event();
   std::optional<detail::PackedLeaver> poll_packed_leaver();
 
  private:
@@ -81,12 +83,14 @@ class RoomHandle : public AnyRoom {
   /// Puts a command in the next frame, from `PlayerId{}`. Throws std::length_error past `max_command_size`.
   void submit(const CommandOf<Game>& command) { submit_packed(to_bytes(command)); }
 
-  std::optional<std::pair<Tick, EventOf<Game>>> poll_event() {
+  /// The oldest event not yet taken, whatever its audience.
+  std::optional<Fired<EventOf<Game>>> poll_event() {
     const auto packed = poll_packed_event();
     if (!packed) return std::nullopt;
-    return std::pair{packed->first, from_bytes<EventOf<Game>>(packed->second)};
+    return Fired<EventOf<Game>>{packed->tick, from_bytes<EventOf<Game>>(packed->event)};
   }
 
+  /// The player who left longest ago and was not yet taken, so that the program can store what they had.
   std::optional<Leaver> poll_leaver() {
     const auto packed = poll_packed_leaver();
     if (!packed) return std::nullopt;

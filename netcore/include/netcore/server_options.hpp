@@ -1,10 +1,8 @@
-// How a server is set up, and what it reports.
+// How a server is set up.
 #pragma once
 
-#include <array>
 #include <chrono>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 
@@ -37,9 +35,9 @@ struct Limits {
   std::uint64_t journal_size = 64 << 20;  ///< Bytes of one journal file. Past it, a new one starts.
   std::uint64_t disk = std::uint64_t{4} << 30U;  ///< Bytes of all journals. Past it, the oldest finished ones go.
 
-  Duration silence = std::chrono::seconds{5};  ///< Until a client counts as dropped.
-  Duration idle = std::chrono::minutes{10};    ///< That a client may stay connected and in no room.
-  Duration review = std::chrono::seconds{6};   ///< For the server's program to answer a request to join.
+  Duration silence_timeout = std::chrono::seconds{5};  ///< Until a client counts as dropped.
+  Duration idle_timeout = std::chrono::minutes{10};    ///< That a client may stay connected and in no room.
+  Duration review_timeout = std::chrono::seconds{6};   ///< For the server's program to answer a request to join.
 };
 
 struct ServerOptions {
@@ -64,73 +62,6 @@ struct LobbyOptions {
   bool clients_open_rooms = true;
   /// Each new player waits until the server's program has answered a `join_requested` event.
   bool review_joins = false;
-};
-
-/// Names one request to join. An answer to one that the client has given up changes nothing.
-struct JoinRequest {
-  LinkId link{};
-  std::uint32_t number = 0;
-};
-
-/// What `Server::poll` reports.
-struct ServerEvent {
-  enum class Kind : std::uint8_t {
-    room_opened,
-    room_resumed,    ///< From its journal.
-    room_finished,   ///< By its rules. Its world can be read until `room_closed`, a second later.
-    room_closed,     ///< `text` says why.
-    join_requested,  ///< Answer `request` with `admit` or `refuse`. `text` is the ticket.
-    player_joined,
-    player_dropped,  ///< The seat waits.
-    player_returned,
-    player_left,
-    refused,  ///< `text` is what the client was told.
-    desync,
-    warning,
-  };
-
-  Kind kind = Kind::warning;
-  std::string room;  ///< "LOBBY/ROOM"
-  PlayerId player;
-  std::string name;  ///< The player's.
-  std::string text;
-  JoinRequest request;
-  std::optional<Address> address;  ///< Of a client that was refused.
-};
-
-std::string_view name_of(ServerEvent::Kind kind);
-
-/// Durations, counted by the first bound that they do not pass. The last count is for those past all bounds.
-struct Histogram {
-  static constexpr std::array<double, 14> bounds_in_seconds{0.00001, 0.00003, 0.0001, 0.0003, 0.001, 0.003, 0.01,
-                                                            0.025,   0.05,    0.1,    0.15,   0.25,  0.5,   1};
-  std::array<std::uint64_t, bounds_in_seconds.size() + 1> counts{};
-  Duration sum{};
-
-  void add(Duration duration);
-};
-
-/// Counts are totals since the server started.
-struct ServerStats {
-  int connections = 0;
-  int players = 0;  ///< Seats whose player is connected.
-  int seats = 0;    ///< Those, and the ones that wait.
-  int spectators = 0;
-  int rooms = 0;
-  std::size_t log_bytes = 0;  ///< In all rooms' frame logs now.
-  std::size_t buffered = 0;   ///< Inputs, commands, snapshots and events held for clients now.
-
-  std::uint64_t ticks = 0;
-  std::uint64_t late_ticks = 0;  ///< Those that began more than half a tick after they were due.
-  std::uint64_t frame_bytes = 0;
-  std::uint64_t state_bytes = 0;
-  std::uint64_t inputs_refused = 0;
-  std::uint64_t malformed = 0;  ///< Messages that could not be read, and acknowledgements of what was never sent.
-  std::uint64_t desyncs = 0;
-  std::map<Reason, std::uint64_t> refusals;
-  Traffic traffic;
-  Histogram tick_times;
-  Histogram round_trips;  ///< As clients report them, once a second each.
 };
 
 }  // namespace netcore

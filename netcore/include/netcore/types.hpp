@@ -47,6 +47,13 @@ struct EntityId {
   friend constexpr auto operator<=>(EntityId, EntityId) = default;
 };
 
+/// A thing and its id: `for (auto& [id, entity] : world.entities())`.
+template <class T>
+struct WithId {
+  EntityId id;
+  T value;
+};
+
 /// A client whose game has another name or rules version is refused.
 struct GameId {
   std::string_view name;

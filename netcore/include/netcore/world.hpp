@@ -135,7 +135,7 @@ class Frame {
     ProfileOf<Game> profile{};
   };
 
-  struct Order {
+  struct SentCommand {
     PlayerId player;  ///< `PlayerId{}` if it came from the server's program, which no client can forge.
     CommandOf<Game> command{};
   };
@@ -156,7 +156,7 @@ class Frame {
   [[nodiscard]] std::span<const Join> joins() const { return joins_; }
   [[nodiscard]] std::span<const PlayerId> leaves() const { return leaves_; }
   /// Each player's commands are in the order that they were sent.
-  [[nodiscard]] std::span<const Order> commands() const { return commands_; }
+  [[nodiscard]] std::span<const SentCommand> commands() const { return commands_; }
 
  private:
   template <class>
@@ -167,7 +167,7 @@ class Frame {
   detail::Table<Input> replaced_;
   std::vector<Join> joins_;
   std::span<const PlayerId> leaves_;
-  std::vector<Order> commands_;
+  std::vector<SentCommand> commands_;
 };
 
 }  // namespace netcore

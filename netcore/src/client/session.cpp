@@ -107,7 +107,7 @@ std::optional<Session::Incoming> Session::keep_dialing() {
   if (!dialing_since_) return std::nullopt;
 
   const ClientOptions& options = context_->options;
-  if (now - *dialing_since_ >= (was_logged_in_ ? options.reconnect_limit : options.connect_limit)) {
+  if (now - *dialing_since_ >= (was_logged_in_ ? options.reconnect_timeout : options.connect_timeout)) {
     return was_logged_in_ ? give_up(Reason::link_lost, "the link to " + to_string(server_) + " was lost")
                           : give_up(Reason::no_answer, "no answer from " + to_string(server_));
   }

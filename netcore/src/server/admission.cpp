@@ -222,7 +222,7 @@ std::vector<Seat*> Admission::returning_seats(const Room* room, const msg::Join&
 }
 
 void Admission::ask_for_review(Connection& connection, const msg::Join& join, const Lobbies::Place& place) {
-  connection.review = {join, context_->now + context_->limits().review};
+  connection.review = {join, context_->now + context_->limits().review_timeout};
   connection.review->join.options.room = place.full_name();
   context_->events.post({.kind = ServerEvent::Kind::join_requested,
                          .room = place.full_name(),

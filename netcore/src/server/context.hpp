@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "netcore/server_event.hpp"
 #include "netcore/server_options.hpp"
+#include "netcore/server_stats.hpp"
 #include "record/journal.hpp"
 #include "state_sync/state_feed.hpp"
 #include "wire/live.hpp"

@@ -91,7 +91,7 @@ class Room : public std::enable_shared_from_this<Room> {
 
   // For the server's program.
   void submit(Bytes command) { server_commands_.push_back(std::move(command)); }
-  Mailbox<std::pair<Tick, Bytes>> events;
+  Mailbox<Fired<Bytes>> events;
   Mailbox<PackedLeaver> leavers;
 
  private:

@@ -19,7 +19,7 @@ Bytes AnyRoom::save() const { return room_->world() ? detail::export_world(room_
 void AnyRoom::kick(PlayerId player, const std::string& why) { room_->kick(player, why); }
 void AnyRoom::close(std::string why) { room_->close({Reason::room_closed, std::move(why)}); }
 const detail::Simulation* AnyRoom::simulation() const { return room_->world(); }
-std::optional<std::pair<Tick, Bytes>> AnyRoom::poll_packed_event() { return room_->events.take(); }
+std::optional<Fired<Bytes>> AnyRoom::poll_packed_event() { return room_->events.take(); }
 std::optional<detail::PackedLeaver> AnyRoom::poll_packed_leaver() { return room_->leavers.take(); }
 
 void AnyRoom::set_options(const RoomOptions& options) {

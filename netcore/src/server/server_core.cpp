@@ -95,15 +95,15 @@ void ServerCore::pump() {
 void ServerCore::enforce_deadlines() {
   const Limits& limits = context_.limits();
   // Time in which the server itself stood still is not its clients' silence.
-  const bool overslept = context_.now - next_sweep_ > limits.silence / 2;
+  const bool overslept = context_.now - next_sweep_ > limits.silence_timeout / 2;
   next_sweep_ = context_.now + sweep_interval;
 
   for (auto& [link, connection] : connections_) {
     if (overslept) connection.heard_at = context_.now;
     if (connection.member) connection.in_room_at = context_.now;
-    if (context_.now - connection.heard_at > limits.silence) {
+    if (context_.now - connection.heard_at > limits.silence_timeout) {
       connection.drop();
-    } else if (context_.now - connection.in_room_at > limits.idle) {
+    } else if (context_.now - connection.in_room_at > limits.idle_timeout) {
       connection.end({Reason::over_limit, "this client stayed too long in no room"});
     } else if (context_.transport->backlog(link) > limits.send_queue) {
       connection.end({Reason::over_limit, "this client left too much data unacknowledged"});

@@ -37,8 +37,8 @@ void check(const Limits& limits) {
   check("history_per_minute", limits.history_per_minute, 0, most_of_anything);
   check("send_queue", static_cast<std::int64_t>(limits.send_queue), 16384, 1 << 30);
   // Live packets carry only the low bits of ticks and sequence numbers, and a longer gap would be ambiguous.
-  check("silence, in milliseconds", limits.silence / std::chrono::milliseconds{1}, 500, 60'000);
-  check("review, in milliseconds", limits.review / std::chrono::milliseconds{1}, 1, 600'000);
+  check("silence_timeout, in milliseconds", limits.silence_timeout / std::chrono::milliseconds{1}, 500, 60'000);
+  check("review_timeout, in milliseconds", limits.review_timeout / std::chrono::milliseconds{1}, 1, 600'000);
 }
 
 std::unique_ptr<Transport> listen(Context& context, const std::function<Bytes(ByteView)>& answer_query) {

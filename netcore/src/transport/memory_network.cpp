@@ -7,7 +7,12 @@
 
 namespace netcore {
 
-MemoryNetwork::MemoryNetwork(std::uint64_t seed) : switchboard_(std::make_shared<Switchboard>(seed)) {}
+class MemoryNetwork::Board : public Switchboard {
+ public:
+  using Switchboard::Switchboard;
+};
+
+MemoryNetwork::MemoryNetwork(std::uint64_t seed) : switchboard_(std::make_shared<Board>(seed)) {}
 
 std::unique_ptr<Transport> MemoryNetwork::listen(Address address) {
   Site& site = switchboard_->site(address);

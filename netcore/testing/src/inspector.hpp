@@ -15,7 +15,7 @@ struct Inspector {
   // Events up to this tick are final. The client must be in a room.
   static Tick events_through(const AnyClient& client) { return client.core_->stay->events_through(); }
   static std::optional<Fired<Bytes>> poll_event(AnyClient& client) { return client.poll_packed_event(); }
-  static std::optional<std::pair<Tick, Bytes>> poll_event(AnyRoom& room) { return room.poll_packed_event(); }
+  static std::optional<Fired<Bytes>> poll_event(AnyRoom& room) { return room.poll_packed_event(); }
 };
 
 }  // namespace netcore::detail

@@ -43,6 +43,8 @@ struct Life {
   EventBook events;
   // With `reliable_live`, a back-off from before the healing made it reconnect, and a rejoin fires no events.
   bool stalled = false;
+  // One update can step a corrupted world through its events and on until it is right again, as at a wall.
+  bool corrupted_before_update = false;
 };
 
 class Soak {
@@ -129,6 +131,7 @@ class Soak {
   }
 
   void play(std::size_t index) {
+    life_of(index).corrupted_before_update = match_->is_corrupted(index);
     AnyClient& client = match_->any_client(index);
     for (std::size_t seat = 0; seat < client.players().size(); ++seat) {
       script_->set_input(players_dice_, client, index, seat);
@@ -146,7 +149,7 @@ class Soak {
     if (!room_) room_ = server.any_room(JoinOptions{}.room);
     if (room_ && !room_->is_open() && !has_finished()) throw Broken{"the room closed"};
     while (auto event = room_ ? Inspector::poll_event(*room_) : std::nullopt) {
-      true_events_.insert({event->first, std::move(event->second)});
+      true_events_.insert({event->tick, std::move(event->event)});
     }
     if (phase_ == Phase::calm && world()) note_calm_events();
     if (match_->now() < next_census_) return;
@@ -204,7 +207,7 @@ class Soak {
   void check_events(std::size_t index, AnyClient& client) {
     EventBook& book = life_of(index).events;
     while (auto fired = Inspector::poll_event(client)) require_no(book.add(std::move(*fired)), index);
-    if (!world() || match_->is_corrupted(index)) book.excuse();
+    if (!world() || life_of(index).corrupted_before_update) book.excuse();
     if (client.status() != Status::playing) return;
     require_no(book.settle_through(Inspector::events_through(client), true_events_), index);
   }

@@ -106,7 +106,7 @@ void Storm::add_client() {
   ClientOptions options = match_->client_options();
   options.mode = any_mode();
   options.base = any_base();
-  options.connect_limit = options.reconnect_limit = 24h;
+  options.connect_timeout = options.reconnect_timeout = 24h;
   if (room_.spectators > 0 && dice_.one_in(6)) {
     options.join->names.clear();
   } else if (dice_.one_in(8)) {

@@ -13,9 +13,6 @@
 namespace netcore::detail {
 
 template <class Hosted>
-using SteppedGame = std::remove_pointer_t<decltype(stepped_game(&Hosted::step))>;
-
-template <class Hosted>
 bool is_valid(const Hosted& game, const InputOf<Hosted>& input) {
   if constexpr (requires { &Hosted::valid; }) {
     return game.valid(input);
@@ -254,10 +251,10 @@ class GameSimulation final : public Simulation {
   void take_commands(const FrameData& frame) {
     frame_.commands_.clear();
     for (const FrameData::Command& sent : frame.commands) {
-      typename Frame<Game>::Order order{sent.player};
-      const bool applies = sent.payload && try_unpack(*sent.payload, loader(order.command));
+      typename Frame<Game>::SentCommand taken{sent.player};
+      const bool applies = sent.payload && try_unpack(*sent.payload, loader(taken.command));
       if (auto* seat = world_.seats_.find(seat_part(sent.player))) note_command(seat->ledger, !applies);
-      if (applies) frame_.commands_.push_back(std::move(order));
+      if (applies) frame_.commands_.push_back(std::move(taken));
     }
   }
 
@@ -314,25 +311,3 @@ const World<Game>* world_in(const Simulation* simulation) {
 }
 
 }  // namespace netcore::detail
-
-namespace netcore {
-
-using CompiledRules = std::shared_ptr<const detail::Rules>;
-
-// The usual mistakes end here, with one line each, and instantiate nothing more.
-template <class Hosted>
-CompiledRules make_rules(Hosted game) {
-  static_assert(HasGameId<Hosted>, "a game needs: static constexpr netcore::GameId id{name, version};");
-  static_assert(HasStep<Hosted>, "a game needs: void step(netcore::World<Game>&, const netcore::Frame<Game>&) const;");
-  constexpr bool serializable =
-      detail::all_serializable<InputOf<Hosted>, EntityOf<Hosted>, SharedOf<Hosted>, SettingsOf<Hosted>,
-                               CommandOf<Hosted>, EventOf<Hosted>, ProfileOf<Hosted>>;
-  static_assert(serializable, "each of a game's types needs: template <class Archive> void serialize(Archive&);");
-  if constexpr (HasGameId<Hosted> && HasStep<Hosted> && serializable) {
-    return CompiledRules{new detail::GameRules<Hosted>{std::move(game)}};
-  } else {
-    return nullptr;
-  }
-}
-
-}  // namespace netcore

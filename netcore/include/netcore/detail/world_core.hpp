@@ -11,33 +11,11 @@
 
 #include "netcore/dice.hpp"
 #include "netcore/game.hpp"
+#include "netcore/player.hpp"
 #include "netcore/serialize.hpp"
 #include "netcore/types.hpp"
 
-namespace netcore {
-
-/// Someone who holds a seat.
-struct Player {
-  PlayerId id;
-  std::string name;
-  bool connected = true;  ///< False while the seat waits for its player to come back.
-
-  friend bool operator==(const Player&, const Player&) = default;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(field("id", id), field("name", name), field("connected", connected));
-  }
-};
-
-/// A thing and its id: `for (auto& [id, entity] : world.entities())`.
-template <class T>
-struct WithId {
-  EntityId id;
-  T value;
-};
-
-namespace detail {
+namespace netcore::detail {
 
 // A world is a list of parts, sorted by id. No entity has serial 0, which leaves those ids for Shared and the seats.
 inline constexpr EntityId shared_part{};
@@ -141,5 +119,4 @@ class Table {
   std::vector<WithId<T>> rows_;
 };
 
-}  // namespace detail
-}  // namespace netcore
+}  // namespace netcore::detail

@@ -38,7 +38,7 @@ struct SoakOptions {
   /// Called for each seat about once a tick, to change what it holds. Required.
   std::function<void(Dice&, InputOf<Game>&)> input;
   /// Called as often, with the client's predicted world. Make at most a few commands a second.
-  std::function<std::optional<CommandOf<Game>>(Dice&, const World<detail::SteppedGame<Game>>&, PlayerId)> command;
+  std::function<std::optional<CommandOf<Game>>(Dice&, const WorldOf<Game>&, PlayerId)> command;
   SettingsOf<Game> settings{};
   SoakMatch match;
 };

@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "netcore/desync.hpp"
-#include "netcore/detail/game_simulation.hpp"
+#include "netcore/rules.hpp"
 
 namespace netcore::testing {
 
@@ -34,7 +34,7 @@ struct SyncTestOptions {
   /// Called for each player on each tick, to change what they hold. Required.
   std::function<void(Dice&, InputOf<Game>&)> input;
   /// Called for each player on each tick. What `allows` refuses is not applied, as on a server.
-  std::function<std::optional<CommandOf<Game>>(Dice&, const World<detail::SteppedGame<Game>>&, PlayerId)> command;
+  std::function<std::optional<CommandOf<Game>>(Dice&, const WorldOf<Game>&, PlayerId)> command;
   SettingsOf<Game> settings{};
   ProfileOf<Game> profile{};  ///< Every player's.
   SyncMatch match;

@@ -1,0 +1,33 @@
+// Clients, servers and replays call `make_rules` themselves. Each file that makes one compiles the game's glue; to do
+// that only once, end the game's header with this line, and repeat it without `extern` in one source:
+//
+//   extern template netcore::CompiledRules netcore::make_rules(Game);
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "netcore/detail/game_simulation.hpp"
+
+namespace netcore {
+
+using CompiledRules = std::shared_ptr<const detail::Rules>;
+
+/// Checks a game, and compiles its glue. The usual mistakes end here with one line each.
+template <class Hosted>
+CompiledRules make_rules(Hosted game) {
+  static_assert(detail::HasGameId<Hosted>, "a game needs: static constexpr netcore::GameId id{name, version};");
+  static_assert(detail::HasStep<Hosted>,
+                "a game needs: void step(netcore::World<Game>&, const netcore::Frame<Game>&) const;");
+  constexpr bool serializable =
+      detail::all_serializable<InputOf<Hosted>, EntityOf<Hosted>, SharedOf<Hosted>, SettingsOf<Hosted>,
+                               CommandOf<Hosted>, EventOf<Hosted>, ProfileOf<Hosted>>;
+  static_assert(serializable, "each of a game's types needs: template <class Archive> void serialize(Archive&);");
+  if constexpr (detail::HasGameId<Hosted> && detail::HasStep<Hosted> && serializable) {
+    return CompiledRules{new detail::GameRules<Hosted>{std::move(game)}};
+  } else {
+    return nullptr;
+  }
+}
+
+}  // namespace netcore

@@ -1,0 +1,47 @@
+// What happens on a server, as values.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "netcore/transport.hpp"
+
+namespace netcore {
+
+/// Names one request to join. An answer to one that the client has given up changes nothing.
+struct JoinRequest {
+  LinkId link{};
+  std::uint32_t number = 0;
+};
+
+/// What `Server::poll` reports.
+struct ServerEvent {
+  enum class Kind : std::uint8_t {
+    room_opened,
+    room_resumed,    ///< From its journal.
+    room_finished,   ///< By its rules. Its world can be read until `room_closed`, a second later.
+    room_closed,     ///< `text` says why.
+    join_requested,  ///< Answer `request` with `admit` or `refuse`. `text` is the ticket.
+    player_joined,
+    player_dropped,  ///< The seat waits.
+    player_returned,
+    player_left,
+    refused,  ///< `text` is what the client was told.
+    desync,
+    warning,
+  };
+
+  Kind kind = Kind::warning;
+  std::string room;  ///< "LOBBY/ROOM"
+  PlayerId player;
+  std::string name;  ///< The player's.
+  std::string text;
+  JoinRequest request;
+  std::optional<Address> address;  ///< Of a client that was refused.
+};
+
+std::string_view name_of(ServerEvent::Kind kind);
+
+}  // namespace netcore
