@@ -75,6 +75,18 @@ TEST(Duel, WithAStallEverySecondEveryInputOfBothPlayersIsAppliedInOrder) {
   }
 }
 
+TEST(Duel, ANewOpponentStartsANewBout) {
+  Bout bout;
+  bout.play_with_stalls(1);
+  ASSERT_FALSE(bout.applied(0, 0).empty());
+  bout.client(1).leave();
+  bout.run(1s);
+  bout.client(1).join({});
+  bout.run(2s);
+  EXPECT_EQ(bout.client(0).confirmed()->players().size(), 2U);
+  EXPECT_EQ(std::ranges::max(bout.client(0).confirmed()->shared.fighters[0].tape), Buttons{});
+}
+
 TEST(Duel, ARoomThatWaitsForNobodyLosesInputsToTheSameStalls) {
   Bout bout{0s};
   bout.play_with_stalls(4);

@@ -332,6 +332,12 @@ TEST_F(WalkReplay, InfoKeepsARoomsNameAsText) {
               AllOf(HasSubstr("0:00:06 at 20 Hz"), HasSubstr("Zoë"), Not(HasSubstr("\x1b"))));
 }
 
+TEST_F(WalkReplay, AWrongSubcommandIsNamed) {
+  const Result result = run({"play", path});
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(test_support::lines_of(result.errors).back(), HasSubstr(" play"));
+}
+
 TEST_F(WalkReplay, VerifyAndDiffExitWithOneAndNameTheTick) {
   match.record(path, 200);
   EXPECT_EQ(run({"verify", path}).status, 0);

@@ -1,0 +1,112 @@
+// What each release offered of the overlay and the demo. Add to these tests; never change them.
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include <netcore/overlay.hpp>
+#include <netcore/overlay_widgets.hpp>
+#include <netcore/testing/match.hpp>
+
+#include "app/platform/preferences.hpp"
+#include "rules/walk.hpp"
+#include "support/programs.hpp"
+
+namespace netcore {
+namespace {
+
+using namespace std::chrono_literals;
+using namespace test_support;
+using ::testing::HasSubstr;
+
+class ReleasedOverlay : public ::testing::Test {
+ protected:
+  ReleasedOverlay() {
+    ImGui::CreateContext();
+    ImGui::GetIO().IniFilename = nullptr;
+    ImGui::GetIO().DisplaySize = {800, 4000};
+    ImGui::GetIO().Fonts->Build();
+    ImGui::NewFrame();
+    ImGui::SetNextWindowSize({600, 3000});
+    ImGui::Begin("game");
+  }
+  ~ReleasedOverlay() override {
+    ImGui::End();
+    ImGui::Render();
+    ImGui::DestroyContext();
+  }
+
+  static bool takes_space(const std::function<void()>& draw) {
+    const float top = ImGui::GetCursorPosY();
+    draw();
+    return ImGui::GetCursorPosY() > top;
+  }
+};
+
+TEST_F(ReleasedOverlay, EachPanelDrawsAlone) {
+  testing::Match<walk::Walk> match{{.players = 1}};
+  match.run(1s);
+  AnyClient& client = match.client(0);
+  LinkConditions link;
+  Overlay overlay;
+  overlay.note(client.poll().value());
+  overlay.update(client, match.now());
+
+  EXPECT_TRUE(takes_space([&] { overlay.draw_summary(client, Feed::frame); }));
+  EXPECT_TRUE(takes_space([&] { EXPECT_FALSE(overlay.draw_link(link)); }));
+  EXPECT_TRUE(takes_space([&] { overlay.draw_prediction(client); }));
+  EXPECT_TRUE(takes_space([&] { Overlay::draw_timeline(client); }));
+  EXPECT_TRUE(takes_space([&] { Overlay::draw_rejoin(client); }));
+  EXPECT_TRUE(takes_space([&] { overlay.draw_desync(client); }));
+  EXPECT_TRUE(takes_space([&] { overlay.draw_planner(); }));
+  EXPECT_FALSE(overlay.draw_window(client) || overlay.draw_window(client, &link));
+  EXPECT_THAT(overlay.figures(client), HasSubstr("bandwidth"));
+}
+
+TEST_F(ReleasedOverlay, Widgets) {
+  using namespace widgets;
+  EXPECT_EQ(title_of(Feed::state) + ' ' + decimal(1.26, 1) + ' ' + bytes_text(412) + ' ' + duration_text(42ms),
+            "State sync 1.3 412 B 42 ms");
+  EXPECT_EQ(fitted("short", 500), "short");
+  EXPECT_EQ(faded(good_colour, 0) & IM_COL32_A_MASK, 0U);
+  EXPECT_TRUE(takes_space([] { text("a", bad_colour); }));
+  EXPECT_TRUE(takes_space([] { hint("b"); }));
+  EXPECT_TRUE(takes_space([] { figure("c", "1", good_colour); }));
+  EXPECT_TRUE(takes_space([] { plot(std::array{1.0F, 2.0F}, 10, 5, colour_of(Feed::frame), 30); }));
+  EXPECT_TRUE(takes_space([] { EXPECT_FALSE(choice("d", true, {share_of_line(2), 0})); }));
+}
+
+// --host and --list are in the tests that have network namespaces.
+TEST(ReleasedDemo, Flags) {
+  const TempDir folder;
+  const RunningServer server{{"--password", "gate"}};
+  const auto run = [&](Arguments flags) {
+    flags.insert(flags.begin(), program("walk-demo"));
+    Process demo{flags,
+                 {{"SDL_VIDEODRIVER", "dummy"}, {"SDL_AUDIODRIVER", "dummy"}, {"XDG_CONFIG_HOME", folder.path()}},
+                 folder.path()};
+    if (std::ranges::count(flags, "--trace") > 0) {
+      EXPECT_TRUE(eventually(
+          [&] { return !demo.running() || read_file(folder.file("trace")).find("\"me\"") != std::string::npos; }));
+      demo.signal(SIGTERM);
+    }
+    EXPECT_EQ(demo.wait(), 0) << demo.errors();
+    return demo.output();
+  };
+
+  EXPECT_THAT(run({"--help"}), ::testing::AllOf(HasSubstr("--host"), HasSubstr("--list")));
+  EXPECT_NE(run({"--version"}), "");
+  run({"--connect", server.address(), "--room", "den", "--name", "digger", "--password", "gate", "--room-password",
+       "lock", "--mode", "frame", "--players", "2", "--autoplay", "--record", "den.replay", "--trace", "trace"});
+  run({"--replay", "den.replay", "--full-screen", "--seconds", "0.2"});
+  run({"--watch", "--port", "0", "--bots", "1", "--map", "ring", "--size", "800x600", "--seconds", "0.2",
+       "--screenshot", "ring.png"});
+  EXPECT_THAT(read_file(folder.file("ring.png")), HasSubstr("PNG"));
+}
+
+TEST(ReleasedDemo, ItsSettingsFileOpens) {
+  EXPECT_EQ(walk::load_preferences(source_file("tests/release/samples/1.0/settings.conf")),
+            (walk::Preferences{.name = "玩家一", .last_server = "192.168.1.20:7777"}));
+}
+
+}  // namespace
+}  // namespace netcore

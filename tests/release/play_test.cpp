@@ -1,0 +1,322 @@
+// Clients and servers, with every option and every figure that they offer.
+#include <gmock/gmock.h>
+
+#include "mine.hpp"
+#include "support/files.hpp"
+
+namespace release {
+namespace {
+
+using ::testing::Contains;
+using ::testing::Each;
+using ::testing::Field;
+using ::testing::Gt;
+using Kind = ServerEvent::Kind;
+
+const LinkConditions link = LinkConditions::even(60ms);
+
+// Fields are named in their order, which programs that use designated initialisers depend on.
+const Limits limits{.players = 10,
+                    .rooms = 3,
+                    .connections_per_address = 4,
+                    .seats_per_address = 4,
+                    .rooms_per_address = 2,
+                    .handshakes_per_second = 10,
+                    .half_open = 10,
+                    .name_size = 20,
+                    .message_size = 2000,
+                    .command_size = 100,
+                    .packets_per_second = 200,
+                    .commands_per_second = 20,
+                    .requests_per_second = 20,
+                    .history_per_minute = 5,
+                    .send_queue = 1 << 16,
+                    .log_memory = 1 << 20,
+                    .journal_size = 1 << 20,
+                    .disk = 1 << 24,
+                    .silence_timeout = 2s,
+                    .idle_timeout = 1min,
+                    .review_timeout = 1s};
+const RoomOptions rooms{.tick_rate = 30,
+                        .size = 6,
+                        .spectators = 1,
+                        .modes = Mode::both,
+                        .password = "",
+                        .seat_expiry = 1min,
+                        .room_expiry = 1min,
+                        .input_wait = 100ms};
+const Tuning tuning{
+    .predict = true, .predict_others = true, .interpolate = true, .input_delay = 1, .reliable_live = false};
+
+TEST(ReleasedOptions, AllOfThemAtOnce) {
+  const test_support::TempDir folder;
+  MemoryNetwork network;
+  Server server{ServerOptions{.bind = "127.0.0.1",
+                              .port = 0,
+                              .name = "pit",
+                              .discoverable = false,
+                              .password = "gate",
+                              .encrypt = true,
+                              .key = SecretKey{1},
+                              .data_dir = folder.file("data"),
+                              .seed = 1,
+                              .limits = limits},
+                network.listen(resolve("10.0.0.1:9"))};
+  server.host(Mine{}, sight,
+              LobbyOptions{.name = "deep", .rooms = rooms, .clients_open_rooms = true, .review_joins = true});
+  server.host_relay({.name = "any"});
+
+  const JoinOptions join{.room = "deep/shaft",
+                         .names = {"left", "right"},
+                         .tokens = {},
+                         .room_password = "lock",
+                         .ticket = "ticket",
+                         .open = JoinOptions::Open::always,
+                         .wishes = RoomWishes{.size = 4, .tick_rate = 20, .modes = Mode::both, .input_wait = 0ms},
+                         .settings = {}};
+  Client<Mine> client{ClientOptions{.address = to_string(server.address()),
+                                    .mode = Mode::both,
+                                    .join = join,
+                                    .base = Base::keyframe,
+                                    .password = "gate",
+                                    .tuning = tuning,
+                                    .encrypt = true,
+                                    .server_key = PublicKey{server.public_key()},
+                                    .connect_timeout = 2s,
+                                    .reconnect_timeout = 3s,
+                                    .catch_up_frames = 100,
+                                    .catch_up_time = std::nullopt,
+                                    .replay_file = folder.file("client.replay"),
+                                    .desync_dir = folder.path()},
+                      Mine{}, network.open()};
+  EXPECT_EQ(client.status(), Status::connecting);
+
+  Time time;
+  for (; time < Time{2s}; time += 5ms) {
+    client.wait(0ms);
+    client.update(time);
+    server.wait(0ms);
+    server.update(time);
+    while (const std::optional<ServerEvent> event = server.poll()) {
+      if (event->kind != Kind::join_requested) continue;
+      EXPECT_EQ(event->room + ' ' + event->name + ' ' + event->text, "deep/shaft left ticket");
+      EXPECT_EQ(server.admit(JoinRequest{event->request}, Mine::Profile{40}, PlayerId{}), PlayerId{1});
+    }
+  }
+  ASSERT_EQ(client.status(), Status::playing);
+  EXPECT_TRUE(std::holds_alternative<notice::Joined>(Notice{client.poll().value()}));
+  EXPECT_EQ(client.confirmed()->find(miner_of(client.player(0)))->ore, 40);
+  EXPECT_EQ(std::tuple(client.players().size(), client.tokens().size()), std::tuple(2U, 2U));
+  EXPECT_LE(client.next_update(), time + 50ms);
+
+  const LobbyListing lobby = server.lobbies().at(0);
+  const RoomListing& room = lobby.rooms.at(0);
+  EXPECT_EQ(std::tuple(lobby.name, lobby.game, room.name), std::tuple("deep", "mine", client.room().name));
+  EXPECT_EQ(std::tuple(room.players, room.size, room.spectators, room.tick_rate, room.modes, room.locked, room.closed),
+            std::tuple(2, 4, 0, 20, Mode::both, true, false));
+
+  for (; time < Time{8s}; time += 5ms) client.update(time);
+  EXPECT_EQ(client.status(), Status::ended);
+  EXPECT_EQ(client.why_out()->reason, Reason::link_lost);
+}
+
+class Released : public ::testing::Test {
+ protected:
+  RoomHandle<Mine> settled_room() {
+    EXPECT_TRUE(match.settle());
+    return match.room();
+  }
+
+  Match<Mine> match{{.players = 2, .mode = Mode::both, .link = link}, sight};
+  Client<Mine>& client = match.client(0);
+  Client<Mine>& other = match.client(1);
+  RoomHandle<Mine> room = settled_room();
+};
+
+TEST_F(Released, InputsMoveTheThreeWorlds) {
+  Mine::Input input{.move = 1};
+  input.dig.press();
+  client.set_input(input, 0);
+  match.run(1s);
+
+  const EntityId miner = miner_of(client.player());
+  for (const Feed feed : {Feed::frame, Feed::state}) {
+    EXPECT_GT(client.predicted(feed)->find(miner)->x, client.confirmed(feed)->find(miner)->x);
+    EXPECT_EQ(client.view(feed)->find(miner)->ore, 1);
+  }
+  EXPECT_FALSE(client.is_stale(miner));
+  const Fired<std::string> clang = client.poll_event().value();
+  EXPECT_EQ(std::tuple(clang.tick, clang.event, clang.cancelled),
+            std::tuple(room.poll_event().value().tick, "clang", false));
+
+  match.drive([&](std::size_t /*index*/, Client<Mine>& each) {
+    while (each.inputs_due(match.now(), 0) > 0) each.queue_input({.move = -1, .dig = input.dig}, 0);
+  });
+  match.run(3s);
+  EXPECT_LT(room.world().find(miner)->x, Fixed{-1});
+}
+
+TEST_F(Released, CommandsAreAnswered) {
+  const std::uint32_t roll = client.send("roll", 0);
+  client.send("finish");
+  match.run(1s);
+  const auto done = match.notices<notice::CommandDone>(0);
+  EXPECT_EQ(std::tuple(done.at(0).seat, done.at(0).number, done.at(0).applied, done.at(1).applied),
+            std::tuple(0U, roll, true, false));
+  EXPECT_GT(other.confirmed()->shared.luck, 0);
+
+  for (const char* command : {"pile", "close"}) room.submit(command);
+  match.run(1s);
+  EXPECT_EQ(std::tuple(room.world().entities().size(), room.world().closed()), std::tuple(3U, true));
+  for (const char* command : {"sweep", "finish"}) room.submit(command);
+  match.run(2s);
+  EXPECT_EQ(std::tuple(room.world().entities().size(), room.world().finished()), std::tuple(2U, true));
+  EXPECT_EQ(room.world().shared.news, "server: finish");
+}
+
+TEST_F(Released, ModesAndTuningChangeDuringPlay) {
+  client.set_mode(Mode::state);
+  client.set_tuning(tuning);
+  match.run(1s);
+  EXPECT_EQ(std::tuple(client.mode(), client.main_feed(), client.tuning().input_delay),
+            std::tuple(Mode::state, Feed::state, 1));
+
+  room.switch_everyone(Mode::frame);
+  match.run(1s);
+  const notice::ModeChanged changed = match.notices<notice::ModeChanged>(0).at(0);
+  EXPECT_EQ(changed.mode, Mode::frame);
+  EXPECT_NE(changed.why, "");
+
+  client.rejoin(Base::history);
+  match.run(2s);
+  EXPECT_TRUE(match.notices<notice::Joined>(0).back().same_seats);
+  EXPECT_TRUE(match.notices<notice::Warning>(0).empty());
+}
+
+TEST_F(Released, ADesyncIsNamed) {
+  match.corrupt(0);
+  match.run(2s);
+  const notice::Desync desync = match.notices<notice::Desync>(0).at(0);
+  EXPECT_EQ(std::tuple(desync.differences.at(0).field, desync.report), std::tuple("x", ""));
+  EXPECT_LT(desync.tick, room.world().tick());
+  EXPECT_EQ(client.stats().desyncs + match.server().stats().desyncs, 2U);
+}
+
+TEST_F(Released, ClientsMoveBetweenRooms) {
+  client.join({.room = "mine", .open = JoinOptions::Open::always});
+  match.run(1s);
+  other.join({.room = "mine", .open = JoinOptions::Open::never});
+  AnyClient& watcher = match.client(match.add_spectator(Mode::state));
+  watcher.join({.room = "mine", .names = {}, .open = JoinOptions::Open::if_missing});
+  match.run(1s);
+  watcher.follow(other.player());
+  ASSERT_TRUE(client.is_creator());
+  client.switch_everyone(Mode::state);
+  client.kick(other.player());
+  match.run(1s);
+  EXPECT_EQ(std::tuple(other.why_out()->reason, watcher.mode()), std::tuple(Reason::kicked, Mode::state));
+
+  client.leave();
+  client.list_lobbies();
+  match.run(1s);
+  EXPECT_EQ(client.status(), Status::in_lobby);
+  EXPECT_EQ(match.notices<notice::Lobbies>(0).at(0).lobbies.at(0).rooms.size(), 2U);
+  client.disconnect();
+  EXPECT_TRUE(match.run_until([&] { return !client.closing(); }));
+  EXPECT_EQ(client.status(), Status::ended);
+  static_assert(Status::joining < Status::loading && Status::loading < Status::reconnecting);
+}
+
+TEST_F(Released, TheServersProgramRunsItsRooms) {
+  Server& server = match.server();
+  const PlayerId kicked = other.player();
+  room.kick(kicked, "out");
+  match.run(1s);
+  const RoomHandle<Mine>::Leaver leaver = room.poll_leaver().value();
+  EXPECT_EQ(std::tuple(leaver.player.id, leaver.entities.at(0).id), std::tuple(kicked, miner_of(kicked)));
+  EXPECT_THAT(match.server_events(), Contains(Field(&ServerEvent::player, kicked)));
+
+  AnyRoom copy = server.open_room("copy", room.save(), rooms);
+  copy.set_options({.size = 2});
+  EXPECT_EQ(server.any_room("copy")->listing().size, 2);
+  EXPECT_EQ(server.room<Mine>("copy")->world().players().size(), 1U);
+  copy.close("done");
+  EXPECT_FALSE(copy.is_open());
+
+  server.stop("night");
+  match.run(1s);
+  EXPECT_TRUE(server.stopped());
+  EXPECT_EQ(match.notices<notice::Out>(0).at(0).text, "night");
+}
+
+TEST(ReleasedReviews, AreRefusedByTheProgramOrByTime) {
+  Match<Mine> match{{.players = 1, .lobby = {.review_joins = true}, .server = {.limits = limits}}};
+  match.run(500ms);
+  const auto& events = match.server_events();
+  match.server().refuse(std::ranges::find(events, Kind::join_requested, &ServerEvent::kind)->request, "no");
+  match.add_client();
+  match.run(2s);
+  EXPECT_EQ(match.client(0).why_out()->text, "no");
+  EXPECT_EQ(match.client(1).why_out()->reason, Reason::refused);
+  EXPECT_EQ(match.server_events().back().address, match.address_of(1));
+  EXPECT_EQ(match.server().stats().refusals.at(Reason::refused), 2U);
+}
+
+struct KeptFromClients : Mine {};
+
+TEST(ReleasedDerivedGames, HaveTheWorldOfTheirBase) {
+  static_assert(std::is_same_v<decltype(std::declval<Client<KeptFromClients>>().view()), const World<Mine>*>);
+  static_assert(std::is_same_v<Match<KeptFromClients>::Game, Mine>);
+  Match<Mine> match{{.players = 1}};
+  ASSERT_TRUE(match.settle());
+  EXPECT_EQ(match.server().room<KeptFromClients>("main")->world().players().size(), 1U);
+}
+
+TEST_F(Released, ClientFigures) {
+  client.set_input({.move = 2});
+  match.run(2s);
+  const ClientStats& stats = client.stats();
+  EXPECT_GT(stats.input_tick, stats.server_tick);
+  EXPECT_THAT((std::array{stats.round_trip, stats.input_slack, stats.view_delay}), Each(Gt(0ms)));
+  EXPECT_LT(stats.jitter, 20ms);
+  EXPECT_EQ(stats.loss_up + stats.loss_down, 0);
+  EXPECT_EQ(stats.inputs_late + stats.reconnects + stats.malformed + stats.traffic.rejected, 0U);
+  const Traffic& traffic = stats.traffic;
+  EXPECT_THAT(
+      (std::array<std::uint64_t, 7>{stats.inputs_due, stats.inputs_refused, stats.buffered, traffic.bytes_sent,
+                                    traffic.bytes_received, traffic.datagrams_sent, traffic.datagrams_received}),
+      Each(Gt(0U)));
+
+  for (const FeedStats& feed : {stats.frame, stats.state, stats.of(Feed::state)}) {
+    EXPECT_EQ(std::tuple(feed.phase, feed.progress), std::tuple(FeedPhase::live, 1.0F));
+    EXPECT_GE(feed.predicted - feed.confirmed, feed.rollback_depth);
+    EXPECT_THAT((std::array{feed.ticks_confirmed, feed.bytes_received, feed.start_bytes}), Each(Gt(0U)));
+    EXPECT_GT(feed.start_time, 0ms);
+    EXPECT_EQ(std::tuple(feed.corrections, feed.correction_size), std::tuple(0U, 0.0));
+  }
+  static_assert(FeedPhase::off < FeedPhase::starting && FeedPhase::starting < FeedPhase::catching_up);
+
+  const PacketNote& packet = stats.packets.back();
+  EXPECT_EQ(std::tuple(packet.lost, packet.frames - packet.repeated_frames), std::tuple(false, 1));
+  EXPECT_LT(std::max(packet.frame_cursor, packet.baseline), packet.tick);
+}
+
+TEST_F(Released, ServerFigures) {
+  client.set_input({.move = 2});
+  match.run(2s);
+  const ServerStats stats = match.server().stats();
+  EXPECT_EQ(std::tuple(stats.connections, stats.players, stats.seats, stats.spectators, stats.rooms),
+            std::tuple(2, 2, 2, 0, 1));
+  EXPECT_THAT((std::array<std::uint64_t, 7>{stats.log_bytes, stats.buffered, stats.ticks, stats.frame_bytes,
+                                            stats.state_bytes, stats.inputs_refused, stats.traffic.bytes_sent}),
+              Each(Gt(0U)));
+  EXPECT_EQ(stats.late_ticks + stats.malformed, 0U);
+  EXPECT_GT(std::min(stats.tick_times.sum, stats.round_trips.sum), 0ms);
+
+  Histogram histogram;
+  histogram.add(1h);
+  EXPECT_EQ(histogram.counts.at(Histogram::bounds_in_seconds.size()), 1U);
+}
+
+}  // namespace
+}  // namespace release

@@ -1,0 +1,69 @@
+// Files as a release wrote them. Each must open in every later one, so a sample is never replaced.
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include <netcore/replay.hpp>
+
+#include "mine.hpp"
+#include "support/programs.hpp"
+
+namespace release {
+namespace {
+
+using namespace test_support;
+using ::testing::HasSubstr;
+
+// A copy, as programs write to their folders.
+class Samples : public ::testing::Test {
+ protected:
+  Samples() {
+    std::filesystem::copy(source_file("tests/release/samples/1.0"), folder.path(),
+                          std::filesystem::copy_options::recursive);
+  }
+
+  TempDir folder;
+};
+
+TEST_F(Samples, AServerResumesFromItsConfigMapKeyAndJournalsAndBotsFromTheirSeats) {
+  RunningServer server{{"--config", folder.file("server.toml")}};
+  EXPECT_THAT(server.wait_for_error("started"),
+              HasSubstr("69522aaa463c4b9bc30a3c1b1a6440d51888c824d8899247e66c3e13d539875d"));
+  const Process bots{{program("walk-bots"), "--connect", server.address(), "--count", "2", "--password", "gate",
+                      "--seat", folder.file("bots.seats")}};
+  for (const char* event :
+       {R"("room_resumed","room":"caves/main")", R"("room_resumed","room":"relay/main")",
+        R"("player_returned","room":"caves/main","player":1)", R"("player_returned","room":"caves/main","player":2)"}) {
+    server.wait_for_error(event);
+  }
+  EXPECT_THAT(server.errors(), ::testing::Not(HasSubstr("warning")));
+}
+
+TEST_F(Samples, ReplaysOfWalkPlayAsTheyDid) {
+  for (const char* name : {"client.replay", "data/000001-caves-main.replay"}) {
+    Process verify{{program("walk-replay"), "verify", folder.file(name)}};
+    EXPECT_EQ(verify.wait(), 0) << verify.errors();
+    EXPECT_EQ(verify.errors(), "");
+  }
+  EXPECT_EQ(read_replay_info(folder.file("client.replay")).frames, 240);
+}
+
+TEST_F(Samples, ASavedWorldOpensARoom) {
+  const std::string saved = read_file(folder.file("mine.world"));
+  Match<Mine> match{{.players = 0}, sight};
+  match.server().open_room("main", std::as_bytes(std::span{saved}));
+
+  const World<Mine>& world = match.world();
+  EXPECT_EQ(std::tuple(world.shared.news, world.players().size()), std::tuple("server: pile", 2U));
+  EXPECT_EQ(world.find({PlayerId{}, 1})->ore, 5);
+}
+
+TEST_F(Samples, AZoneKeepsItsCharacters) {
+  Process zone{{program("example-zone"), "--bind", "127.0.0.1", "--port", "0", "--data-dir", folder.file("zone")}};
+  const std::string line = zone.wait_for_output("listening on ");
+  Process visitor{{program("example-zone-client"), "--connect", line.substr(line.rfind(' ') + 1)}};
+  EXPECT_EQ(visitor.wait_for_output("gold"), "red has 50 gold");
+}
+
+}  // namespace
+}  // namespace release
