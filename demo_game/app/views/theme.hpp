@@ -40,6 +40,9 @@ struct Rect {
   [[nodiscard]] float width() const { return max.x - min.x; }
   [[nodiscard]] float height() const { return max.y - min.y; }
   [[nodiscard]] ImVec2 size() const { return {width(), height()}; }
+  [[nodiscard]] bool contains(ImVec2 point) const {
+    return point.x > min.x && point.x < max.x && point.y > min.y && point.y < max.y;
+  }
   /// The point at these shares of the width and the height, on a whole unit.
   [[nodiscard]] ImVec2 at(ImVec2 share) const;
   [[nodiscard]] Rect inset(float x, float y) const { return {{min.x + x, min.y + y}, {max.x - x, max.y - y}}; }

@@ -5,6 +5,8 @@
 #include <numbers>
 #include <vector>
 
+#include "app/views/tag_space.hpp"
+
 namespace walk {
 namespace {
 
@@ -54,7 +56,10 @@ class Painter {
     for (const Figure& figure : figures) draw_walker(figure);
     draw_sparkles();
     if (scene_.limited_sight) draw_edge_of_sight();
-    for (const Figure& figure : figures) draw_tag(figure);
+    // Those in front, and my own before all, get the best places.
+    TagSpace space{area_};
+    std::for_each(figures.rbegin(), figures.rend(), [&](const Figure& figure) { draw_tag(figure, space); });
+    for (const Figure& figure : figures) draw_cooldown(figure);
   }
 
  private:
@@ -70,10 +75,7 @@ class Painter {
     return {origin_.x + std::round(tiles.x * tile_), origin_.y + std::round(tiles.y * tile_)};
   }
 
-  [[nodiscard]] bool in_view(ImVec2 at) const {
-    const Rect wide = area_.inset(-2 * tile_, -2 * tile_);
-    return at.x > wide.min.x && at.x < wide.max.x && at.y > wide.min.y && at.y < wide.max.y;
-  }
+  [[nodiscard]] bool in_view(ImVec2 at) const { return area_.inset(-2 * tile_, -2 * tile_).contains(at); }
 
   [[nodiscard]] float age_of(const Effects::Particle& particle) const {
     return std::chrono::duration<float>{scene_.effects.now() - particle.born} / Effects::particle_life;
@@ -177,15 +179,19 @@ class Painter {
     stamp(sprite::face + facing, at, figure.connected ? IM_COL32_WHITE : dropped_grey);
   }
 
-  void draw_tag(const Figure& figure) {
+  void draw_tag(const Figure& figure, TagSpace& space) {
+    if (!area_.contains(figure.at)) return;
     const std::string name = name_of(scene_.world, figure.player);
     const float half = std::ceil(std::min(width_of(name, Face::small), px(150)) / 2) + px(6);
     const float bottom = figure.at.y - std::round(tile_ * 0.75F);
-    const Rect tag{{figure.at.x - half, bottom - px(16)}, {figure.at.x + half, bottom}};
-    draw_card(canvas_, tag, figure.own ? colour::text : faded(colour::glass, 0.75F));
+    const std::optional<Rect> tag = space.claim({{figure.at.x - half, bottom - px(16)}, {figure.at.x + half, bottom}});
+    if (!tag) return;
+    draw_card(canvas_, *tag, figure.own ? colour::text : faded(colour::glass, 0.75F));
     const ImU32 ink = figure.connected ? colour::text : dropped_grey;
-    write(canvas_, tag.inset(px(5), 0), name, Face::small, figure.own ? colour::backdrop : ink, middle);
+    write(canvas_, tag->inset(px(5), 0), name, Face::small, figure.own ? colour::backdrop : ink, middle);
+  }
 
+  void draw_cooldown(const Figure& figure) {
     if (!figure.own || figure.walker->cooldown == 0) return;
     const float waiting =
         static_cast<float>(figure.walker->cooldown) / static_cast<float>(figure.walker->cooldown_ticks());
