@@ -211,6 +211,19 @@ TEST(Crowd, ThatOverflowsADatagramIsKeptFreshInTurnAndMyDotAlways) {
   EXPECT_TRUE(holds(match.all_agree()));
 }
 
+TEST(Crowd, HidesNoTurnThatFellBeforeTheBaseline) {
+  DotMatch match{{.players = 1, .mode = Mode::state, .link = fair_link}};
+  match.order(Order::spawn, {}, 0);
+  match.order(Order::spawn_crowd, {}, 600);
+  match.run(1s);
+  for (int turn = 0; turn < 8; ++turn) {
+    match.order(Order::push, stray(1), turn % 2 == 0 ? 1 : -1);
+    match.run(1030ms);
+  }
+  EXPECT_EQ(match.client(0).stats().malformed, 0U);
+  EXPECT_TRUE(holds(match.all_agree()));
+}
+
 TEST(Crowd, ThatComesAndGoesSurvivesTheSoak) {
   Dice dice{1};
   const auto stir = [&dice](Server& server) {

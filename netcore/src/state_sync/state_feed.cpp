@@ -26,11 +26,7 @@ void add(std::vector<T>& list, const T& value) {
   list.push_back(value);
 }
 
-Change change_of(const Item& item) {
-  if (item.in_sight == Item::absent) return Change::removed;
-  if (!item.news.bits) return Change::confirmed;
-  return item.news.whole ? Change::whole : Change::delta;
-}
+Item removal(std::uint32_t in_baseline) { return {.in_baseline = in_baseline, .news = {Change::removed}}; }
 
 // Never less than what `write_items` spends on it.
 std::size_t cost_of(const Item& item, EntityId id, std::size_t baseline_size) {
@@ -197,15 +193,15 @@ void StateFeed::merge(std::vector<Item>& items) {
   std::uint32_t old = 0;
   for (std::uint32_t seen = 0; seen < sight_.size(); ++seen) {
     const auto& [id, index, sent] = sight_[seen];
-    for (; old < held.size() && held[old].id < id; ++old) add(items, {.in_baseline = old});
+    for (; old < held.size() && held[old].id < id; ++old) add(items, removal(old));
     if (old < held.size() && held[old].id == id) {
-      add(items, {old, seen, tracks.news(index, held[old].exact_at)});
+      add(items, {old, seen, tracks.news(index, held[old].exact_at, baseline_->tick)});
       ++old;
     } else {
-      add(items, {.in_sight = seen, .news = {&tracks.whole(index), true}});
+      add(items, {.in_sight = seen, .news = tracks.whole(index)});
     }
   }
-  for (; old < held.size(); ++old) add(items, {.in_baseline = old});
+  for (; old < held.size(); ++old) add(items, removal(old));
 }
 
 // Shared and the seats always go. Then come removals, the viewer's own entities for up to half of the space, and all
@@ -263,7 +259,7 @@ void StateFeed::write_items(Workbench& bench, bool partial, BitWriter& out) cons
   EntityId last_arrival;
   std::uint32_t next_place = 0;
   for (const Item& item : bench.items) {
-    const Change change = change_of(item);
+    const Change change = item.news.change;
     if (!item.sent || (change == Change::confirmed && !partial)) continue;
     BitWriter& list = item.in_baseline == Item::absent ? bench.arrivals : out;
     list.write_flag(true);
@@ -272,7 +268,7 @@ void StateFeed::write_items(Workbench& bench, bool partial, BitWriter& out) cons
       write_next_id(list, std::exchange(last_arrival, id), id);
     } else {
       list.write_small(item.in_baseline - std::exchange(next_place, item.in_baseline + 1), usual_skip_bits);
-      list.write_small(static_cast<std::uint64_t>(change));
+      list.write_small(static_cast<std::uint64_t>(change), usual_change_bits);
     }
     if (item.news.bits) list.append(item.news.bits->reader());
   }

@@ -37,7 +37,8 @@ bool StateReceiver::read(BitReader& in, Tick tick) {
   const bool is_base = baseline_tick == tick;
   if (!is_base && baseline == snapshots_.end()) return false;
 
-  Draft draft{.world = copy_of(is_base ? *blank_ : **baseline), .events_through = tick};
+  const Simulation& start = is_base ? *blank_ : **baseline;
+  Draft draft{.baseline = &start, .world = copy_of(start), .events_through = tick};
   WorldCore& core = draft.world->core();
   core.tick = tick;
   if (is_base) {
@@ -93,7 +94,7 @@ void StateReceiver::read_parts(BitReader& in, Draft& draft) {
   Simulation& world = *draft.world;
   for (std::uint64_t place = 0; in.read_flag(); ++place) {
     place += in.read_small(usual_skip_bits);
-    const std::uint64_t kind = in.read_small();
+    const std::uint64_t kind = in.read_small(usual_change_bits);
     if (place >= parts_.size()) fail_to_decode("a snapshot changes what its baseline lacks");
     if (kind > static_cast<std::uint64_t>(Change::confirmed)) fail_to_decode("a value is outside its range");
     const EntityId id = parts_[static_cast<std::size_t>(place)];
@@ -101,6 +102,8 @@ void StateReceiver::read_parts(BitReader& in, Draft& draft) {
 
     if (change == Change::removed) {
       world.erase_part(id);
+    } else if (change == Change::turn) {
+      read_turn(in, draft, id);
     } else if (change != Change::confirmed) {
       RecordSink old_fields{fields_};
       if (change == Change::delta) world.save_part(id, old_fields);
@@ -116,6 +119,16 @@ void StateReceiver::read_parts(BitReader& in, Draft& draft) {
     world.load_part(id, source);
     if (draft.partial) draft.exact.push_back(id);
   }
+}
+
+void StateReceiver::read_turn(BitReader& in, Draft& draft, EntityId id) {
+  const Tick before_turn = read_earlier_tick(in, draft.world->tick(), usual_turn_age_bits) - 1;
+  if (!is_entity(id) || before_turn < draft.baseline->tick()) fail_to_decode("a snapshot has an impossible turn");
+  flatten(*draft.baseline, id, fields_);
+  coaster_.coast(fields_, before_turn - draft.baseline->tick());
+  coaster_.read_turn(in, fields_, draft.world->tick() - before_turn);
+  RecordSource source{fields_};
+  draft.world->load_part(id, source);
 }
 
 // A partial snapshot builds on a baseline that is a round trip old, and would undo what the ones between brought.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "netcore/detail/simulation.hpp"
+#include "state_sync/coaster.hpp"
 #include "wire/bits.hpp"
 #include "wire/record.hpp"
 
@@ -20,7 +21,7 @@ class StateReceiver {
   };
 
   // `blank` is a world of the room with nothing in it.
-  explicit StateReceiver(std::unique_ptr<Simulation> blank) : blank_{std::move(blank)} {}
+  explicit StateReceiver(std::unique_ptr<Simulation> blank) : blank_{std::move(blank)}, coaster_{*blank_} {}
 
   // False for a snapshot that is old, or whose baseline has not arrived. Throws DecodeError and then changes nothing.
   bool read(BitReader& in, Tick tick);
@@ -37,6 +38,7 @@ class StateReceiver {
 
  private:
   struct Draft {
+    const Simulation* baseline = nullptr;
     std::unique_ptr<Simulation> world;
     std::vector<Event> events;
     Tick events_through;
@@ -49,10 +51,12 @@ class StateReceiver {
   std::unique_ptr<Simulation> copy_of(const Simulation& world);
   void read_news(BitReader& in, Draft& draft) const;
   void read_parts(BitReader& in, Draft& draft);
+  void read_turn(BitReader& in, Draft& draft, EntityId id);
   void merge_with_newest(Draft& draft);
   void commit(Draft draft, Tick baseline);
 
   std::unique_ptr<Simulation> blank_;
+  Coaster coaster_;
   std::deque<std::unique_ptr<Simulation>> snapshots_;  // from the newest baseline on, as the server believes them
   std::unique_ptr<Simulation> merged_;                 // the freshest of everything, while snapshots are partial
   std::vector<EntityId> exact_;

@@ -6,54 +6,48 @@
 #include "wire/packing.hpp"
 
 namespace netcore::detail {
-namespace {
 
-constexpr EntityId bench_entity{{}, 1};
-
-void flatten(const Simulation& world, EntityId id, Record& record) {
-  RecordSink sink{record};
-  world.save_part(id, sink);
-}
-
-}  // namespace
-
-Tracks::Tracks(const Simulation& world) : world_{&world}, expected_{world.clone()}, bench_{world.clone()} {
+Tracks::Tracks(const Simulation& world) : world_{&world}, last_{world.clone()}, coaster_{world} {
   follow_parts();
-  std::for_each(parts_.rbegin(), parts_.rend(), [this](EntityId id) { bench_->erase_part(id); });
-  bench_->core().roster = {};
-  expected_->core().roster = {};
+  last_->core().roster = {};
+  expected_ = last_->clone();
 }
 
 void Tracks::update(Tick oldest_held) {
   follow_parts();
+  expected_->assign(*last_);
   expected_->coast(1);
   for (std::size_t index = 0; index < parts_.size(); ++index) {
     const EntityId id = parts_[index];
-    if (tracks_[index].since == world_->tick() || world_->surely_same(id, *expected_)) continue;
+    if (since_[index] == world_->tick() || world_->surely_same(id, *expected_)) continue;
     flatten(*world_, id, truth_);
     flatten(*expected_, id, guess_);
-    if (truth_ != guess_) note_surprise(tracks_[index], oldest_held);
+    if (truth_ != guess_) note_surprise(index, oldest_held);
   }
-  expected_->assign(*world_);
+  last_->assign(*world_);
   // Sharing the roster would make the room copy it at each join.
-  expected_->core().roster = {};
+  last_->core().roster = {};
 }
 
 void Tracks::follow_parts() {
   world_->list_parts(next_parts_);
   if (next_parts_ == parts_) return;
+  next_since_.clear();
   next_tracks_.clear();
   std::size_t old = 0;
   for (const EntityId id : next_parts_) {
     while (old < parts_.size() && parts_[old] < id) ++old;
     const bool known = old < parts_.size() && parts_[old] == id;
-    next_tracks_.push_back(known ? std::move(tracks_[old]) : Track{.since = world_->tick()});
+    next_since_.push_back(known ? since_[old] : world_->tick());
+    next_tracks_.push_back(known ? std::move(tracks_[old]) : Track{});
   }
   parts_.swap(next_parts_);
+  since_.swap(next_since_);
   tracks_.swap(next_tracks_);
 }
 
-void Tracks::note_surprise(Track& track, Tick oldest_held) {
+void Tracks::note_surprise(std::size_t index, Tick oldest_held) {
+  Track& track = tracks_[index];
   const auto begin = track.courses.begin();
   const auto end = begin + static_cast<std::ptrdiff_t>(track.past);
   const auto needed = std::find_if(begin, end, [&](const Course& course) { return course.until > oldest_held; });
@@ -62,46 +56,64 @@ void Tracks::note_surprise(Track& track, Tick oldest_held) {
 
   const Tick now = world_->tick();
   Course& ended = track.courses[track.past++];
-  ended.from = std::exchange(track.since, now);
+  ended.from = std::exchange(since_[index], now);
   ended.until = ended.coasted_to = now;
   ended.encoded_at = Tick{-1};
   ended.fields = guess_;
+  if (is_entity(parts_[index]) && world_->can_coast()) flatten(*last_, parts_[index], track.turn.before);
 }
 
-Tracks::News Tracks::news_since_surprise(std::uint32_t index, Tick held) {
+Tracks::News Tracks::news_since_surprise(std::uint32_t index, Tick held, Tick baseline) {
   Track& track = tracks_[index];
   const std::span past = std::span{track.courses}.first(track.past);
   const auto course = std::find_if(past.rbegin(), past.rend(), [held](const Course& one) { return one.from <= held; });
-  if (course == past.rend()) return {&whole(index), true};
+  if (course == past.rend()) return whole(index);
+  // A client cannot coast backward, so the turn must lie after its baseline.
+  if (course == past.rbegin() && since_[index] > baseline && is_turn(index)) return news_of(track.turn);
+  return news_of(*course, parts_[index]);
+}
 
-  if (course->encoded_at != world_->tick()) {
-    coast(*course, parts_[index]);
-    course->delta.clear();
-    DeltaSink sink{course->fields, course->delta};
-    world_->save_part(parts_[index], sink);
-    course->differs = sink.changed();
-    course->encoded_at = world_->tick();
+bool Tracks::is_turn(std::uint32_t index) {
+  Turn& turn = tracks_[index].turn;
+  if (!turn.before.empty() && since_[index] == world_->tick()) {
+    flatten(*world_, parts_[index], truth_);
+    turn.delta.clear();
+    if (coaster_.write_turn(turn.before, truth_, turn.delta)) turn.made_at = world_->tick();
+    turn.before.clear();
   }
-  return {course->differs ? &course->delta : nullptr};
+  return turn.made_at == since_[index];
 }
 
-void Tracks::coast(Course& course, EntityId id) {
-  const std::int64_t ticks = world_->tick() - std::exchange(course.coasted_to, world_->tick());
-  if (ticks == 0 || !is_entity(id) || !world_->can_coast()) return;
-  RecordSource source{course.fields};
-  bench_->load_part(bench_entity, source);
-  bench_->coast(ticks);
-  flatten(*bench_, bench_entity, course.fields);
+Tracks::News Tracks::news_of(Turn& turn) const {
+  if (std::exchange(turn.encoded_at, world_->tick()) != world_->tick()) {
+    turn.with_age.clear();
+    turn.with_age.write_small(static_cast<std::uint64_t>(world_->tick() - turn.made_at), usual_turn_age_bits);
+    turn.with_age.append(turn.delta.reader());
+  }
+  return {Change::turn, &turn.with_age};
 }
 
-const BitWriter& Tracks::whole(std::uint32_t index) {
+Tracks::News Tracks::news_of(Course& course, EntityId id) {
+  const Tick now = world_->tick();
+  if (std::exchange(course.encoded_at, now) != now) {
+    const std::int64_t ticks = now - std::exchange(course.coasted_to, now);
+    if (is_entity(id) && world_->can_coast()) coaster_.coast(course.fields, ticks);
+    course.delta.clear();
+    DeltaSink sink{course.fields, course.delta};
+    world_->save_part(id, sink);
+    course.differs = sink.changed();
+  }
+  return course.differs ? News{Change::delta, &course.delta} : News{};
+}
+
+Tracks::News Tracks::whole(std::uint32_t index) {
   Track& track = tracks_[index];
   if (std::exchange(track.encoded_at, world_->tick()) != world_->tick()) {
     track.whole.clear();
     BitSink sink{track.whole};
     world_->save_part(parts_[index], sink);
   }
-  return track.whole;
+  return {Change::whole, &track.whole};
 }
 
 }  // namespace netcore::detail

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "netcore/detail/simulation.hpp"
+#include "state_sync/coaster.hpp"
+#include "state_sync/snapshot_format.hpp"
 #include "wire/bits.hpp"
 #include "wire/record.hpp"
 
@@ -26,15 +28,15 @@ class Tracks {
 
   [[nodiscard]] std::span<const EntityId> parts() const { return parts_; }
 
-  // How to bring a part up to date for a client whose copy was exact at `held`.
   struct News {
-    const BitWriter* bits = nullptr;  // null if coasting is enough; valid until the next `update`
-    bool whole = false;               // not a delta: the past is forgotten
+    Change change = Change::confirmed;
+    const BitWriter* bits = nullptr;  // valid until the next `update`
   };
-  News news(std::uint32_t index, Tick held) {
-    return held >= tracks_[index].since ? News{} : news_since_surprise(index, held);
+  // How to bring a part up to date for a client whose copy was exact at `held`, and is coasted to `baseline`.
+  News news(std::uint32_t index, Tick held, Tick baseline) {
+    return held >= since_[index] ? News{} : news_since_surprise(index, held, baseline);
   }
-  const BitWriter& whole(std::uint32_t index);
+  News whole(std::uint32_t index);
 
  private:
   struct Course {
@@ -47,8 +49,17 @@ class Tracks {
     BitWriter delta;
   };
 
+  // The latest surprise, if it can be told as one. That is worked out on its own tick, when a feed first asks.
+  struct Turn {
+    Record before;  // empty once it has been tried
+    Tick made_at{-1};
+    BitWriter delta;
+    Tick encoded_at{-1};
+    BitWriter with_age;
+  };
+
   struct Track {
-    Tick since;            // when its present course began
+    Turn turn;
     std::size_t past = 0;  // courses in use, oldest first; the others keep their memory for later
     std::vector<Course> courses;
     Tick encoded_at{-1};
@@ -56,17 +67,22 @@ class Tracks {
   };
 
   void follow_parts();
-  void note_surprise(Track& track, Tick oldest_held);
-  News news_since_surprise(std::uint32_t index, Tick held);
-  void coast(Course& course, EntityId id);
+  void note_surprise(std::size_t index, Tick oldest_held);
+  News news_since_surprise(std::uint32_t index, Tick held, Tick baseline);
+  bool is_turn(std::uint32_t index);
+  News news_of(Turn& turn) const;
+  News news_of(Course& course, EntityId id);
 
   const Simulation* world_;
-  std::unique_ptr<Simulation> expected_;  // the last tick's world, coasted
-  std::unique_ptr<Simulation> bench_;     // holds one entity, while a course is coasted
+  std::unique_ptr<Simulation> last_;      // the last tick's world
+  std::unique_ptr<Simulation> expected_;  // the same, coasted
+  Coaster coaster_;
   std::vector<EntityId> parts_;
+  std::vector<Tick> since_;    // when each part's present course began; every feed reads these, so they lie together
   std::vector<Track> tracks_;  // one for each of `parts_`
 
   std::vector<EntityId> next_parts_;
+  std::vector<Tick> next_since_;
   std::vector<Track> next_tracks_;
   Record truth_;
   Record guess_;
