@@ -19,10 +19,9 @@ include(CMakeDependentOption)
 cmake_dependent_option(NETCORE_BATCH_SOCKETS "Batch netcore-server's socket calls, which needs ENet as a shared library"
   ON "CMAKE_SYSTEM_NAME STREQUAL Linux" OFF)
 if(NETCORE_BATCH_SOCKETS)
-  pkg_check_modules(ENET REQUIRED libenet)
-  set_source_files_properties(socket_batch.cpp PROPERTIES
-    COMPILE_DEFINITIONS NETCORE_BATCH_SOCKETS INCLUDE_DIRECTORIES "${ENET_INCLUDE_DIRS}")
-  target_link_libraries(server_app PRIVATE ${CMAKE_DL_LIBS})
+  pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
+  target_compile_definitions(server_app PRIVATE NETCORE_BATCH_SOCKETS)
+  target_link_libraries(server_app PRIVATE PkgConfig::ENET ${CMAKE_DL_LIBS})
 endif()
 
 add_executable(netcore-server main.cpp)
