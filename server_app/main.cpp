@@ -35,7 +35,7 @@ void add_plan_command(CLI::App& app, CommandLine& given) {
   plan.add_option("--changes", workload.changes_per_second, "How often a player's input changes in a second");
   plan.add_option("--in-sight", workload.in_sight, "The most players that one state feed shows");
   plan.add_option("--delta-bytes", workload.delta_bytes, "What a state feed sends when a player changes course");
-  plan.add_flag("--encrypt,!--no-encrypt", workload.encrypt, "As on the server");
+  plan.add_flag("--encryption,!--no-encryption", workload.encrypt, "As on the server");
   plan.add_flag("--json", given.json, "Print JSON in place of a table");
 }
 

@@ -64,8 +64,8 @@ MetricFamily histogram(std::string_view name, std::string_view help, const netco
 Counts refusals_in(const netcore::ServerStats& stats) {
   using enum netcore::Reason;
   auto refusals = stats.refusals;
-  for (const auto reason : {version_mismatch, wrong_password, server_full, room_full, room_closed, no_such_room,
-                            room_exists, mode_forbidden, bad_request, over_limit}) {
+  for (const auto reason : {version_mismatch, wrong_password, server_full, room_full, not_joinable, room_closed,
+                            no_such_room, room_exists, mode_forbidden, bad_request, over_limit}) {
     refusals.try_emplace(reason, 0);
   }
   Counts counts;

@@ -32,6 +32,7 @@ struct Flags {
 void add_flags(CLI::App& cli, Flags& flags) {
   Plan& plan = flags.app.plan;
   auto* connect = cli.add_option("--connect", plan.address, "Join this server")->type_name("HOST[:PORT]");
+  cli.add_flag("--encryption,!--no-encryption", plan.encrypt, "As on that server; on by default")->needs(connect);
   cli.add_option("--room", flags.room, "The room to join, as ROOM or LOBBY/ROOM")->capture_default_str();
   cli.add_option("--name", flags.name, "Your name");
   cli.add_option("--password", plan.password, "The server's password");

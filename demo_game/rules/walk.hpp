@@ -95,6 +95,7 @@ struct RoundEnded {
 struct Walk {
   static constexpr netcore::GameId id{"walk", 1};
   static constexpr double snap_distance = 2 * dash_length;
+  static constexpr bool send_turns = true;
 
   struct Input {
     Direction move = Direction::none;

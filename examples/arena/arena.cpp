@@ -108,7 +108,7 @@ void start_when_ready(World& world) {
   if (std::ssize(slots) < world.settings().players_to_start || !std::ranges::all_of(slots, &Slot::ready)) return;
   if (!has_players(world, Team::red) || !has_players(world, Team::blue)) return;
   world.shared.phase = Phase::fighting;
-  world.set_closed(true);
+  world.set_joinable(false);
 }
 
 void drop_crate(World& world) {

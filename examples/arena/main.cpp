@@ -91,7 +91,7 @@ void check() {
   match.serve([&result](netcore::Server& server) { result = result ? result : take_result(server); });
 
   require(match.settle(30s), "four bots, in frame sync, state sync and both, hold the server's world at 5% loss");
-  require(match.run_until([&] { return match.world().closed(); }, 30s), "all are ready, and the room has closed");
+  require(match.run_until([&] { return !match.world().joinable(); }, 30s), "all are ready, and nobody else may join");
   match.run(1s);
   const PlayerId player = match.client(1).player();
   match.restart(1);

@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include "netcore/detail/widgets.hpp"
 #include "netcore/memory_network.hpp"
-#include "netcore/overlay_widgets.hpp"
 #include "netcore/server.hpp"
 #include "rules/walk.hpp"
 
@@ -64,7 +64,7 @@ TEST_F(OverlayOnAMatch, BandwidthIsWhatTheLastSecondCarried) {
 
   const auto bytes = static_cast<double>(client.stats().traffic.bytes_received - before);
   ASSERT_GT(bytes, 500);
-  EXPECT_THAT(overlay.figures(client), HasSubstr("bandwidth:  " + widgets::bytes_text(bytes) + "/s in"));
+  EXPECT_THAT(overlay.figures(client), HasSubstr("bandwidth:  " + detail::widgets::bytes_text(bytes) + "/s in"));
 }
 
 TEST_F(OverlayOnAMatch, TheWindowNamesTheFieldOfADesync) {

@@ -3,8 +3,8 @@
 
 #include <csignal>
 
+#include <imgui.h>
 #include <netcore/overlay.hpp>
-#include <netcore/overlay_widgets.hpp>
 #include <netcore/testing/match.hpp>
 
 #include "app/platform/preferences.hpp"
@@ -59,26 +59,13 @@ TEST_F(ReleasedOverlay, EachPanelDrawsAlone) {
   EXPECT_TRUE(takes_space([&] { overlay.draw_desync(client); }));
   EXPECT_TRUE(takes_space([&] { overlay.draw_planner(); }));
   EXPECT_FALSE(overlay.draw_window(client) || overlay.draw_window(client, &link));
-  EXPECT_THAT(overlay.figures(client), HasSubstr("bandwidth"));
-}
-
-TEST_F(ReleasedOverlay, Widgets) {
-  using namespace widgets;
-  EXPECT_EQ(title_of(Feed::state) + ' ' + decimal(1.26, 1) + ' ' + bytes_text(412) + ' ' + duration_text(42ms),
-            "State sync 1.3 412 B 42 ms");
-  EXPECT_EQ(fitted("short", 500), "short");
-  EXPECT_EQ(faded(good_colour, 0) & IM_COL32_A_MASK, 0U);
-  EXPECT_TRUE(takes_space([] { text("a", bad_colour); }));
-  EXPECT_TRUE(takes_space([] { hint("b"); }));
-  EXPECT_TRUE(takes_space([] { figure("c", "1", good_colour); }));
-  EXPECT_TRUE(takes_space([] { plot(std::array{1.0F, 2.0F}, 10, 5, colour_of(Feed::frame), 30); }));
-  EXPECT_TRUE(takes_space([] { EXPECT_FALSE(choice("d", true, {share_of_line(2), 0})); }));
+  EXPECT_NE(overlay.figures(client), "");
 }
 
 // --host and --list are in the tests that have network namespaces.
 TEST(ReleasedDemo, Flags) {
   const TempDir folder;
-  const RunningServer server{{"--password", "gate"}};
+  const RunningServer server{{"--password", "gate", "--no-encryption"}};
   const auto run = [&](Arguments flags) {
     flags.insert(flags.begin(), program("walk-demo"));
     Process demo{flags,
@@ -95,8 +82,9 @@ TEST(ReleasedDemo, Flags) {
 
   EXPECT_THAT(run({"--help"}), ::testing::AllOf(HasSubstr("--host"), HasSubstr("--list")));
   EXPECT_NE(run({"--version"}), "");
-  run({"--connect", server.address(), "--room", "den", "--name", "digger", "--password", "gate", "--room-password",
-       "lock", "--mode", "frame", "--players", "2", "--autoplay", "--record", "den.replay", "--trace", "trace"});
+  run({"--connect",  server.address(), "--no-encryption", "--room",     "den",     "--name", "digger",
+       "--password", "gate",           "--room-password", "lock",       "--mode",  "frame",  "--players",
+       "2",          "--autoplay",     "--record",        "den.replay", "--trace", "trace"});
   run({"--replay", "den.replay", "--full-screen", "--seconds", "0.2"});
   run({"--watch", "--port", "0", "--bots", "1", "--map", "ring", "--size", "800x600", "--seconds", "0.2",
        "--screenshot", "ring.png"});

@@ -149,7 +149,7 @@ TEST(Arena, OnceAllAreReadyOnlyThoseWithASeatGetIn) {
   fight.restart(1);
   fight.run(2s);
 
-  EXPECT_EQ(fight.client(newcomer).why_out().value().reason, netcore::Reason::room_closed);
+  EXPECT_EQ(fight.client(newcomer).why_out().value().reason, netcore::Reason::not_joinable);
   EXPECT_EQ(fight.client(1).status(), netcore::Status::playing);
 }
 

@@ -77,7 +77,7 @@ Counts counts_of(const WalkMatch& match, std::size_t clients) {
   for (std::size_t index = 0; index < clients; ++index) {
     const ClientStats& stats = match.client(index).stats();
     const FeedStats& feed = stats.of(match.client(index).main_feed());
-    counts.due += static_cast<double>(stats.inputs_due);
+    counts.due += static_cast<double>(stats.inputs_expected);
     counts.late += static_cast<double>(stats.inputs_late);
     counts.confirmed += static_cast<double>(feed.ticks_confirmed);
     counts.corrected += static_cast<double>(feed.corrections);

@@ -19,6 +19,10 @@ Arguments command(const std::string& line) {
   return words;
 }
 
+void expect_keys(const std::string& json, std::initializer_list<std::string> keys) {
+  for (const std::string& key : keys) EXPECT_THAT(json, HasSubstr('"' + key + '"'));
+}
+
 class ReleasedFlags : public testing::Test {
  protected:
   Process start(const std::string& line) const { return Process{command(line), {}, folder.path()}; }
@@ -59,12 +63,15 @@ TEST_F(ReleasedFlags, AServerItsBotsAndTheirReplays) {
   const std::string key = started.substr(started.find("public_key") + 13, 64);
 
   Process players = start(bots + " --server-key " + key +
-                          " --encryption on --room den --name digger --count 4 --per-room 2 --mode both "
+                          " --encryption --room den --name digger --count 4 --per-room 2 --mode both "
                           "--join history --seed 3 --seat seats --trace trace --record bot.replay");
   ASSERT_TRUE(eventually([&] { return lines_of(read_file(folder.file("trace"))).size() > 400; })) << players.errors();
-  EXPECT_THAT(output_of(bots + " --room den-0 --spectate --switch-every 1 --load --seconds 3"),
-              HasSubstr("\"joined\""));
+  Process watcher = start(bots + " --room den-0 --spectate --switch-every 1 --load --seconds 120 --trace watched");
+  EXPECT_TRUE(eventually([&] { return !read_file(folder.file("watched")).empty(); })) << watcher.errors();
+  EXPECT_EQ(watcher.stop(), 0);
   EXPECT_EQ(players.stop(), 0);
+  expect_keys(read_file(folder.file("trace")), {"ms", "room", "player", "feed", "tick", "walkers"});
+  expect_keys(players.output(), {"bots", "joined", "desyncs", "reconnects", "ticks_confirmed", "inputs_late_percent"});
   EXPECT_EQ(server.stop(), 0);
 
   EXPECT_THAT(output_of("walk-replay info bot.replay --json"), HasSubstr("\"ticks\""));
@@ -76,16 +83,28 @@ TEST_F(ReleasedFlags, AServerItsBotsAndTheirReplays) {
 TEST_F(ReleasedFlags, TheOtherSideOfEachSwitch) {
   Process server =
       start("netcore-server --bind 127.0.0.1 --port 0 --discovery --no-encryption --no-relay --password a");
-  const Process bots = start("walk-bots --connect " + address_of(server) + " --encryption off --password a");
+  const Process bots = start("walk-bots --connect " + address_of(server) + " --no-encryption --password a");
   EXPECT_THAT(server.wait_for_error("player_joined"), HasSubstr("default/main"));
+}
+
+TEST_F(ReleasedFlags, ThePasswordsVariableAndExitStatuses) {
+  RunningServer server{{}, {{"NETCORE_PASSWORD", "gate"}}};
+  const Arguments bots = command("walk-bots --connect " + server.address());
+  EXPECT_EQ(Process{bots}.wait(), 1);
+  const Process admitted{bots, {{"NETCORE_PASSWORD", "gate"}}};
+  server.wait_for_error("player_joined");
+
+  EXPECT_EQ(start("netcore-server --bind 127.0.0.1 --port " + server.port()).wait(), 1);
+  EXPECT_EQ(start("netcore-server --tick-rate 0").wait(), 2);
+  EXPECT_EQ(start("walk-replay verify missing.replay").wait(), 2);
 }
 
 TEST_F(ReleasedFlags, ThePlanner) {
   const std::string plan =
       "netcore-server plan --input-bytes 2 --players 3 --tick-rate 10 --rooms 5 --lobbies 7 --round-trip 50 "
       "--changes 4 --in-sight 2 --delta-bytes 9 --json";
-  EXPECT_THAT(output_of(plan + " --encrypt"), testing::ContainsRegex("\"input_bytes_per_second\": ?2100"));
-  EXPECT_NE(output_of(plan + " --no-encrypt"), output_of(plan));
+  EXPECT_THAT(output_of(plan + " --encryption"), testing::ContainsRegex("\"input_bytes_per_second\": ?2100"));
+  EXPECT_NE(output_of(plan + " --no-encryption"), output_of(plan));
 }
 
 // --check is in the examples' own tests.

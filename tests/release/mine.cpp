@@ -31,7 +31,7 @@ void Mine::referee(World<Mine>& world, const Frame<Mine>& frame) {
     if (sent.command == "pile") world.spawn({.x = Fixed{3}, .ore = 5});
     if (sent.command == "sweep") world.despawn({PlayerId{}, 1});
     if (sent.command == "roll") world.shared.luck = world.dice(miner_of(sent.player)).between(1, 6);
-    if (sent.command == "close") world.set_closed(true);
+    if (sent.command == "close") world.set_joinable(false);
     if (sent.command == "finish") world.finish();
     const Player* sender = world.player(sent.player);
     world.shared.news = (sender ? sender->name : "server") + ": " + sent.command;

@@ -17,6 +17,7 @@ using namespace std::chrono_literals;
 struct Mine {
   static constexpr GameId id{.name = "mine", .version = 2};
   static constexpr double snap_distance = 5;
+  static constexpr bool send_turns = true;
 
   struct Input {
     int move = 0;

@@ -100,11 +100,14 @@ TEST(ReleasedOptions, AllOfThemAtOnce) {
     while (const std::optional<ServerEvent> event = server.poll()) {
       if (event->kind != Kind::join_requested) continue;
       EXPECT_EQ(event->room + ' ' + event->name + ' ' + event->text, "deep/shaft left ticket");
+      EXPECT_THROW(server.admit(event->request, std::string{"no number"}), std::invalid_argument);
       EXPECT_EQ(server.admit(JoinRequest{event->request}, Mine::Profile{40}, PlayerId{}), PlayerId{1});
     }
   }
   ASSERT_EQ(client.status(), Status::playing);
-  EXPECT_TRUE(std::holds_alternative<notice::Joined>(Notice{client.poll().value()}));
+  bool joined = false;
+  while (const std::optional<Notice> next = client.poll()) joined |= std::holds_alternative<notice::Joined>(*next);
+  EXPECT_TRUE(joined);
   EXPECT_EQ(client.confirmed()->find(miner_of(client.player(0)))->ore, 40);
   EXPECT_EQ(std::tuple(client.players().size(), client.tokens().size()), std::tuple(2U, 2U));
   EXPECT_LE(client.next_update(), time + 50ms);
@@ -112,8 +115,9 @@ TEST(ReleasedOptions, AllOfThemAtOnce) {
   const LobbyListing lobby = server.lobbies().at(0);
   const RoomListing& room = lobby.rooms.at(0);
   EXPECT_EQ(std::tuple(lobby.name, lobby.game, room.name), std::tuple("deep", "mine", client.room().name));
-  EXPECT_EQ(std::tuple(room.players, room.size, room.spectators, room.tick_rate, room.modes, room.locked, room.closed),
-            std::tuple(2, 4, 0, 20, Mode::both, true, false));
+  EXPECT_EQ(
+      std::tuple(room.players, room.size, room.spectators, room.tick_rate, room.modes, room.locked, room.joinable),
+      std::tuple(2, 4, 0, 20, Mode::both, true, true));
 
   for (; time < Time{8s}; time += 5ms) client.update(time);
   EXPECT_EQ(client.status(), Status::ended);
@@ -167,7 +171,7 @@ TEST_F(Released, CommandsAreAnswered) {
 
   for (const char* command : {"pile", "close"}) room.submit(command);
   match.run(1s);
-  EXPECT_EQ(std::tuple(room.world().entities().size(), room.world().closed()), std::tuple(3U, true));
+  EXPECT_EQ(std::tuple(room.world().entities().size(), room.world().joinable()), std::tuple(3U, false));
   for (const char* command : {"sweep", "finish"}) room.submit(command);
   match.run(2s);
   EXPECT_EQ(std::tuple(room.world().entities().size(), room.world().finished()), std::tuple(2U, true));
@@ -258,18 +262,23 @@ TEST(ReleasedReviews, AreRefusedByTheProgramOrByTime) {
   match.run(2s);
   EXPECT_EQ(match.client(0).why_out()->text, "no");
   EXPECT_EQ(match.client(1).why_out()->reason, Reason::refused);
-  EXPECT_EQ(match.server_events().back().address, match.address_of(1));
+  EXPECT_THAT(match.server_events(), Contains(Field(&ServerEvent::address, match.address_of(1))));
   EXPECT_EQ(match.server().stats().refusals.at(Reason::refused), 2U);
 }
 
-struct KeptFromClients : Mine {};
+// With the other form of each hook that has two.
+struct KeptFromClients : Mine {
+  static Presence presence(const Entity& /*entity*/) { return {.audience = Audience::owner}; }
+  static void coast(Entity& entity, const Settings& /*range*/) { Mine::coast(entity); }
+};
 
 TEST(ReleasedDerivedGames, HaveTheWorldOfTheirBase) {
   static_assert(std::is_same_v<decltype(std::declval<Client<KeptFromClients>>().view()), const World<Mine>*>);
   static_assert(std::is_same_v<Match<KeptFromClients>::Game, Mine>);
-  Match<Mine> match{{.players = 1}};
-  ASSERT_TRUE(match.settle());
-  EXPECT_EQ(match.server().room<KeptFromClients>("main")->world().players().size(), 1U);
+  Match<KeptFromClients> match{{.players = 2, .mode = Mode::state}, sight};
+  match.run(1s);
+  EXPECT_EQ(match.server().room<KeptFromClients>("main")->world().entities().size(), 2U);
+  EXPECT_EQ(match.client(0).confirmed()->entities().size(), 1U);
 }
 
 TEST_F(Released, ClientFigures) {
@@ -283,7 +292,7 @@ TEST_F(Released, ClientFigures) {
   EXPECT_EQ(stats.inputs_late + stats.reconnects + stats.malformed + stats.traffic.rejected, 0U);
   const Traffic& traffic = stats.traffic;
   EXPECT_THAT(
-      (std::array<std::uint64_t, 7>{stats.inputs_due, stats.inputs_refused, stats.buffered, traffic.bytes_sent,
+      (std::array<std::uint64_t, 7>{stats.inputs_expected, stats.inputs_refused, stats.buffered, traffic.bytes_sent,
                                     traffic.bytes_received, traffic.datagrams_sent, traffic.datagrams_received}),
       Each(Gt(0U)));
 

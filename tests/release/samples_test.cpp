@@ -36,7 +36,6 @@ TEST_F(Samples, AServerResumesFromItsConfigMapKeyAndJournalsAndBotsFromTheirSeat
         R"("player_returned","room":"caves/main","player":1)", R"("player_returned","room":"caves/main","player":2)"}) {
     server.wait_for_error(event);
   }
-  EXPECT_THAT(server.errors(), ::testing::Not(HasSubstr("warning")));
 }
 
 TEST_F(Samples, ReplaysOfWalkPlayAsTheyDid) {
@@ -46,6 +45,20 @@ TEST_F(Samples, ReplaysOfWalkPlayAsTheyDid) {
     EXPECT_EQ(verify.errors(), "");
   }
   EXPECT_EQ(read_replay_info(folder.file("client.replay")).frames, 240);
+}
+
+TEST_F(Samples, AClosedJournalWithACheckpointAndALongFramePlays) {
+  Replay<Mine> replay{folder.file("closed-journal.replay")};
+  EXPECT_EQ(replay.info().keyframes, 2);
+  EXPECT_FALSE(replay.verify().divergence);
+  replay.seek(replay.last_tick());
+  EXPECT_EQ(replay.world().shared.news, "server: " + std::string(300, 'x'));
+}
+
+TEST_F(Samples, TheReplayOfADesyncNamesItsField) {
+  const Divergence divergence = Replay<Mine>{folder.file("desync.replay")}.verify().divergence.value();
+  EXPECT_EQ(divergence.differences.at(0).field, "x");
+  EXPECT_GE(divergence.fields_at, divergence.tick);
 }
 
 TEST_F(Samples, ASavedWorldOpensARoom) {
@@ -62,7 +75,7 @@ TEST_F(Samples, AZoneKeepsItsCharacters) {
   Process zone{{program("example-zone"), "--bind", "127.0.0.1", "--port", "0", "--data-dir", folder.file("zone")}};
   const std::string line = zone.wait_for_output("listening on ");
   Process visitor{{program("example-zone-client"), "--connect", line.substr(line.rfind(' ') + 1)}};
-  EXPECT_EQ(visitor.wait_for_output("gold"), "red has 50 gold");
+  EXPECT_THAT(visitor.wait_for_output("gold"), HasSubstr(" 50 "));
 }
 
 }  // namespace

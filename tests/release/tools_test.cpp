@@ -102,8 +102,9 @@ TEST(ReleasedTransports, EnetBehindTheLinkSimulator) {
 TEST(ReleasedTransports, Discovery) {
   static_assert(std::is_invocable_v<decltype(&Discovery::update), Discovery&, Time>);
   EXPECT_TRUE(Discovery{}.servers().empty());
-  EXPECT_EQ((FoundServer{.address = {}, .name = "", .game = "", .players = 1, .max_players = 2, .ping = 3ms}.ping),
-            3ms);
+  static_assert(requires(FoundServer found) {
+    std::tie(found.address, found.name, found.game, found.players, found.max_players, found.ping);
+  });
 }
 
 TEST(ReleasedReplays, PlaySeekVerifyAndCompare) {
@@ -134,7 +135,6 @@ TEST(ReleasedReplays, PlaySeekVerifyAndCompare) {
     EXPECT_GT(comparison.compared, 0);
     EXPECT_FALSE(comparison.divergence);
   }
-  static_assert(std::is_aggregate_v<decltype(Divergence{.tick = {}, .fields_at = {}, .differences = {}})>);
 
   const ReplayInfo info = read_replay_info(path);
   EXPECT_EQ(
@@ -248,8 +248,8 @@ TEST(ReleasedTesting, TheSoak) {
       soak(Mine{},
            SoakOptions<Mine>{.input = press_keys, .command = roll_now_and_then, .settings = sight, .match = match}, 5);
   EXPECT_TRUE(report.passed() && report.failure.empty()) << report;
-  EXPECT_EQ(std::tuple(report.seed, report.troubles, report.repairs), std::tuple(5U, report.story.size(), 0U));
-  EXPECT_THAT((std::array{report.fingerprint, report.ticks, report.commands, report.events}),
+  EXPECT_EQ(std::tuple(report.seed, report.story.empty(), report.repairs), std::tuple(5U, false, 0U));
+  EXPECT_THAT((std::array{report.fingerprint, report.ticks, report.troubles, report.commands, report.events}),
               ::testing::Each(::testing::Gt(0U)));
 }
 

@@ -25,8 +25,7 @@ TEST(ReleasedValues, IdsAndTicks) {
   static_assert(mode_of(Feed::state) == Mode::state && includes(Mode::both, Feed::frame));
   static_assert(Audience::nearby < Audience::everyone && Audience::team < Audience::owner &&
                 Audience::owner < Audience::nobody);
-  const Time earlier = now();
-  EXPECT_GE(Duration{now() - earlier}, 0ns);
+  static_assert(std::is_same_v<decltype(now()), Time> && std::is_same_v<Duration, std::chrono::nanoseconds>);
   EXPECT_EQ((Player{.id = PlayerId{1}, .name = "a", .connected = true}), (Player{PlayerId{1}, "a"}));
 }
 
@@ -34,12 +33,14 @@ TEST(ReleasedValues, NamesThatLogsAndMetricsShow) {
   EXPECT_EQ(names_of({Mode::frame, Mode::state, Mode::both}) + names_of({Feed::frame, Feed::state}),
             "frame state both frame state ");
   using enum Reason;
-  EXPECT_EQ(names_of({left,      no_answer,   link_lost,    untrusted,   version_mismatch, wrong_password, server_full,
-                      room_full, room_closed, no_such_room, room_exists, mode_forbidden,   bad_request,    over_limit,
-                      refused,   kicked,      replaced,     finished,    room_failed,      server_stopped}),
-            "left no_answer link_lost untrusted version_mismatch wrong_password server_full room_full room_closed "
-            "no_such_room room_exists mode_forbidden bad_request over_limit refused kicked replaced finished "
-            "room_failed server_stopped ");
+  EXPECT_EQ(
+      names_of({left,       no_answer,    link_lost,   untrusted,    version_mismatch, wrong_password, server_full,
+                room_full,  not_joinable, room_closed, no_such_room, room_exists,      mode_forbidden, bad_request,
+                over_limit, refused,      kicked,      replaced,     finished,         room_failed,    server_stopped}),
+      "left no_answer link_lost untrusted version_mismatch wrong_password server_full room_full not_joinable "
+      "room_closed "
+      "no_such_room room_exists mode_forbidden bad_request over_limit refused kicked replaced finished "
+      "room_failed server_stopped ");
   using Kind = ServerEvent::Kind;
   EXPECT_EQ(names_of({Kind::room_opened, Kind::room_resumed, Kind::room_finished, Kind::room_closed,
                       Kind::join_requested, Kind::player_joined, Kind::player_dropped, Kind::player_returned,
@@ -48,6 +49,18 @@ TEST(ReleasedValues, NamesThatLogsAndMetricsShow) {
             "player_returned player_left refused desync warning ");
   EXPECT_EQ(to_string(Difference{.part = "shared", .field = "luck", .ours = "1", .theirs = "2"}),
             "shared luck: 1 against 2");
+}
+
+TEST(ReleasedValues, Defaults) {
+  const ClientOptions client;
+  EXPECT_EQ(std::tuple(client.address, client.mode, client.join->room, client.encrypt, client.tuning.predict),
+            std::tuple("127.0.0.1", Mode::frame, "main", true, true));
+  const ServerOptions server;
+  EXPECT_EQ(std::tuple(server.bind, server.port, server.encrypt, server.discoverable),
+            std::tuple("0.0.0.0", 7777, true, false));
+  const LobbyOptions lobby;
+  EXPECT_EQ(std::tuple(lobby.name, lobby.rooms.tick_rate, lobby.rooms.size, lobby.rooms.modes),
+            std::tuple("default", 20, 32, Mode::both));
 }
 
 TEST(ReleasedValues, LimitsOnlyGrow) {

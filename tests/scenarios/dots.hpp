@@ -36,6 +36,7 @@ struct Dot {
 struct Dots {
   static constexpr GameId id{"dots", 3};
   static constexpr double snap_distance = 3;
+  static constexpr bool send_turns = true;
   static constexpr int speed = 5;  // a second
   static constexpr int sight = 10;
 

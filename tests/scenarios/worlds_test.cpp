@@ -245,6 +245,33 @@ TEST(Crowd, ThatComesAndGoesSurvivesTheSoak) {
   }
 }
 
+// Its `coast` runs off the dial, and only `step` goes round.
+struct Clocks {
+  static constexpr GameId id{"clocks", 1};
+
+  struct Entity {
+    int hour = 0;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(field("hour", hour, 0, 11));
+    }
+  };
+
+  static void step(World<Clocks>& world, const Frame<Clocks>& frame) {
+    for (const auto& join : frame.joins()) world.spawn(join.player, {});
+    for (auto& row : world.entities()) row.value.hour = (row.value.hour + 1) % 12;
+  }
+  static void coast(Entity& clock) { ++clock.hour; }
+};
+
+TEST(Coasting, OutOfAFieldsRangeHarmsNobody) {
+  Match<Clocks> match{{.players = 1, .mode = Mode::state, .link = LinkConditions::even(200ms)}};
+  match.run(5s);
+  EXPECT_EQ(match.client(0).stats().malformed, 0U);
+  EXPECT_TRUE(holds(match.all_agree()));
+}
+
 TEST(Desync, IsNeverReportedForHeavyRollbackOnACorrectGame) {
   DotMatch match{{.players = 3, .link = LinkConditions::even(400ms, 0.2, 80ms), .tuning = {.predict_others = true}}};
   Dice dice{7};

@@ -36,7 +36,7 @@ struct Tally {
   static void referee(World<Tally>& world, const Frame<Tally>& frame) {
     for (const auto& order : frame.commands()) {
       if (order.command == "throw") throw std::runtime_error{"out of dice"};
-      if (order.command == "close") world.set_closed(true);
+      if (order.command == "close") world.set_joinable(false);
       if (order.command == "finish") world.finish();
     }
   }

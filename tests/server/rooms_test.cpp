@@ -162,7 +162,7 @@ TEST_F(Rooms, TheRulesCloseARoomToNewPlayersAndFinishIt) {
   const Client<Tally>& player = join({}, Mode::both);
   RoomHandle<Tally> room = match->room();
   room.submit("close");
-  expect_out(join(), Reason::room_closed, "no new players");
+  expect_out(join(), Reason::not_joinable, "no new players");
   expect_in(join({.names = {}}), "default/main");
 
   room.submit("finish");

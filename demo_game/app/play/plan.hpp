@@ -24,6 +24,7 @@ struct Plan {
 
   Server server = Server::loopback;
   std::string address;  ///< Of a remote server.
+  bool encrypt = true;  ///< Toward a remote server.
   std::string password;
   std::optional<std::string> room = "main";  ///< None to list the rooms first.
   std::string room_password;

@@ -44,6 +44,7 @@ netcore::ClientOptions Session::client_options() const {
   return {.mode = plan_.mode,
           .join = plan_.room ? std::optional{join_options(*plan_.room)} : std::nullopt,
           .password = plan_.password,
+          .encrypt = plan_.encrypt || plan_.server != Plan::Server::remote,
           .catch_up_frames = frames_per_update,
           .replay_file = plan_.replay_file};
 }

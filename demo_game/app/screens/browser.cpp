@@ -26,7 +26,7 @@ Row row_of(const netcore::RoomListing& room) {
                        std::to_string(room.tick_rate) + " Hz";
   if (room.modes != netcore::Mode::both) detail += dot + std::string{name_of(room.modes)} + " sync only";
   if (room.locked) detail += std::string{dot} + "password";
-  if (room.closed) detail += std::string{dot} + "closed";
+  if (!room.joinable) detail += std::string{dot} + "no new players";
   return {room.name, detail};
 }
 

@@ -9,12 +9,12 @@
 #include <string_view>
 
 #include "app/platform/fonts.hpp"
-#include "netcore/overlay_widgets.hpp"
+#include "netcore/detail/widgets.hpp"
 #include "netcore/types.hpp"
 
 namespace walk {
 
-namespace widgets = netcore::widgets;
+namespace widgets = netcore::detail::widgets;
 
 namespace colour {
 inline constexpr ImU32 backdrop = IM_COL32(13, 17, 25, 255);

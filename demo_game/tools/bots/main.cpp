@@ -34,7 +34,7 @@ void add_server_flags(CLI::App& app, netcore::ClientOptions& client) {
   app.add_option_function<std::string>(
       "--server-key", [&](const std::string& hex) { client.server_key = key_from_hex(hex); },
       "Refuse any server but the one with this public key");
-  add_choice(app, "--encryption", client.encrypt, {{"on", true}, {"off", false}}, "As on the server; on by default");
+  app.add_flag("--encryption,!--no-encryption", client.encrypt, "As on the server; on by default");
   app.add_option("--room", client.join->room, "The room to join")->type_name("[LOBBY/]ROOM")->capture_default_str();
   app.add_option("--room-password", client.join->room_password,
                  "The room's password; it locks a room that the bots open");

@@ -35,7 +35,7 @@ struct Totals {
       desyncs += outcome.stats.desyncs;
       reconnects += outcome.stats.reconnects;
       corrections += outcome.stats.frame.corrections + outcome.stats.state.corrections;
-      inputs_due += outcome.stats.inputs_due;
+      inputs_due += outcome.stats.inputs_expected;
       inputs_late += outcome.stats.inputs_late;
       bytes_sent += outcome.stats.traffic.bytes_sent;
       bytes_received += outcome.stats.traffic.bytes_received;

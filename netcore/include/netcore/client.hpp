@@ -66,6 +66,7 @@ class AnyClient {
   [[nodiscard]] Mode mode() const;
   /// The feed behind `view()`, `predicted()` and `confirmed()`.
   [[nodiscard]] Feed main_feed() const;
+  /// Throws std::invalid_argument for an `input_delay` out of range.
   void set_tuning(const Tuning& tuning);
   [[nodiscard]] const Tuning& tuning() const;
 

@@ -15,7 +15,7 @@ struct Tuning {
   bool predict = true;          ///< Off, the frame feed is plain lockstep.
   bool predict_others = false;  ///< Draw others in the predicted present, not in the confirmed past.
   bool interpolate = true;
-  int input_delay = 0;         ///< Ticks that my entities are drawn behind my inputs, for smaller corrections.
+  int input_delay = 0;         ///< Ticks that my entities are drawn behind my inputs, up to 30: smaller corrections.
   bool reliable_live = false;  ///< Send live traffic reliably and in order, to see what TCP would do.
 };
 

@@ -54,9 +54,9 @@ struct ClientStats {
   double loss_down = 0;
   Traffic traffic;
 
-  std::uint64_t inputs_due = 0;      ///< Ticks for which the server expected an input of mine...
-  std::uint64_t inputs_late = 0;     ///< ...and had none.
-  std::uint64_t inputs_refused = 0;  ///< Those that failed the game's `valid`.
+  std::uint64_t inputs_expected = 0;  ///< Ticks for which the server expected an input of mine...
+  std::uint64_t inputs_late = 0;      ///< ...and had none.
+  std::uint64_t inputs_refused = 0;   ///< Those that failed the game's `valid`.
   std::uint64_t desyncs = 0;
   std::uint64_t reconnects = 0;
   std::uint64_t malformed = 0;  ///< Messages dropped because they could not be read.

@@ -22,12 +22,16 @@
 //     void coast(Entity&) const;                                        // one tick of motion with no news
 //     Entity blend(const Entity& from, const Entity& to, float t) const;  // default: blends Fixed and float fields
 //     static constexpr double snap_distance = 3;  // a longer jump in `presence` is a teleport, and is not smoothed
+//     static constexpr bool send_turns = true;    // see below
 //     std::uint64_t assets_hash() const;          // of what each machine loads for itself; checked at join
 //   };
 //
-// `presence` and `coast` may take `const Settings&` as a second argument. The functions may be static. All that
-// changes must live in the World. A server may host a type derived from the game, to keep `referee` and `allows` out
-// of its clients; its rooms must then forbid the frame feed.
+// Each is one public function, with no overloads, and may be static. `presence` and `coast` may take `const Settings&`
+// as a second argument. All that changes must live in the World. A server may host a type derived from the game, to
+// keep `referee` and `allows` out of its clients; its rooms must then forbid the frame feed.
+//
+// With `send_turns`, the state feed sends a change of course without the position that follows from it. To find one it
+// tries `coast` on mixes of an entity's old and new fields, so `coast` must be safe on any such mix.
 #pragma once
 
 #include <cstdint>

@@ -72,8 +72,8 @@ struct RoomListing {
   int spectators = 0;
   int tick_rate = 0;
   Mode modes = Mode::both;
-  bool locked = false;  ///< It has a password.
-  bool closed = false;  ///< Its rules let no new player in.
+  bool locked = false;   ///< It has a password.
+  bool joinable = true;  ///< Its rules let new players in.
 };
 
 struct LobbyListing {
@@ -92,7 +92,8 @@ enum class Reason : std::uint8_t {
   wrong_password,
   server_full,
   room_full,
-  room_closed,
+  not_joinable,  ///< The room's rules let no new player in.
+  room_closed,   ///< It is gone.
   no_such_room,
   room_exists,
   mode_forbidden,

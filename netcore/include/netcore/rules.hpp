@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "netcore/detail/game_simulation.hpp"
+#include "netcore/detail/hooks.hpp"
 
 namespace netcore {
 
@@ -19,6 +20,8 @@ CompiledRules make_rules(Hosted game) {
   static_assert(detail::HasGameId<Hosted>, "a game needs: static constexpr netcore::GameId id{name, version};");
   static_assert(detail::HasStep<Hosted>,
                 "a game needs: void step(netcore::World<Game>&, const netcore::Frame<Game>&) const;");
+  static_assert(detail::HasPlainHooks<Hosted>,
+                "each of a game's hooks must be one public function: no overloads, no template");
   constexpr bool serializable =
       detail::all_serializable<InputOf<Hosted>, EntityOf<Hosted>, SharedOf<Hosted>, SettingsOf<Hosted>,
                                CommandOf<Hosted>, EventOf<Hosted>, ProfileOf<Hosted>>;

@@ -6,8 +6,8 @@
 //     archive(netcore::field("position", position), netcore::field("health", health, 0, 100));
 //   }
 //
-// Numbers, enums, std::string, std::vector, std::array, std::optional and std::variant work as they are. For other
-// containers include cereal's header. Values nest at most 32 deep.
+// Numbers, enums, std::string, std::vector, std::array, std::optional and std::variant work as they are, but for
+// std::vector<bool>. For other containers include cereal's header. Values nest at most 32 deep.
 #pragma once
 
 #include <cstdint>

@@ -149,12 +149,13 @@ class Server {
     return RoomHandle<Game>{std::move(*found)};
   }
 
-  /// Answers `join_requested`, for a client with one seat or for the first of several. `seat` gives the player a seat
-  /// that the room still holds, and if there is none they join with `profile`. Returns their id, which is
-  /// `PlayerId{}` if the client has gone, the room has no space, or the client is a spectator.
+  /// Answers `join_requested`, for a client with one seat or for the first of several. They get the seat of `returning`
+  /// if the room still holds it, and else join with `profile`. Returns their id, which is `PlayerId{}` if the client
+  /// has gone, the room has no space, or the client is a spectator. Throws std::invalid_argument if `profile` cannot be
+  /// read as the game's `Profile`.
   template <class Profile = None>
-  PlayerId admit(JoinRequest request, const Profile& profile = {}, PlayerId seat = {}) {
-    return admit_packed(request, to_bytes(profile), seat);
+  PlayerId admit(JoinRequest request, const Profile& profile = {}, PlayerId returning = {}) {
+    return admit_packed(request, to_bytes(profile), returning);
   }
   void refuse(JoinRequest request, std::string why);
 
@@ -168,7 +169,7 @@ class Server {
  private:
   void add_lobby(std::shared_ptr<const detail::Rules> rules, Bytes settings, LobbyOptions lobby);
   std::optional<AnyRoom> room_of_game(std::string_view name, std::optional<GameId> game);
-  PlayerId admit_packed(JoinRequest request, Bytes profile, PlayerId seat);
+  PlayerId admit_packed(JoinRequest request, Bytes profile, PlayerId returning);
 
   std::unique_ptr<detail::ServerCore> core_;
 };

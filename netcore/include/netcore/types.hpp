@@ -11,7 +11,7 @@
 
 namespace netcore {
 
-/// The library never reads a clock to make a decision: time is passed in, so tests can make it up.
+/// Time is passed in, so tests can make it up. The library reads the clock only to wait and to bound its own work.
 using Time = std::chrono::steady_clock::time_point;
 using Duration = std::chrono::nanoseconds;
 

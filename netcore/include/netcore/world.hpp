@@ -96,9 +96,9 @@ class World {
     core_.events.push_back({to_bytes(event), where, true});
   }
 
-  /// A closed room refuses new players. Spectators and those who hold a seat still get in.
-  void set_closed(bool closed) { core_.closed = closed; }
-  [[nodiscard]] bool closed() const { return core_.closed; }
+  /// A room that is not joinable refuses new players. Spectators and those who hold a seat still get in.
+  void set_joinable(bool joinable) { core_.closed = !joinable; }
+  [[nodiscard]] bool joinable() const { return !core_.closed; }
 
   /// Makes this tick the room's last. Its clients are sent it, and then told that the room has finished.
   void finish() { core_.finished = true; }

@@ -1,13 +1,13 @@
 #include <cfloat>
 
+#include "netcore/detail/widgets.hpp"
 #include "netcore/overlay.hpp"
-#include "netcore/overlay_widgets.hpp"
 
 namespace netcore {
 namespace {
 
 using namespace std::chrono_literals;
-using namespace widgets;
+using namespace detail::widgets;
 
 struct Preset {
   const char* name = nullptr;

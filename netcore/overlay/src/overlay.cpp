@@ -5,13 +5,13 @@
 #include <sstream>
 #include <vector>
 
-#include "netcore/overlay_widgets.hpp"
+#include "netcore/detail/widgets.hpp"
 
 namespace netcore {
 namespace {
 
 using namespace std::chrono_literals;
-using namespace widgets;
+using namespace detail::widgets;
 
 constexpr Duration sample_period = 200ms;
 constexpr std::size_t plotted_samples = 60;

@@ -1,12 +1,12 @@
 #include <string>
 
+#include "netcore/detail/widgets.hpp"
 #include "netcore/overlay.hpp"
-#include "netcore/overlay_widgets.hpp"
 
 namespace netcore {
 namespace {
 
-using namespace widgets;
+using namespace detail::widgets;
 
 void slider(const char* label, int& value, int least, int most) {
   ImGui::SetNextItemWidth(-ImGui::GetFontSize() * 5.5F);

@@ -2,13 +2,13 @@
 #include <cmath>
 #include <vector>
 
+#include "netcore/detail/widgets.hpp"
 #include "netcore/overlay.hpp"
-#include "netcore/overlay_widgets.hpp"
 
 namespace netcore {
 namespace {
 
-using namespace widgets;
+using namespace detail::widgets;
 
 constexpr std::size_t shown_ticks = 48;
 constexpr int tallest_bar = 12;

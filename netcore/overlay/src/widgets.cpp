@@ -1,4 +1,4 @@
-#include "netcore/overlay_widgets.hpp"
+#include "netcore/detail/widgets.hpp"
 
 #include <algorithm>
 #include <cfloat>
@@ -7,7 +7,7 @@
 #include <sstream>
 #include <vector>
 
-namespace netcore::widgets {
+namespace netcore::detail::widgets {
 namespace {
 
 float width_of(std::string_view text) { return ImGui::CalcTextSize(text.data(), text.data() + text.size()).x; }
@@ -105,4 +105,4 @@ float share_of_line(int count) {
   return std::floor((ImGui::GetContentRegionAvail().x - gaps) / static_cast<float>(count));
 }
 
-}  // namespace netcore::widgets
+}  // namespace netcore::detail::widgets

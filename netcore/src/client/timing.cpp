@@ -96,7 +96,7 @@ PacketNote* Timing::note_of(Tick tick) {
 
 void Timing::note_report(const LinkReport& report) {
   ClientStats& stats = context_->stats;
-  stats.inputs_due += report.inputs_due - report_.inputs_due;
+  stats.inputs_expected += report.inputs_due - report_.inputs_due;
   stats.inputs_late += report.inputs_late - report_.inputs_late;
   stats.inputs_refused += report.inputs_refused - report_.inputs_refused;
 

@@ -40,7 +40,7 @@ std::string pick_room(const Lobby& lobby, const msg::Login& client, const msg::J
     const RoomListing listing = room->listing();
     if (!room->seats_taken_with(join.secret).empty()) return name;
     const bool fits = join.options.open != Open::always && room->is_open() && listing.locked != password.empty() &&
-                      room->charter().opens_with(password, key, room->info().id) && !listing.closed &&
+                      room->charter().opens_with(password, key, room->info().id) && listing.joinable &&
                       listing.players + std::ssize(join.options.names) <= listing.size &&
                       allows_a_feed(listing.modes, join) && !mismatch(client, lobby, room.get());
     if (fits && listing.players > most_players) {
@@ -172,7 +172,7 @@ void Admission::check_space(const Room* room, const RoomOptions& options, int ne
     throw Refusal{Reason::room_full,
                   "the room is full: it takes " + std::to_string(options.spectators) + " spectators"};
   }
-  if (!spectator && listing.closed) throw Refusal{Reason::room_closed, "the room takes no new players"};
+  if (!spectator && !listing.joinable) throw Refusal{Reason::not_joinable, "the room takes no new players"};
   if (listing.players + new_seats > options.size) {
     throw Refusal{Reason::room_full, "the room is full: it has " + std::to_string(options.size) + " seats"};
   }

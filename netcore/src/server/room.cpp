@@ -52,7 +52,7 @@ RoomListing Room::listing() const {
           .tick_rate = info_.tick_rate,
           .modes = options().modes,
           .locked = charter_.lock.has_value(),
-          .closed = has_finished() || (world_ && world_->core().closed)};
+          .joinable = !has_finished() && !(world_ && world_->core().closed)};
 }
 
 int Room::occupancy() const {

@@ -65,8 +65,8 @@ PublicKey Server::public_key() const { return public_key_of(core_->context().key
 std::vector<LobbyListing> Server::lobbies() const { return core_->lobbies().listings(); }
 ServerStats Server::stats() const { return core_->stats(); }
 
-PlayerId Server::admit_packed(JoinRequest request, Bytes profile, PlayerId seat) {
-  return core_->admit(request, {std::move(profile), seat});
+PlayerId Server::admit_packed(JoinRequest request, Bytes profile, PlayerId returning) {
+  return core_->admit(request, {std::move(profile), returning});
 }
 
 AnyRoom Server::open_room(std::string_view name, ByteView saved, const std::optional<RoomOptions>& options) {

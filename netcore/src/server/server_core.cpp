@@ -1,6 +1,7 @@
 #include "server/server_core.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "platform/sleep.hpp"
 #include "server/setup.hpp"
@@ -145,6 +146,10 @@ Connection* ServerCore::awaiting(JoinRequest request) {
 PlayerId ServerCore::admit(JoinRequest request, const Admission::Verdict& verdict) {
   Connection* connection = awaiting(request);
   if (!connection) return {};
+  const auto& rules = lobbies_.locate(connection->review->join.options.room).lobby->rules;
+  if (rules && !verdict.profile.empty() && !rules->is_profile(verdict.profile)) {
+    throw std::invalid_argument{"admit was given something other than the Profile of " + std::string{rules->id().name}};
+  }
   const msg::Join join = std::exchange(connection->review, std::nullopt)->join;
   admission_.join(*connection, join, &verdict);
   const Member* member = connection->member;

@@ -122,9 +122,10 @@ const Outlook& StateFeed::look(Viewer viewer, Workbench& bench) {
     const EntityId id = parts[sighting.index];
     for (; before != sight_.end() && before->id < id; ++before) departed_.push_back({before->id, now});
     if (before != sight_.end() && before->id == id) {
-      add(bench.sight, {id, sighting.index, (before++)->sent});
+      add(bench.sight, {id, sighting.index, before->since, before->sent});
+      ++before;
     } else if (!sighting.fringe) {
-      add(bench.sight, {id, sighting.index});
+      add(bench.sight, {id, sighting.index, now});
     }
   }
   for (; before != sight_.end(); ++before) departed_.push_back({before->id, now});
@@ -192,10 +193,11 @@ void StateFeed::merge(std::vector<Item>& items) {
   items.clear();
   std::uint32_t old = 0;
   for (std::uint32_t seen = 0; seen < sight_.size(); ++seen) {
-    const auto& [id, index, sent] = sight_[seen];
+    const auto& [id, index, since, sent] = sight_[seen];
     for (; old < held.size() && held[old].id < id; ++old) add(items, removal(old));
     if (old < held.size() && held[old].id == id) {
-      add(items, {old, seen, tracks.news(index, held[old].exact_at, baseline_->tick)});
+      // A client cannot coast back before its baseline, and must not learn of a turn that was out of its sight.
+      add(items, {old, seen, tracks.news(index, held[old].exact_at, std::max(baseline_->tick, since))});
       ++old;
     } else {
       add(items, {.in_sight = seen, .news = tracks.whole(index)});

@@ -44,6 +44,7 @@ class StateFeed {
   struct Seen {
     EntityId id;
     std::uint32_t index = 0;  // in the scene
+    Tick since;
     Tick sent{-1};
   };
 

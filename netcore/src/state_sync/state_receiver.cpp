@@ -123,7 +123,8 @@ void StateReceiver::read_parts(BitReader& in, Draft& draft) {
 
 void StateReceiver::read_turn(BitReader& in, Draft& draft, EntityId id) {
   const Tick before_turn = read_earlier_tick(in, draft.world->tick(), usual_turn_age_bits) - 1;
-  if (!is_entity(id) || before_turn < draft.baseline->tick()) fail_to_decode("a snapshot has an impossible turn");
+  if (!blank_->sends_turns() || !is_entity(id) || before_turn < draft.baseline->tick())
+    fail_to_decode("a snapshot has an impossible turn");
   flatten(*draft.baseline, id, fields_);
   coaster_.coast(fields_, before_turn - draft.baseline->tick());
   coaster_.read_turn(in, fields_, draft.world->tick() - before_turn);

@@ -60,17 +60,16 @@ void Tracks::note_surprise(std::size_t index, Tick oldest_held) {
   ended.until = ended.coasted_to = now;
   ended.encoded_at = Tick{-1};
   ended.fields = guess_;
-  if (is_entity(parts_[index]) && world_->can_coast()) flatten(*last_, parts_[index], track.turn.before);
+  if (is_entity(parts_[index]) && world_->sends_turns()) flatten(*last_, parts_[index], track.turn.before);
 }
 
-Tracks::News Tracks::news_since_surprise(std::uint32_t index, Tick held, Tick baseline) {
+Tracks::News Tracks::news_since_surprise(std::uint32_t index, Tick held, Tick turns_after) {
   Track& track = tracks_[index];
   const std::span past = std::span{track.courses}.first(track.past);
   const auto course = std::find_if(past.rbegin(), past.rend(), [held](const Course& one) { return one.from <= held; });
   if (course == past.rend()) return whole(index);
-  // A client cannot coast backward, so the turn must lie after its baseline.
-  if (course == past.rbegin() && since_[index] > baseline && is_turn(index)) return news_of(track.turn);
-  return news_of(*course, parts_[index]);
+  if (course == past.rbegin() && since_[index] > turns_after && is_turn(index)) return news_of(track.turn);
+  return news_of(*course, index);
 }
 
 bool Tracks::is_turn(std::uint32_t index) {
@@ -93,11 +92,16 @@ Tracks::News Tracks::news_of(Turn& turn) const {
   return {Change::turn, &turn.with_age};
 }
 
-Tracks::News Tracks::news_of(Course& course, EntityId id) {
+Tracks::News Tracks::news_of(Course& course, std::uint32_t index) {
   const Tick now = world_->tick();
-  if (std::exchange(course.encoded_at, now) != now) {
-    const std::int64_t ticks = now - std::exchange(course.coasted_to, now);
-    if (is_entity(id) && world_->can_coast()) coaster_.coast(course.fields, ticks);
+  const EntityId id = parts_[index];
+  if (course.encoded_at != now) {
+    try {
+      if (is_entity(id) && world_->can_coast()) coaster_.coast(course.fields, now - course.coasted_to);
+    } catch (const DecodeError&) {
+      return whole(index);  // Coasting took a field out of its range, where `step` would have turned it back.
+    }
+    course.encoded_at = course.coasted_to = now;
     course.delta.clear();
     DeltaSink sink{course.fields, course.delta};
     world_->save_part(id, sink);

@@ -32,9 +32,9 @@ class Tracks {
     Change change = Change::confirmed;
     const BitWriter* bits = nullptr;  // valid until the next `update`
   };
-  // How to bring a part up to date for a client whose copy was exact at `held`, and is coasted to `baseline`.
-  News news(std::uint32_t index, Tick held, Tick baseline) {
-    return held >= since_[index] ? News{} : news_since_surprise(index, held, baseline);
+  // How to bring a part up to date for a client whose copy was exact at `held`.
+  News news(std::uint32_t index, Tick held, Tick turns_after) {
+    return held >= since_[index] ? News{} : news_since_surprise(index, held, turns_after);
   }
   News whole(std::uint32_t index);
 
@@ -68,10 +68,10 @@ class Tracks {
 
   void follow_parts();
   void note_surprise(std::size_t index, Tick oldest_held);
-  News news_since_surprise(std::uint32_t index, Tick held, Tick baseline);
+  News news_since_surprise(std::uint32_t index, Tick held, Tick turns_after);
   bool is_turn(std::uint32_t index);
   News news_of(Turn& turn) const;
-  News news_of(Course& course, EntityId id);
+  News news_of(Course& course, std::uint32_t index);
 
   const Simulation* world_;
   std::unique_ptr<Simulation> last_;      // the last tick's world

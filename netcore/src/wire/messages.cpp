@@ -29,7 +29,7 @@ void serialize(auto& archive, JoinOptions& join) {
 
 void serialize(auto& archive, RoomListing& room) {
   archive(room.name, room.players, room.size, room.spectators, room.tick_rate, mode_field(room.modes), room.locked,
-          room.closed);
+          room.joinable);
 }
 
 void serialize(auto& archive, LobbyListing& lobby) { archive(lobby.name, lobby.game, lobby.rooms); }
@@ -92,6 +92,7 @@ std::string_view name_of(Reason reason) {
     case Reason::wrong_password: return "wrong_password";
     case Reason::server_full: return "server_full";
     case Reason::room_full: return "room_full";
+    case Reason::not_joinable: return "not_joinable";
     case Reason::room_closed: return "room_closed";
     case Reason::no_such_room: return "no_such_room";
     case Reason::room_exists: return "room_exists";

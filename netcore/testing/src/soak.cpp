@@ -231,8 +231,9 @@ class Soak {
 
   void take(std::size_t index, const notice::Out& out) {
     if (out.reason == Reason::left) return;
-    const bool by_the_game = out.reason == Reason::room_closed || out.reason == Reason::room_full ||
-                             out.reason == Reason::finished || out.reason == Reason::refused;
+    const bool by_the_game = out.reason == Reason::not_joinable || out.reason == Reason::room_closed ||
+                             out.reason == Reason::room_full || out.reason == Reason::finished ||
+                             out.reason == Reason::refused;
     const bool by_the_storm = out.reason == Reason::kicked && storm_.marks(index).kicked;
     require(by_the_game || by_the_storm, index, ("it is out: " + out.text).c_str());
     if (by_the_game) {

@@ -97,6 +97,14 @@ class GameSimulation final : public Simulation {
 
   [[nodiscard]] bool can_coast() const override { return coasts; }
 
+  [[nodiscard]] bool sends_turns() const override {
+    if constexpr (requires { Hosted::send_turns; }) {
+      return coasts && Hosted::send_turns;
+    } else {
+      return false;
+    }
+  }
+
   [[nodiscard]] bool allows([[maybe_unused]] PlayerId player, ByteView bytes) const override {
     CommandOf<Game> command{};
     if (!try_unpack(bytes, loader(command))) return false;
@@ -288,6 +296,11 @@ class GameRules final : public Rules {
   [[nodiscard]] bool valid(const Packed& packed) const override {
     InputOf<Hosted> input{};
     return try_unpack(packed, loader(input)) && is_valid(*game_, input);
+  }
+
+  [[nodiscard]] bool is_profile(ByteView bytes) const override {
+    ProfileOf<Hosted> profile{};
+    return try_unpack(bytes, loader(profile));
   }
 
   void read_input(const Packed& packed, FieldSink& sink) const override {

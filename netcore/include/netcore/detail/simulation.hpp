@@ -67,6 +67,7 @@ class Simulation {
   // Moves every entity as if nothing happened to it. The tick stays.
   virtual void coast(std::int64_t ticks) = 0;
   [[nodiscard]] virtual bool can_coast() const = 0;
+  [[nodiscard]] virtual bool sends_turns() const = 0;
   // False also for bytes that are no command.
   [[nodiscard]] virtual bool allows(PlayerId player, ByteView command) const = 0;
 
@@ -103,6 +104,7 @@ class Rules {
 
   [[nodiscard]] virtual Packed idle_input() const = 0;
   [[nodiscard]] virtual bool valid(const Packed& input) const = 0;
+  [[nodiscard]] virtual bool is_profile(ByteView bytes) const = 0;
   // Throws DecodeError.
   virtual void read_input(const Packed& input, FieldSink& sink) const = 0;
 };

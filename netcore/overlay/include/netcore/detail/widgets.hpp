@@ -1,4 +1,4 @@
-// The pieces that the overlay's panels are made of, for panels of your own that should match them.
+// The pieces that the overlay's panels are made of. The demo shares them.
 // No text given here is ever read as a format string or as a widget's id.
 #pragma once
 
@@ -10,7 +10,7 @@
 
 #include "netcore/types.hpp"
 
-namespace netcore::widgets {
+namespace netcore::detail::widgets {
 
 inline constexpr ImU32 good_colour = IM_COL32(110, 214, 150, 255);
 inline constexpr ImU32 bad_colour = IM_COL32(255, 112, 112, 255);
@@ -48,4 +48,4 @@ bool choice(const char* label, bool chosen, ImVec2 size);
 /// The width of each of `count` items that share the rest of the line.
 float share_of_line(int count);
 
-}  // namespace netcore::widgets
+}  // namespace netcore::detail::widgets
