@@ -71,6 +71,8 @@ class Inbox : Slots {
 
   // As ENet's own: the datagram's size, 0 if none waits, -1 for an error or one that is too large.
   int take(ENetSocket from, ENetAddress& sender, const ENetBuffer& buffer) {
+    // ENet then hands each message on before it reads the next, and its packets reuse the same warm memory.
+    if (std::exchange(pause_, false)) return 0;
     if (next_ == used) {
       const int count = recvmmsg(from, headers.data(), batch_size, MSG_DONTWAIT, nullptr);
       if (count <= 0) return errno == EWOULDBLOCK ? 0 : -1;
@@ -84,11 +86,13 @@ class Inbox : Slots {
     if (size == 0 || size > buffer.dataLength) return -1;
     std::memcpy(buffer.data, payloads[slot].data(), size);
     sender = {addresses[slot].sin_addr.s_addr, ntohs(addresses[slot].sin_port)};
+    pause_ = true;
     return static_cast<int>(size);
   }
 
  private:
   unsigned next_ = 0;
+  bool pause_ = false;
 };
 
 thread_local SocketBatch::Queues* active = nullptr;

@@ -14,6 +14,9 @@ pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
 add_executable(bare-relay EXCLUDE_FROM_ALL bare_relay.cpp)
 target_link_libraries(bare-relay PRIVATE PkgConfig::ENET)
 
+add_executable(players-benchmark EXCLUDE_FROM_ALL players_benchmark.cpp)
+target_link_libraries(players-benchmark PRIVATE server_app)
+
 find_package(benchmark REQUIRED)
 add_executable(micro-benchmark EXCLUDE_FROM_ALL micro_benchmark.cpp)
 target_include_directories(micro-benchmark PRIVATE "${PROJECT_SOURCE_DIR}/netcore/src")

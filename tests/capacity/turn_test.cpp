@@ -24,14 +24,27 @@ class WalkersTurn : public ::testing::Test {
     return fields_of(walk::Walk::Entity{walker});
   }
 
+  [[nodiscard]] std::unique_ptr<Simulation> world_at(Tick tick, const Record& walker) const {
+    auto world = make_rules(walk::Walk{})->make_world(to_bytes(settings));
+    world->core().tick = tick;
+    RecordSource source{walker};
+    world->load_part(id, source);
+    return world;
+  }
+
+  const EntityId id{PlayerId{2}, 1};
   const walk::Walk::Settings settings{.map = {30, 30}};
   const walk::Walker before{
       .position = {Fixed{15}, Fixed{15}}, .facing = walk::Direction::east, .walking = true, .cooldown = 9};
-  Coaster coaster{*make_rules(walk::Walk{})->make_world(to_bytes(settings))};
+  Coaster coaster{*world_at({}, coasted(before, 0))};
   BitWriter bits;
 };
 
 TEST_F(WalkersTurn, TakesTwoBytesAndGivesTheExactPositionTicksLater) {
+  walk::Walker earlier = before;
+  earlier.position.x -= Fixed::ratio(2 * walk::walking_speed, before.tick_rate);
+  earlier.cooldown += 2;
+
   for (const auto direction : {walk::Direction::none, walk::Direction::south, walk::Direction::north_west}) {
     walk::Walker turned = before;
     steer(turned, direction);
@@ -39,9 +52,12 @@ TEST_F(WalkersTurn, TakesTwoBytesAndGivesTheExactPositionTicksLater) {
     ASSERT_TRUE(coaster.write_turn(coasted(before, 0), coasted(turned, 1), bits));
     EXPECT_LE(bits.size(), 16U);
 
-    Record fields = coasted(before, 0);
+    const auto baseline = world_at(Tick{10}, coasted(earlier, 0));
+    const auto now = world_at(Tick{16}, coasted(earlier, 6));
     BitReader in = bits.reader();
-    coaster.read_turn(in, fields, 4);
+    coaster.read_turn(in, id, Tick{13}, *baseline, *now);
+    Record fields;
+    flatten(*now, id, fields);
     EXPECT_EQ(fields, coasted(turned, 4));
   }
 }

@@ -19,7 +19,7 @@ struct Workload {
   Duration round_trip = std::chrono::milliseconds{100};  ///< Data is repeated until it is acknowledged.
   double changes_per_second = 2.1;                       ///< Of one player's input. A stick changes on every tick.
   int in_sight = 32;                                     ///< The most players that one state feed shows.
-  double delta_bytes = 7;  ///< What a state feed sends about a player who has changed course, events and all.
+  double delta_bytes = 4;  ///< What a state feed sends about a player who has changed course, events and all.
   bool encrypt = true;
 };
 

@@ -27,7 +27,7 @@ constexpr double empty_snapshot = 6;
 constexpr double reports_per_second = 2 * 60;
 constexpr double hashes_per_second = 2 * 35;
 // What players who come into sight add to the deltas, on a map that is much larger than sight. Measured on Walk.
-constexpr double turnover = 0.45;
+constexpr double turnover = 0.75;
 constexpr double usual_slack_seconds = 0.01;
 constexpr int most_rooms = 1'000'000;
 

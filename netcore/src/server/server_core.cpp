@@ -57,13 +57,13 @@ void ServerCore::wait(Duration limit) {
 }
 
 Connection* ServerCore::find(LinkId link) {
-  const auto found = connections_.find(link);
-  return found == connections_.end() || found->second.has_ended() ? nullptr : &found->second;
+  Connection* connection = connections_.find(link);
+  return connection && !connection->has_ended() ? connection : nullptr;
 }
 
 void ServerCore::handle(const TransportEvent& event) {
   if (event.kind == TransportEvent::Kind::connected) {
-    Connection& connection = connections_.try_emplace(event.link, context_, event.link).first->second;
+    Connection& connection = connections_.add(event.link, context_, event.link);
     if (stopping_) connection.end(*stopping_);
     return;
   }
@@ -99,7 +99,8 @@ void ServerCore::enforce_deadlines() {
   const bool overslept = context_.now - next_sweep_ > limits.silence_timeout / 2;
   next_sweep_ = context_.now + sweep_interval;
 
-  for (auto& [link, connection] : connections_) {
+  for (const auto& [link, owned] : connections_) {
+    Connection& connection = *owned;
     if (overslept) connection.heard_at = context_.now;
     if (connection.member) connection.in_room_at = context_.now;
     if (context_.now - connection.heard_at > limits.silence_timeout) {
@@ -119,12 +120,9 @@ void ServerCore::enforce_deadlines() {
 }
 
 void ServerCore::bury_ended() {
-  // In an order that does not depend on a hash table, so that a seeded run repeats.
-  std::ranges::sort(context_.ended);
   for (const LinkId link : context_.ended) {
-    const auto found = connections_.find(link);
-    if (Member* member = found->second.member) member->room().remove(*member, false);
-    connections_.erase(found);
+    if (Member* member = connections_.find(link)->member) member->room().remove(*member, false);
+    connections_.erase(link);
   }
   context_.ended.clear();
 }
@@ -133,7 +131,7 @@ void ServerCore::stop(const std::string& why) {
   if (stopping_) return;
   stopping_ = Refusal{Reason::server_stopped, why};
   lobbies_.close_all(*stopping_);
-  for (auto& [link, connection] : connections_) connection.end(*stopping_);
+  for (const auto& [link, connection] : connections_) connection->end(*stopping_);
   bury_ended();
   context_.transport->flush();
 }
@@ -175,7 +173,7 @@ ServerStats ServerCore::stats() const {
 
 Bytes ServerCore::answer_query(ByteView query) const {
   if (stopping_) return {};
-  const auto in_a_room = [](const auto& entry) { return entry.second.member != nullptr; };
+  const auto in_a_room = [](const auto& entry) { return entry.second->member != nullptr; };
   return answer_discovery(query, {.name = context_.options.name,
                                   .game = std::string{lobbies_.first_game()},
                                   .players = static_cast<std::uint32_t>(std::ranges::count_if(connections_, in_a_room)),

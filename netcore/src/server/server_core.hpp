@@ -1,10 +1,10 @@
 #pragma once
 
 #include <memory>
-#include <unordered_map>
 
 #include "server/admission.hpp"
 #include "server/lobbies.hpp"
+#include "transport/link_map.hpp"
 
 namespace netcore::detail {
 
@@ -54,7 +54,7 @@ class ServerCore {
   Context context_;
   Lobbies lobbies_{context_};
   Admission admission_{context_, lobbies_};
-  std::unordered_map<LinkId, Connection> connections_;
+  LinkMap<Connection> connections_;
   std::vector<LinkId> pumped_;
   std::uint64_t instance_ = 0;
   Time next_sweep_;

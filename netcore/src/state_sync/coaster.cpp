@@ -2,16 +2,12 @@
 
 #include <algorithm>
 #include <exception>
+#include <utility>
 #include <vector>
 
 #include "state_sync/delta.hpp"
 
 namespace netcore::detail {
-namespace {
-
-constexpr EntityId benched{{}, 1};
-
-}  // namespace
 
 void flatten(const Simulation& world, EntityId id, Record& fields) {
   RecordSink sink{fields};
@@ -27,14 +23,14 @@ Coaster::Coaster(const Simulation& world) : bench_{world.clone()} {
 
 void Coaster::load(const Record& fields) {
   RecordSource source{fields};
-  bench_->load_part(benched, source);
+  bench_->load_part(benched_, source);
 }
 
 void Coaster::coast(Record& fields, std::int64_t ticks) {
   if (ticks == 0) return;
   load(fields);
   bench_->coast(ticks);
-  flatten(*bench_, benched, fields);
+  flatten(*bench_, benched_, fields);
 }
 
 bool Coaster::write_turn(const Record& before, const Record& after, BitWriter& out) {
@@ -52,20 +48,24 @@ bool Coaster::write_turn(const Record& before, const Record& after, BitWriter& o
   try {
     load(turned_);
     DeltaSink sink{before, out};
-    bench_->save_part(benched, sink);
+    bench_->save_part(benched_, sink);
     bench_->coast(1);
   } catch (const std::exception&) {
     return false;  // The game has no such mix of old and new fields.
   }
-  flatten(*bench_, benched, turned_);
+  flatten(*bench_, benched_, turned_);
   return turned_ == after;
 }
 
-void Coaster::read_turn(BitReader& in, Record& fields, std::int64_t ticks) {
-  DeltaSource source{fields, in};
-  bench_->load_part(benched, source);
-  bench_->coast(ticks);
-  flatten(*bench_, benched, fields);
+void Coaster::read_turn(BitReader& in, EntityId id, Tick turned_at, const Simulation& from, Simulation& to) {
+  bench_->erase_part(std::exchange(benched_, id));
+  bench_->copy_part(id, from);
+  bench_->coast(turned_at - 1 - from.tick());
+  flatten(*bench_, id, old_course_);
+  DeltaSource source{old_course_, in};
+  bench_->load_part(id, source);
+  bench_->coast(to.tick() - (turned_at - 1));
+  to.copy_part(id, *bench_);
 }
 
 }  // namespace netcore::detail

@@ -23,13 +23,15 @@ class Coaster {
 
   // Writes a delta that, applied to `before` and coasted for a tick, gives `after`. False if it finds none.
   bool write_turn(const Record& before, const Record& after, BitWriter& out);
-  // Applies such a delta, and coasts. Throws DecodeError.
-  void read_turn(BitReader& in, Record& fields, std::int64_t ticks);
+  // Coasts an entity of `from` to the tick before its turn, applies such a delta, and coasts on to the tick of `to`.
+  // Throws DecodeError.
+  void read_turn(BitReader& in, EntityId id, Tick turned_at, const Simulation& from, Simulation& to);
 
  private:
   void load(const Record& fields);
 
   std::unique_ptr<Simulation> bench_;
+  EntityId benched_{{}, 1};  // the only entity there
   Record old_course_;
   Record new_course_;
   Record turned_;

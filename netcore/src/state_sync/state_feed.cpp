@@ -20,12 +20,6 @@ constexpr std::size_t most_departed = 48;
 
 using Item = StateFeed::Item;
 
-// g++ inlines push_back for an lvalue only, and these lists grow by dozens for each client on each tick.
-template <class T>
-void add(std::vector<T>& list, const T& value) {
-  list.push_back(value);
-}
-
 Item removal(std::uint32_t in_baseline) { return {.in_baseline = in_baseline, .news = {Change::removed}}; }
 
 // Never less than what `write_items` spends on it.
@@ -116,20 +110,22 @@ const Outlook& StateFeed::look(Viewer viewer, Workbench& bench) {
   const std::span<const EntityId> parts = scene_->tracks().parts();
   const Tick now = scene_->world().tick();
 
-  bench.sight.clear();
+  const std::span<const Interest::Sighting> sightings = scene_->interest().look(outlook);
+  if (bench.sight.size() < sightings.size()) bench.sight.resize(sightings.size());
+  auto next = bench.sight.begin();
   auto before = sight_.begin();
-  for (const Interest::Sighting sighting : scene_->interest().look(outlook)) {
+  for (const Interest::Sighting sighting : sightings) {
     const EntityId id = parts[sighting.index];
     for (; before != sight_.end() && before->id < id; ++before) departed_.push_back({before->id, now});
     if (before != sight_.end() && before->id == id) {
-      add(bench.sight, {id, sighting.index, before->since, before->sent});
+      *next++ = {id, sighting.index, before->since, before->sent};
       ++before;
     } else if (!sighting.fringe) {
-      add(bench.sight, {id, sighting.index, now});
+      *next++ = {id, sighting.index, now};
     }
   }
   for (; before != sight_.end(); ++before) departed_.push_back({before->id, now});
-  sight_ = bench.sight;
+  sight_.assign(bench.sight.begin(), next);
   return outlook;
 }
 
@@ -190,20 +186,23 @@ void StateFeed::write_events(BitWriter& out, Snapshot& snapshot) const {
 void StateFeed::merge(std::vector<Item>& items) {
   const std::vector<Held>& held = baseline_->parts;
   Tracks& tracks = scene_->tracks();
-  items.clear();
+  // Filled in place, as these lists grow by dozens for each client on each tick.
+  items.resize(held.size() + sight_.size());
+  auto next = items.begin();
   std::uint32_t old = 0;
   for (std::uint32_t seen = 0; seen < sight_.size(); ++seen) {
     const auto& [id, index, since, sent] = sight_[seen];
-    for (; old < held.size() && held[old].id < id; ++old) add(items, removal(old));
+    for (; old < held.size() && held[old].id < id; ++old) *next++ = removal(old);
     if (old < held.size() && held[old].id == id) {
       // A client cannot coast back before its baseline, and must not learn of a turn that was out of its sight.
-      add(items, {old, seen, tracks.news(index, held[old].exact_at, std::max(baseline_->tick, since))});
+      *next++ = {old, seen, tracks.news(index, held[old].exact_at, std::max(baseline_->tick, since))};
       ++old;
     } else {
-      add(items, {.in_sight = seen, .news = tracks.whole(index)});
+      *next++ = {.in_sight = seen, .news = tracks.whole(index)};
     }
   }
-  for (; old < held.size(); ++old) add(items, removal(old));
+  for (; old < held.size(); ++old) *next++ = removal(old);
+  items.erase(next, items.end());
 }
 
 // Shared and the seats always go. Then come removals, the viewer's own entities for up to half of the space, and all
@@ -280,16 +279,18 @@ void StateFeed::write_items(Workbench& bench, bool partial, BitWriter& out) cons
 }
 
 void StateFeed::remember(const std::vector<Item>& items, Snapshot& snapshot) {
-  snapshot.parts.clear();
-  snapshot.parts.reserve(sight_.size());
+  snapshot.parts.reserve(items.size());
+  snapshot.parts.resize(items.size());
+  auto next = snapshot.parts.begin();
   for (const Item& item : items) {
     if (item.sent && item.in_sight != Item::absent) {
       sight_[item.in_sight].sent = snapshot.tick;
-      add(snapshot.parts, {sight_[item.in_sight].id, snapshot.tick});
+      *next++ = {sight_[item.in_sight].id, snapshot.tick};
     } else if (!item.sent && item.in_baseline != Item::absent) {
-      snapshot.parts.push_back(baseline_->parts[item.in_baseline]);
+      *next++ = baseline_->parts[item.in_baseline];
     }
   }
+  snapshot.parts.erase(next, snapshot.parts.end());
 }
 
 }  // namespace netcore::detail

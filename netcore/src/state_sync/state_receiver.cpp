@@ -122,14 +122,10 @@ void StateReceiver::read_parts(BitReader& in, Draft& draft) {
 }
 
 void StateReceiver::read_turn(BitReader& in, Draft& draft, EntityId id) {
-  const Tick before_turn = read_earlier_tick(in, draft.world->tick(), usual_turn_age_bits) - 1;
-  if (!blank_->sends_turns() || !is_entity(id) || before_turn < draft.baseline->tick())
-    fail_to_decode("a snapshot has an impossible turn");
-  flatten(*draft.baseline, id, fields_);
-  coaster_.coast(fields_, before_turn - draft.baseline->tick());
-  coaster_.read_turn(in, fields_, draft.world->tick() - before_turn);
-  RecordSource source{fields_};
-  draft.world->load_part(id, source);
+  const Tick turned_at = read_earlier_tick(in, draft.world->tick(), usual_turn_age_bits);
+  const bool possible = blank_->sends_turns() && is_entity(id) && turned_at > draft.baseline->tick();
+  if (!possible) fail_to_decode("a snapshot has an impossible turn");
+  coaster_.read_turn(in, id, turned_at, *draft.baseline, *draft.world);
 }
 
 // A partial snapshot builds on a baseline that is a round trip old, and would undo what the ones between brought.

@@ -33,7 +33,7 @@ void SecureLayer::update(Time now) {
 std::optional<TransportEvent> SecureLayer::poll() {
   if (held_) {
     const std::optional<TransportEvent> message = std::exchange(held_, std::nullopt);
-    if (sessions_.contains(message->link)) return message;
+    if (sessions_.find(message->link)) return message;
   }
   while (const std::optional<TransportEvent> event = inner_->poll()) {
     if (const std::optional<TransportEvent> news = handle(*event)) return news;
@@ -44,9 +44,8 @@ std::optional<TransportEvent> SecureLayer::poll() {
 
 void SecureLayer::send(LinkId link, Channel channel, ByteView message) {
   require_fit(message, size_limit(channel));
-  const auto found = sessions_.find(link);
-  if (found == sessions_.end() || !found->second.connected) return;
-  inner_->send(link, channel, seal(found->second, channel, message));
+  Session* session = sessions_.find(link);
+  if (session && session->connected) inner_->send(link, channel, seal(*session, channel, message));
 }
 
 Traffic SecureLayer::traffic() const {
@@ -77,14 +76,13 @@ std::optional<TransportEvent> SecureLayer::handle(const TransportEvent& event) {
   if (event.kind == Kind::closed) return forget(event.link) ? std::optional{event} : std::nullopt;
   if (event.kind == Kind::connected) {
     deadlines_.emplace_back(now_ + handshake_timeout_, event.link);
-    begin_handshake(event.link, sessions_[event.link]);
+    begin_handshake(event.link, sessions_.add(event.link));
     return std::nullopt;
   }
-  const auto found = sessions_.find(event.link);
-  if (found == sessions_.end()) return std::nullopt;
-  Session& session = found->second;
-  if (session.cipher) return open(event, session);
-  if (event.channel == Channel::control) return continue_handshake(event.link, session, event.data);
+  Session* session = sessions_.find(event.link);
+  if (!session) return std::nullopt;
+  if (session->cipher) return open(event, *session);
+  if (event.channel == Channel::control) return continue_handshake(event.link, *session, event.data);
   ++rejected_;
   return std::nullopt;
 }
@@ -108,8 +106,8 @@ std::optional<TransportEvent> SecureLayer::expire_handshakes() {
   while (!deadlines_.empty() && deadlines_.front().first <= now_) {
     const LinkId link = deadlines_.front().second;
     deadlines_.pop_front();
-    const auto found = sessions_.find(link);
-    if (found == sessions_.end() || found->second.connected) continue;
+    const Session* session = sessions_.find(link);
+    if (!session || session->connected) continue;
     if (const std::optional<TransportEvent> closed = refuse(link)) return closed;
   }
   return std::nullopt;
@@ -117,8 +115,10 @@ std::optional<TransportEvent> SecureLayer::expire_handshakes() {
 
 // A client knows of a link from `connect` on, a server only from `connected`.
 std::optional<TransportEvent> SecureLayer::forget(LinkId link) {
-  const auto session = sessions_.extract(link);
-  if (role_ == Role::server && !(session && session.mapped().connected)) return std::nullopt;
+  const Session* session = sessions_.find(link);
+  const bool known = role_ == Role::client || (session && session->connected);
+  sessions_.erase(link);
+  if (!known) return std::nullopt;
   return TransportEvent{.kind = Kind::closed, .link = link};
 }
 

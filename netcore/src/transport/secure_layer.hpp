@@ -5,10 +5,10 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <utility>
 
 #include "transport/link_cipher.hpp"
+#include "transport/link_map.hpp"
 
 namespace netcore {
 
@@ -61,7 +61,7 @@ class SecureLayer : public Transport {
   std::unique_ptr<Transport> inner_;
   Role role_;
   Duration handshake_timeout_;
-  std::unordered_map<LinkId, Session> sessions_;
+  LinkMap<Session> sessions_;
   std::deque<std::pair<Time, LinkId>> deadlines_;
   std::optional<TransportEvent> held_;  ///< A message that follows its link's `connected`.
   Bytes sealed_;

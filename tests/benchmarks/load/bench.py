@@ -10,15 +10,13 @@ from pathlib import Path
 from typing import Callable, Iterator
 
 import runs
-from programs import TICK_RATE, BenchError, Overloaded, Programs
+from programs import BenchError, Programs
 from runs import Crowd, Load
 
 FRAME_ROOMS = Crowd(1000, 10, "frame")
 STATE_ROOMS = Crowd(1000, 10, "state")
 LARGE_ROOM = Crowd(1000, 1000, "state", "open:120")
 SMALL_ROOM = Crowd(100, 100, "state", "open:31")
-MOST_PLAYERS = 4000
-PLAYERS_STEP = 500
 
 
 @dataclass(frozen=True)
@@ -76,25 +74,9 @@ class Bench:
         yield Row("CPU, idle server", f"{share:.3%} of a core", "0.5%", share <= 0.005)
 
     def players(self) -> Iterator[Row]:
-        for mode in ("frame", "state"):
-            yield Row(f"Most players, 99% of ticks on time, {mode} feed", self._most_players(mode))
-
-    def _most_players(self, mode: str) -> str:
-        """Bisects, in steps of 500. The bots share the machine, and may well be the first to give out."""
-        best = "under 500"
-        holds, fails = 0, MOST_PLAYERS + PLAYERS_STEP
-        while fails - holds > PLAYERS_STEP:
-            players = (holds + fails) // (2 * PLAYERS_STEP) * PLAYERS_STEP
-            try:
-                result = runs.load(self.programs, Crowd(players, 10, mode), self.seconds, bot_processes=2)
-            except Overloaded:
-                result = None
-            if result and result.ticks_on_time >= 0.99:
-                core_share = result.microseconds * players * TICK_RATE / 1e6
-                holds, best = players, f"{players:,}, {result.ticks_on_time:.1%} on time, {core_share:.0%} of a core"
-            else:
-                fails = players
-        return best
+        for line in self.programs.output("players-benchmark", "").splitlines():
+            feed, _, figure = line.partition(": ")
+            yield Row(f"Most players, 99% of ticks on time, {feed}", figure)
 
     def memory(self) -> Iterator[Row]:
         for sample in runs.memory_under_churn(self.programs, minutes=10):

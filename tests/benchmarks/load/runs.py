@@ -33,20 +33,28 @@ class Crowd:
 class Load:
     microseconds: float  # of CPU, for each player and tick
     memory: float  # bytes for each player, above the idle server
-    ticks_on_time: float
 
 
 def relay_microseconds(programs: Programs, protocol: str, players: int, seconds: int) -> float:
     return float(programs.output("bare-relay", f"{protocol} {players} {seconds}"))
 
 
-def load(programs: Programs, crowd: Crowd, seconds: int, bot_processes: int = 1) -> Load:
+def load(programs: Programs, crowd: Crowd, seconds: int) -> Load:
+    """One process of bots leaves the server a core to itself. On a slow machine they need a share of that too."""
+    try:
+        return load_from(programs, crowd, seconds, bot_processes=1)
+    except Overloaded:
+        return load_from(programs, crowd, seconds, bot_processes=2)
+
+
+def load_from(programs: Programs, crowd: Crowd, seconds: int, bot_processes: int) -> Load:
     with programs.server(crowd.server_flags()) as server, ExitStack() as bots:
         server.metrics()  # The first scrape takes memory that is no player's.
         idle_memory = server.process.resident_bytes()
         for number in range(bot_processes):
             flags = crowd.bot_flags(crowd.players // bot_processes, seed=number + 1)
-            bots.enter_context(programs.bots(server.port, f"{flags} --load --room part{number}"))
+            room = "shared" if crowd.room_size == crowd.players else f"part{number}"
+            bots.enter_context(programs.bots(server.port, f"{flags} --load --room {room}"))
         server.wait_for_players(crowd.players)
         time.sleep(WARM_UP)
 
@@ -61,12 +69,11 @@ def load(programs: Programs, crowd: Crowd, seconds: int, bot_processes: int = 1)
         raise BenchError("a bot lost sync")
     grown = {name: after[name] - before.get(name, 0) for name in after}
     # A server that is sent less than its players owe it looks cheaper than it is.
-    if grown['datagrams_total{direction="received"}'] < 0.9 * grown["ticks_total"] * crowd.room_size:
+    if grown['datagrams_total{direction="received"}'] < 0.97 * grown["ticks_total"] * crowd.room_size:
         raise Overloaded("too few inputs arrived: the machine is overloaded")
     return Load(
         microseconds=core_share * 1e6 / crowd.players / TICK_RATE,
         memory=memory / crowd.players,
-        ticks_on_time=1 - grown["late_ticks_total"] / grown["ticks_total"],
     )
 
 
