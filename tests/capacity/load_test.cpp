@@ -105,6 +105,22 @@ TEST_F(BatchedSocket, OneUpdateReadsAllThatWaits) {
   EXPECT_GE(server->traffic().rejected, 1U);
 }
 
+TEST_F(BatchedSocket, AGoodbyeStrandsNothingBehindIt) {
+  const std::unique_ptr<Transport> leaver = open_enet({});
+  const LinkId link = leaver->connect(server->local_address());
+  const LinkId stayer = links[server.get()];
+  ASSERT_TRUE(test_support::eventually([&] {
+    receive(*leaver);
+    receive(*server);
+    return links[server.get()] != stayer;
+  }));
+  leaver->drop(link);
+  const std::vector<int> sent = send_numbers(*client, 40);
+
+  const server_app::SocketBatch batch;
+  EXPECT_EQ(receive(*server), sent);
+}
+
 TEST_F(BatchedSocket, AllThatIsSentLeavesInOrder) {
   server_app::SocketBatch batch;
   const std::vector<int> sent = send_numbers(*server, 150);

@@ -18,6 +18,7 @@ void obey(World<Dots>& world, PlayerId player, const Dots::Command& command) {
     case Order::place: target.x = Fixed{command.amount}; break;
     case Order::paint: target.colour = static_cast<std::uint32_t>(command.amount); break;
     case Order::push: target.step = Fixed::ratio(command.amount, world.tick_rate()); break;
+    case Order::turn: break;  // in `step`
     case Order::numb: target.numb = true; break;
   }
 }
@@ -25,6 +26,11 @@ void obey(World<Dots>& world, PlayerId player, const Dots::Command& command) {
 }  // namespace
 
 void Dots::step(World<Dots>& world, const Frame<Dots>& frame) {
+  // Unlike a push, a turn comes before the tick's motion, as an input does.
+  for (const auto& [player, command] : frame.commands()) {
+    Dot* target = command.kind == Order::turn ? world.find(command.target) : nullptr;
+    if (target) target->step = Fixed::ratio(command.amount, world.tick_rate());
+  }
   for (auto& [entity, dot] : world.entities()) {
     if (const PlayerId player = entity.spawner) {
       dot.step = Fixed::ratio(frame.input(player).move * speed, world.tick_rate());

@@ -54,7 +54,7 @@ struct Dots {
 
   struct Command {
     // Players may only `note`, and nothing below zero.
-    enum class Kind : std::uint8_t { note, spawn, spawn_crowd, remove, place, paint, push, numb };
+    enum class Kind : std::uint8_t { note, spawn, spawn_crowd, remove, place, paint, push, turn, numb };
 
     Kind kind = Kind::note;
     EntityId target;

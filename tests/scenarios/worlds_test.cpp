@@ -217,7 +217,7 @@ TEST(Crowd, HidesNoTurnThatFellBeforeTheBaseline) {
   match.order(Order::spawn_crowd, {}, 600);
   match.run(1s);
   for (int turn = 0; turn < 8; ++turn) {
-    match.order(Order::push, stray(1), turn % 2 == 0 ? 1 : -1);
+    match.order(Order::turn, stray(1), turn % 2 == 0 ? 1 : -1);
     match.run(1030ms);
   }
   EXPECT_EQ(match.client(0).stats().malformed, 0U);
@@ -231,7 +231,7 @@ TEST(Crowd, ThatComesAndGoesSurvivesTheSoak) {
     if (!room || !dice.one_in(10)) return;
     const auto dots = room->world().entities();
     if (dots.size() < 300) return room->submit({Order::spawn_crowd, {}, 40});
-    for (const Order order : {Order::remove, Order::place, Order::place, Order::push}) {
+    for (const Order order : {Order::remove, Order::place, Order::place, Order::push, Order::turn}) {
       const EntityId dot = dots[dice.next() % dots.size()].id;
       if (!dot.spawner) room->submit({order, dot, dice.between(-15, 15)});
     }
@@ -243,6 +243,35 @@ TEST(Crowd, ThatComesAndGoesSurvivesTheSoak) {
         Dots{}, {.input = walk, .match = {.clients = 3, .length = 15s, .tick_rates = {20}, .program = stir}}, seed);
     EXPECT_TRUE(report.passed()) << report;
   }
+}
+
+// Its client takes a turn for a malformed snapshot, which shows whether one was sent.
+struct DotsWithNoTurns : Dots {
+  static constexpr bool send_turns = false;
+};
+
+TEST(Turns, OutOfSightAreNotToldToOneWhoWithholdsAcknowledgements) {
+  const auto is_told = [](Duration until_the_turn) {
+    Match<Dots> match{{.players = 0}};
+    match.server().open_room("main");
+    match.room().submit({Order::spawn, {}, 4});
+    match.room().submit({Order::push, stray(1), Dots::speed});
+    const ClientOptions options{.address = to_string(match.server().address()), .mode = Mode::state, .encrypt = false};
+    std::unique_ptr<Transport> transport = match.network().open();
+    const Address address = transport->local_address();
+    Client<DotsWithNoTurns> client{options, {}, std::move(transport)};
+    match.serve([&](Server& /*server*/) { client.update(match.now()); });
+    match.run(500ms);
+    EXPECT_NE(client.confirmed()->find(stray(1)), nullptr);
+
+    match.network().set_conditions(address, {.up = {.loss = 1}});
+    match.run(until_the_turn);
+    match.room().submit({Order::turn, stray(1), -Dots::speed});
+    match.run(900ms);
+    return client.stats().malformed > 0;
+  };
+  EXPECT_TRUE(is_told(200ms));
+  EXPECT_FALSE(is_told(1300ms));
 }
 
 // Its `coast` runs off the dial, and only `step` goes round.

@@ -26,7 +26,8 @@ constexpr double empty_frame = 2;
 constexpr double empty_snapshot = 6;
 constexpr double reports_per_second = 2 * 60;
 constexpr double hashes_per_second = 2 * 35;
-// What players who come into sight add to the deltas, on a map that is much larger than sight. Measured on Walk.
+// What players who come into sight add to the deltas, on a map that is much larger than sight. Fitted to the room of
+// 1,000 in scripts/bench.
 constexpr double turnover = 0.75;
 constexpr double usual_slack_seconds = 0.01;
 constexpr int most_rooms = 1'000'000;

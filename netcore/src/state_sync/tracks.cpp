@@ -27,6 +27,7 @@ void Tracks::update(Tick oldest_held) {
   last_->assign(*world_);
   // Sharing the roster would make the room copy it at each join.
   last_->core().roster = {};
+  last_->core().events.clear();
 }
 
 void Tracks::follow_parts() {

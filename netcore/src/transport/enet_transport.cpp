@@ -180,12 +180,15 @@ class EnetTransport final : public Transport {
     return true;
   }
 
-  // An empty socket is not enough: a program that batches ENet's calls may hold datagrams itself.
+  // An empty socket is not enough: a program that batches ENet's calls may hold datagrams itself, and may pause
+  // once after each.
   std::optional<ENetEvent> receive() {
     const auto datagrams_read = [this] { return host_.traffic().datagrams_received + host_.traffic().rejected; };
     const std::uint64_t before = datagrams_read();
     std::optional<ENetEvent> event = host_.receive();
-    unread_ = event || datagrams_read() != before || platform::wait_readable(host_.socket(), {});
+    const bool progress = event || datagrams_read() != before;
+    const bool may_be_a_pause = std::exchange(just_read_, progress) && options_.listen;
+    unread_ = progress || may_be_a_pause || platform::wait_readable(host_.socket(), {});
     return event;
   }
 
@@ -280,6 +283,7 @@ class EnetTransport final : public Transport {
   Time now_{};
   bool receiving_ = false;
   bool unread_ = false;  // Datagrams may be waiting.
+  bool just_read_ = false;
   Time receive_until_{};
 };
 

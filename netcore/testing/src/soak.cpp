@@ -131,8 +131,9 @@ class Soak {
   }
 
   void play(std::size_t index) {
-    life_of(index).corrupted_before_update = match_->is_corrupted(index);
     AnyClient& client = match_->any_client(index);
+    life_of(index).corrupted_before_update =
+        match_->is_corrupted(index) && client.stats().frame.phase != FeedPhase::off;
     for (std::size_t seat = 0; seat < client.players().size(); ++seat) {
       script_->set_input(players_dice_, client, index, seat);
       if (phase_ == Phase::quiet) continue;

@@ -79,10 +79,14 @@ class Bench:
             yield Row(f"Most players, 99% of ticks on time, {feed}", figure)
 
     def memory(self) -> Iterator[Row]:
+        """Seats wait two minutes for those who crashed, so the load is level from the third minute on."""
+        rest: dict[int, int] = {}
         for sample in runs.memory_under_churn(self.programs, minutes=10):
-            rest, logs = (sample.resident - sample.frame_logs) // 1024, sample.frame_logs // 1024
+            rest[sample.minute] = (sample.resident - sample.frame_logs) // 1024
             yield Row(f"Memory, minute {sample.minute}: {sample.joins:,} joins, {sample.players} playing",
-                      f"{rest:,} KiB, and {logs:,} KiB of frame logs")
+                      f"{rest[sample.minute]:,} KiB, and {sample.frame_logs // 1024:,} KiB of frame logs")
+        growth = rest[10] / rest[3] - 1
+        yield Row("Memory, from minute 3 to 10", f"{growth:+.1%}", "3%", growth <= 0.03)
 
 
 def describe(crowd: Crowd) -> str:

@@ -1,6 +1,7 @@
 """Single measurements. Each starts the programs that it needs, and ends them."""
 
 import json
+import sys
 import time
 from collections import deque
 from contextlib import ExitStack, closing
@@ -43,7 +44,8 @@ def load(programs: Programs, crowd: Crowd, seconds: int) -> Load:
     """One process of bots leaves the server a core to itself. On a slow machine they need a share of that too."""
     try:
         return load_from(programs, crowd, seconds, bot_processes=1)
-    except Overloaded:
+    except Overloaded as error:
+        print(f"bench: {error}; trying two processes of bots", file=sys.stderr)
         return load_from(programs, crowd, seconds, bot_processes=2)
 
 
@@ -71,6 +73,9 @@ def load_from(programs: Programs, crowd: Crowd, seconds: int, bot_processes: int
     # A server that is sent less than its players owe it looks cheaper than it is.
     if grown['datagrams_total{direction="received"}'] < 0.97 * grown["ticks_total"] * crowd.room_size:
         raise Overloaded("too few inputs arrived: the machine is overloaded")
+    # So does one that falls behind, and gives ticks up.
+    if grown["late_ticks_total"] > 0.05 * grown["ticks_total"]:
+        raise Overloaded("too many ticks were late: the machine is overloaded")
     return Load(
         microseconds=core_share * 1e6 / crowd.players / TICK_RATE,
         memory=memory / crowd.players,
@@ -117,13 +122,13 @@ class MemorySample:
 
 def memory_under_churn(programs: Programs, minutes: int) -> Iterator[MemorySample]:
     """Groups of bots stay for 20 s. Half join one lasting room, half open their own, and a third of all crash."""
-    group_size, groups_at_once, groups_per_minute = 12, 4, 12
+    group_size, groups_at_once, groups_per_minute = 12, 4, 12  # Each minute is like the last, so they compare.
     interval = 60 / groups_per_minute
     groups: deque[ExitStack] = deque()
     with programs.server("--max-players 1000 --room-size 200", minutes * 60 + 60) as server, ExitStack() as everyone:
         for number in range(minutes * groups_per_minute):
             room = "lasting" if number % 2 == 0 else f"brief{number}"
-            feed = ("--mode frame", "--mode state", "--mode both", "--switch-every 3", "--join history")[number % 5]
+            feed = ("--mode state", "--mode both", "--switch-every 3", "--join history")[number // 2 % 6 % 4]
             # One that would stay longer is killed.
             lifetime = groups_at_once * interval + (interval if number % 3 == 0 else -1)
             groups.append(everyone.enter_context(ExitStack()))

@@ -1,0 +1,44 @@
+// The small files: a saved world, the server's key, a seat file and the demo's settings.
+#include <cstdint>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+
+#include "app/platform/preferences.hpp"
+#include "record/key_file.hpp"
+#include "rules/walk.hpp"
+#include "server/saved_world.hpp"
+#include "support/files.hpp"
+#include "tools/bots/seat_file.hpp"
+
+namespace {
+
+using namespace netcore;
+
+// Each reader has one kind of refusal, and must leave a file that it refuses as it is.
+template <class Refusal, class Read>
+void check(const std::string& content, Read read) {
+  static const test_support::TempDir folder;
+  const std::string path = folder.write("file", content);
+  try {
+    read(path);
+  } catch (const Refusal&) {
+    if (test_support::read_file(path) != content) std::abort();
+  }
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const CompiledRules rules = make_rules(walk::Walk{});
+  static const detail::RoomInfo room{.game = std::string{walk::Walk::id.name},
+                                     .game_version = walk::Walk::id.version,
+                                     .settings = to_bytes(walk::Walk::Settings{})};
+  const std::string content(data, data + size);
+  check<DecodeError>(
+      content, [&](const std::string& /*path*/) { import_world(*rules, room, std::as_bytes(std::span{content})); });
+  check<std::runtime_error>(content, [](const std::string& path) { detail::load_or_make_key(path, nullptr); });
+  check<std::invalid_argument>(content, [](const std::string& path) { const walk::bots::SeatFile seats{path}; });
+  check<std::runtime_error>(content, [](const std::string& path) { walk::load_preferences(path); });
+  return 0;
+}
