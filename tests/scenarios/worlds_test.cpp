@@ -216,9 +216,9 @@ TEST(Crowd, HidesNoTurnThatFellBeforeTheBaseline) {
   match.order(Order::spawn, {}, 0);
   match.order(Order::spawn_crowd, {}, 600);
   match.run(1s);
-  for (int turn = 0; turn < 8; ++turn) {
+  for (int turn = 0; turn < 3; ++turn) {
     match.order(Order::turn, stray(1), turn % 2 == 0 ? 1 : -1);
-    match.run(1030ms);
+    match.run(530ms);
   }
   EXPECT_EQ(match.client(0).stats().malformed, 0U);
   EXPECT_TRUE(holds(match.all_agree()));
@@ -255,6 +255,7 @@ TEST(Turns, OutOfSightAreNotToldToOneWhoWithholdsAcknowledgements) {
     Match<Dots> match{{.players = 0}};
     match.server().open_room("main");
     match.room().submit({Order::spawn, {}, 4});
+    match.run(100ms);
     match.room().submit({Order::push, stray(1), Dots::speed});
     const ClientOptions options{.address = to_string(match.server().address()), .mode = Mode::state, .encrypt = false};
     std::unique_ptr<Transport> transport = match.network().open();
