@@ -1,5 +1,9 @@
 #include "server_app/serve.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include <iomanip>
 #include <iostream>
 #include <sstream>
@@ -15,6 +19,14 @@ namespace server_app {
 namespace {
 
 constexpr std::chrono::seconds report_period{1};
+constexpr std::chrono::seconds trim_period{10};
+
+// glibc would keep the pages of a burst, such as many joins by history, for good.
+void give_back_free_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
 
 std::string in_hex(const netcore::PublicKey& key) {
   std::ostringstream text;
@@ -87,6 +99,9 @@ class Service {
     if (metrics_) metrics_->publish(stats);
     if (agones_) agones_->report(stats);
     next_report_ = now + report_period;
+    if (now < next_trim_) return;
+    give_back_free_memory();
+    next_trim_ = now + trim_period;
   }
 
   const Log& log_;
@@ -96,6 +111,7 @@ class Service {
   std::optional<Metrics> metrics_;
   std::optional<Agones> agones_;
   netcore::Time next_report_;
+  netcore::Time next_trim_;
 };
 
 }  // namespace
