@@ -85,8 +85,8 @@ class Bench:
             rest[sample.minute] = (sample.resident - sample.frame_logs) // 1024
             yield Row(f"Memory, minute {sample.minute}: {sample.joins:,} joins, {sample.players} playing",
                       f"{rest[sample.minute]:,} KiB, and {sample.frame_logs // 1024:,} KiB of frame logs")
-        growth = rest[10] / rest[3] - 1
-        yield Row("Memory, from minute 3 to 10", f"{growth:+.1%}", "3%", growth <= 0.03)
+        growth = rest[10] - rest[3]
+        yield Row("Memory, from minute 3 to 10", f"{growth:+,} KiB", "256 KiB", growth <= 256)
 
 
 def describe(crowd: Crowd) -> str:

@@ -36,7 +36,9 @@ class Process:
         return time.clock_gettime(clock.value)
 
     def resident_bytes(self) -> int:
-        found = re.search(r"^Rss:\s+(\d+) kB", Path(f"/proc/{self.handle.pid}/smaps_rollup").read_text(), re.MULTILINE)
+        """Heap and stacks. The pages of its code come and go as the system pleases."""
+        pages = Path(f"/proc/{self.handle.pid}/smaps_rollup").read_text()
+        found = re.search(r"^Anonymous:\s+(\d+) kB", pages, re.MULTILINE)
         if not found:
             raise self.failure()
         return int(found[1]) * 1024
