@@ -47,11 +47,10 @@ class Window {
 
   // False once the window has been closed.
   static bool begin_picture() {
-    for (SDL_Event event; SDL_PollEvent(&event) != 0; ImGui_ImplSDL2_ProcessEvent(&event)) {
+    for (SDL_Event event; SDL_PollEvent(&event) != 0; walk::backend::take(event)) {
       if (event.type == SDL_QUIT) return false;
     }
     walk::backend::new_frame();
-    ImGui::NewFrame();
     return true;
   }
 

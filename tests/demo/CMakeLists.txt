@@ -1,2 +1,2 @@
 find_package(nlohmann_json REQUIRED)
-netcore_add_tests(demo_tests netcore::testing walk_app walk-demo netcore-server nlohmann_json::nlohmann_json)
+netcore_add_tests(demo_tests netcore::testing walk_app walk-demo example-arena netcore-server nlohmann_json::nlohmann_json)

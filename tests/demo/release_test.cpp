@@ -91,6 +91,11 @@ TEST(ReleasedDemo, Flags) {
   EXPECT_THAT(read_file(folder.file("ring.png")), HasSubstr("PNG"));
 }
 
+TEST(ReleasedDemo, ArenaOpensItsWindow) {
+  Process arena{{program("example-arena"), "--state", "--seconds", "2"}, {{"SDL_VIDEODRIVER", "dummy"}}};
+  EXPECT_EQ(arena.wait(), 0) << arena.errors();
+}
+
 TEST(ReleasedDemo, ItsSettingsFileOpens) {
   EXPECT_EQ(walk::load_preferences(source_file("tests/release/samples/1.0/settings.conf")),
             (walk::Preferences{.name = "玩家一", .last_server = "192.168.1.20:7777"}));
