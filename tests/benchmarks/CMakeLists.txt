@@ -1,14 +1,14 @@
-add_executable(feel-benchmark feel_benchmark.cpp)
+# scripts/bench builds these.
+add_executable(feel-benchmark EXCLUDE_FROM_ALL feel_benchmark.cpp)
 target_link_libraries(feel-benchmark PRIVATE walk_feel)
 
-add_executable(join-benchmark join_benchmark.cpp)
+add_executable(join-benchmark EXCLUDE_FROM_ALL join_benchmark.cpp)
 target_link_libraries(join-benchmark PRIVATE walk_rules test_support)
-add_executable(rollback-benchmark rollback_benchmark.cpp)
+add_executable(rollback-benchmark EXCLUDE_FROM_ALL rollback_benchmark.cpp)
 target_link_libraries(rollback-benchmark PRIVATE duel_rules)
-add_executable(army-benchmark army_benchmark.cpp)
+add_executable(army-benchmark EXCLUDE_FROM_ALL army_benchmark.cpp)
 target_link_libraries(army-benchmark PRIVATE netcore::netcore)
 
-# scripts/bench builds these.
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
 add_executable(bare-relay EXCLUDE_FROM_ALL bare_relay.cpp)

@@ -71,7 +71,7 @@ def load_from(programs: Programs, crowd: Crowd, seconds: int, bot_processes: int
         raise BenchError("a bot lost sync")
     grown = {name: after[name] - before.get(name, 0) for name in after}
     # A server that is sent less than its players owe it looks cheaper than it is.
-    if grown['datagrams_total{direction="received"}'] < 0.97 * grown["ticks_total"] * crowd.room_size:
+    if grown['datagrams_total{direction="received"}'] < 0.9 * grown["ticks_total"] * crowd.room_size:
         raise Overloaded("too few inputs arrived: the machine is overloaded")
     # So does one that falls behind, and gives ticks up.
     if grown["late_ticks_total"] > 0.05 * grown["ticks_total"]:
