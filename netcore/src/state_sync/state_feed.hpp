@@ -44,7 +44,7 @@ class StateFeed {
   struct Seen {
     EntityId id;
     std::uint32_t index = 0;  // in the scene
-    Tick since;
+    Tick since;               // when it came into sight
     Tick sent{-1};
   };
 

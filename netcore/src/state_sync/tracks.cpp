@@ -15,7 +15,11 @@ Tracks::Tracks(const Simulation& world) : world_{&world}, last_{world.clone()}, 
 
 void Tracks::update(Tick oldest_held) {
   follow_parts();
-  expected_->assign(*last_);
+  if (world_->sends_turns()) {
+    expected_->assign(*last_);
+  } else {
+    expected_.swap(last_);  // Only a turn needs the last world as it was.
+  }
   expected_->coast(1);
   for (std::size_t index = 0; index < parts_.size(); ++index) {
     const EntityId id = parts_[index];

@@ -32,7 +32,8 @@ class Tracks {
     Change change = Change::confirmed;
     const BitWriter* bits = nullptr;  // valid until the next `update`
   };
-  // How to bring a part up to date for a client whose copy was exact at `held`.
+  // How to bring a part up to date for a client whose copy was exact at `held`. Only a surprise after
+  // `turns_after` may be told as a turn.
   News news(std::uint32_t index, Tick held, Tick turns_after) {
     return held >= since_[index] ? News{} : news_since_surprise(index, held, turns_after);
   }

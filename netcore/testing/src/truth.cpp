@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "state_sync/coaster.hpp"
 #include "world/diff.hpp"
 
 namespace netcore::detail {
@@ -89,10 +90,8 @@ std::string WorldJudge::judge_sight(const Simulation& world, const Simulation& t
 
 bool WorldJudge::same_part(EntityId part, const Simulation& world, const Simulation& truth) {
   if (world.surely_same(part, truth)) return true;
-  RecordSink sink{fields_};
-  RecordSink true_sink{true_fields_};
-  world.save_part(part, sink);
-  truth.save_part(part, true_sink);
+  flatten(world, part, fields_);
+  flatten(truth, part, true_fields_);
   return fields_ == true_fields_;
 }
 
