@@ -1,6 +1,7 @@
 #include "rules/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -38,10 +39,13 @@ std::string read_text_file(const std::string& path, std::size_t max_size) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "rb"), std::fclose};
   if (!file) throw failure();
 
-  std::string text(max_size + 1, '\0');
-  text.resize(std::fread(text.data(), 1, text.size(), file.get()));
+  std::string text;
+  std::array<char, 4096> piece{};
+  while (const std::size_t size = std::fread(piece.data(), 1, piece.size(), file.get())) {
+    text.append(piece.data(), size);
+    if (text.size() > max_size) throw std::invalid_argument{"the file is over " + std::to_string(max_size) + " bytes"};
+  }
   if (std::ferror(file.get()) != 0) throw failure();
-  if (text.size() > max_size) throw std::invalid_argument{"the file is over " + std::to_string(max_size) + " bytes"};
   return text;
 }
 
