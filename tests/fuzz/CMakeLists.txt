@@ -7,7 +7,7 @@ foreach(library netcore walk_rules)
   target_compile_options(${library} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
 endforeach()
 
-add_library(fuzz_support STATIC script.cpp scenes.cpp)
+add_library(fuzz_support STATIC scenes.cpp)
 target_include_directories(fuzz_support PUBLIC .. "${PROJECT_SOURCE_DIR}/netcore/src")
 target_link_libraries(fuzz_support PUBLIC netcore::netcore walk_rules test_support)
 

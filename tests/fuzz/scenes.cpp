@@ -12,6 +12,8 @@ namespace {
 
 using netcore::Mode;
 using netcore::Time;
+using test_support::beat;
+using test_support::recording;
 using walk::Walk;
 using TransportPtr = std::unique_ptr<netcore::Transport>;
 

@@ -4,10 +4,13 @@
 
 #include <vector>
 
-#include "fuzz/script.hpp"
+#include "support/script.hpp"
 
 namespace fuzz {
 
+using netcore::Bytes;
+using netcore::ByteView;
+using test_support::ScriptedTransport;
 using End = ScriptedTransport::End;
 
 /// Runs a real Server, or a real Client, on one input. An exception that leaves either is a finding.

@@ -1,4 +1,4 @@
-// All that one end of a match hears, as bytes that a fuzzer can change.
+// All that one end of a match hears, as bytes that a test can keep and a fuzzer can change.
 //
 // Each step starts with a byte that gives its kind and one of four links. A message goes on with its length, in two
 // bytes, and its content. Any bytes at all are a script.
@@ -13,7 +13,7 @@
 
 #include "netcore/transport.hpp"
 
-namespace fuzz {
+namespace test_support {
 
 using netcore::Bytes;
 using netcore::ByteView;
@@ -74,4 +74,4 @@ class ScriptedTransport : public netcore::Transport {
   Bytes message_;
 };
 
-}  // namespace fuzz
+}  // namespace test_support

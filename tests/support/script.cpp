@@ -1,4 +1,4 @@
-#include "fuzz/script.hpp"
+#include "support/script.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -6,7 +6,7 @@
 
 #include "support/forwarding_transport.hpp"
 
-namespace fuzz {
+namespace test_support {
 namespace {
 
 using netcore::Channel;
@@ -35,7 +35,7 @@ std::size_t take_number(ByteView& bytes, std::size_t width) {
   return number;
 }
 
-class Recorder : public test_support::ForwardingTransport {
+class Recorder : public ForwardingTransport {
  public:
   Recorder(std::unique_ptr<Transport> inner, Bytes& script) : ForwardingTransport{std::move(inner)}, script_{script} {}
 
@@ -144,4 +144,4 @@ void ScriptedTransport::send(LinkId /*link*/, Channel channel, ByteView message)
   if (message.size() > largest_on(channel)) throw std::length_error{"the message is too large for its channel"};
 }
 
-}  // namespace fuzz
+}  // namespace test_support
