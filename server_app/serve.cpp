@@ -45,7 +45,7 @@ void host(netcore::Server& server, const LobbyConfig& lobby) {
     if (auto resumed = server.any_room(name)) {
       resumed->set_options(standing);
     } else {
-      server.open_room(name, {}, standing);
+      server.open_room<walk::Walk>(name, {.options = standing});
     }
   }
 }

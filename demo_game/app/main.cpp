@@ -21,7 +21,7 @@ struct Flags {
   std::string map;
   int players = 1;
   bool host = false;
-  bool watch = false;
+  bool spectate = false;
   bool list = false;
   std::optional<int> port;
   std::optional<netcore::Duration> seconds;
@@ -41,7 +41,7 @@ void add_flags(CLI::App& cli, Flags& flags) {
              "The mode to start in; both by default");
   auto* players = cli.add_option("--players", flags.players, "Players on this machine")
                       ->check(CLI::Range(1, static_cast<int>(netcore::max_local_seats)));
-  cli.add_flag("--watch", flags.watch, "Take no seat")->excludes(players);
+  cli.add_flag("--spectate", flags.spectate, "Take no seat")->excludes(players);
   cli.add_flag("--list", flags.list, "Print the LAN's servers and exit");
 
   cli.add_flag("--host", flags.host, "Let the LAN join the built-in server")->excludes(connect);
@@ -59,7 +59,8 @@ void add_flags(CLI::App& cli, Flags& flags) {
       ->delimiter('x')
       ->expected(2)
       ->type_name("WxH")
-      ->check(CLI::Range(540, 7680));
+      ->check(CLI::Range(960, 7680).application_index(0))
+      ->check(CLI::Range(540, 7680).application_index(1));
   cli.add_flag("--full-screen", flags.app.full_screen, "Start in full screen");
   cli.add_flag("--autoplay", flags.app.autoplay, "Let a bot steer your walker");
   add_seconds(cli, "--seconds", flags.seconds, "Quit after this long, and print the overlay's figures");
@@ -101,7 +102,7 @@ AppOptions options_from(const Flags& flags) {
   if (flags.port) plan.port = static_cast<std::uint16_t>(*flags.port);
   if (!flags.map.empty()) plan.settings.map = load_map(flags.map);
   plan.room = flags.room;
-  plan.names = seat_names(options.preferences.name, flags.watch ? 0 : flags.players);
+  plan.names = seat_names(options.preferences.name, flags.spectate ? 0 : flags.players);
   return options;
 }
 

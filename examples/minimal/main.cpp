@@ -49,8 +49,7 @@ int total_distance(const netcore::World<Race>* world) {
 int main() {
   netcore::Server server{{.bind = "127.0.0.1", .port = 0}};
   server.host(Race{});
-  server.open_room("main");
-  const netcore::RoomHandle<Race> room = server.room<Race>("main").value();
+  const netcore::RoomHandle<Race> room = server.open_room<Race>("main");
 
   const std::string address = to_string(server.address());
   netcore::Client<Race> hare{{.address = address, .mode = netcore::Mode::frame}};

@@ -9,7 +9,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view room_name = "main";
 constexpr int most_chests = 30;
 constexpr int ticks_between_saves = 10 * tick_rate;
 
@@ -56,8 +55,9 @@ std::optional<std::string> Accounts::sample(const std::string& ticket) {
   return std::nullopt;
 }
 
-// If other rules have run since these did, the world of these has old copies of the characters.
-void Keeper::forget_outdated_world() {
+void Keeper::prepare_folder() {
+  fs::create_directories(folder_ / "characters");
+  // If other rules have run since these did, the world of these has old copies of the characters.
   const fs::path marker = folder_ / "last-world";
   const netcore::Bytes ours = netcore::to_bytes(world_file_.filename().string());
   if (fs::exists(marker) && read_file(marker) != ours) {
@@ -67,25 +67,18 @@ void Keeper::forget_outdated_world() {
   write_file(marker, ours);
 }
 
-std::string Keeper::open_room() {
-  fs::create_directories(folder_ / "characters");
-  forget_outdated_world();
-  try {
-    if (!server_.any_room(room_name)) {
-      server_.open_room(room_name, fs::exists(world_file_) ? read_file(world_file_) : netcore::Bytes{});
-    }
-  } catch (const netcore::DecodeError& error) {
-    throw std::invalid_argument{world_file_.string() + ": " + error.what()};
-  }
-  return std::string{room_name};
+netcore::Bytes Keeper::saved_world() const {
+  return fs::exists(world_file_) ? read_file(world_file_) : netcore::Bytes{};
 }
 
 void Keeper::update(netcore::Time now) {
   while (const auto event = server_.poll()) {
-    if (event->kind == netcore::ServerEvent::Kind::join_requested) {
+    if (event->kind != netcore::ServerEvent::Kind::join_requested) {
+      if (log) log(*event);
+    } else if (event->seats > 1) {
+      server_.refuse(event->request, "a ticket is for one seat");
+    } else {
       look_ups_.push_back({event->request, event->text, now});
-    } else if (log) {
-      log(*event);
     }
   }
   const netcore::Tick tick = room_.world().tick();
@@ -117,11 +110,11 @@ void Keeper::answer(const LookUp& look_up) {
   for (const auto& [id, entity] : room_.world().entities()) {
     const auto* character = std::get_if<Character>(&entity);
     if (!character || character->account != *account) continue;
-    server_.admit(look_up.request, *character, id.spawner);
+    server_.admit<Zone>(look_up.request, *character, id.spawner);
     return;
   }
   try {
-    server_.admit(look_up.request, load(*account));
+    server_.admit<Zone>(look_up.request, load(*account));
   } catch (const netcore::DecodeError& error) {
     server_.refuse(look_up.request, std::string{"the saved character is damaged: "} + error.what());
   }

@@ -6,7 +6,9 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <stdexcept>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "zone/server_rules.hpp"
@@ -32,7 +34,7 @@ class Keeper {
         accounts_{std::move(accounts)},
         folder_{std::move(folder)},
         world_file_{folder_ / ("world-" + std::to_string(Rules::id.version))},
-        room_{server.room<Rules>(open_room()).value()} {}
+        room_{open_room<Rules>()} {}
 
   /// Call it after each update of the server. Throws std::runtime_error if it cannot save.
   void update(netcore::Time now);
@@ -49,8 +51,21 @@ class Keeper {
     netcore::Time asked_at;
   };
 
-  void forget_outdated_world();
-  std::string open_room();
+  static constexpr std::string_view room_name = "main";
+
+  template <class Rules>
+  netcore::RoomHandle<Zone> open_room() {
+    prepare_folder();
+    if (auto resumed = server_.room<Rules>(room_name)) return *resumed;
+    try {
+      return server_.open_room<Rules>(room_name, {.saved = saved_world()});
+    } catch (const netcore::DecodeError& error) {
+      throw std::invalid_argument{world_file_.string() + ": " + error.what()};
+    }
+  }
+
+  void prepare_folder();
+  [[nodiscard]] netcore::Bytes saved_world() const;
   void save_leavers();
   void answer(const LookUp& look_up);
   void drop_chest();

@@ -2,12 +2,12 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <filesystem>
 
 #include <imgui.h>
 #include <netcore/overlay.hpp>
 #include <netcore/testing/match.hpp>
 
-#include "app/platform/preferences.hpp"
 #include "rules/walk.hpp"
 #include "support/programs.hpp"
 
@@ -54,8 +54,8 @@ TEST_F(ReleasedOverlay, EachPanelDrawsAlone) {
   EXPECT_TRUE(takes_space([&] { overlay.draw_summary(client, Feed::frame); }));
   EXPECT_TRUE(takes_space([&] { EXPECT_FALSE(overlay.draw_link(link)); }));
   EXPECT_TRUE(takes_space([&] { overlay.draw_prediction(client); }));
-  EXPECT_TRUE(takes_space([&] { Overlay::draw_timeline(client); }));
-  EXPECT_TRUE(takes_space([&] { Overlay::draw_rejoin(client); }));
+  EXPECT_TRUE(takes_space([&] { overlay.draw_timeline(client); }));
+  EXPECT_TRUE(takes_space([&] { overlay.draw_rejoin(client); }));
   EXPECT_TRUE(takes_space([&] { overlay.draw_desync(client); }));
   EXPECT_TRUE(takes_space([&] { overlay.draw_planner(); }));
   EXPECT_FALSE(overlay.draw_window(client) || overlay.draw_window(client, &link));
@@ -85,20 +85,33 @@ TEST(ReleasedDemo, Flags) {
   run({"--connect",  server.address(), "--no-encryption", "--room",     "den",     "--name", "digger",
        "--password", "gate",           "--room-password", "lock",       "--mode",  "frame",  "--players",
        "2",          "--autoplay",     "--record",        "den.replay", "--trace", "trace"});
+  for (const std::string key : {"ms", "mode", "panes", "frame", "tick", "me", "others", "screen", "listed"}) {
+    EXPECT_THAT(read_file(folder.file("trace")), HasSubstr('"' + key + '"'));
+  }
   run({"--replay", "den.replay", "--full-screen", "--seconds", "0.2"});
-  run({"--watch", "--port", "0", "--bots", "1", "--map", "ring", "--size", "800x600", "--seconds", "0.2",
+  run({"--spectate", "--port", "0", "--bots", "1", "--map", "ring", "--size", "960x540", "--seconds", "0.2",
        "--screenshot", "ring.png"});
   EXPECT_THAT(read_file(folder.file("ring.png")), HasSubstr("PNG"));
 }
 
-TEST(ReleasedDemo, ArenaOpensItsWindow) {
+TEST(ReleasedDemo, ArenaOpensItsWindowAloneAndOnAServer) {
   Process arena{{program("example-arena"), "--state", "--seconds", "2"}, {{"SDL_VIDEODRIVER", "dummy"}}};
+  Process server{{program("example-arena"), "--serve", "--bind", "127.0.0.1", "--port", "0", "--seconds", "120"}};
+  const std::string line = server.wait_for_output("listening on ");
+  Process guest{{program("example-arena"), "--connect", line.substr(line.rfind(' ') + 1), "--seconds", "2"},
+                {{"SDL_VIDEODRIVER", "dummy"}}};
   EXPECT_EQ(arena.wait(), 0) << arena.errors();
+  EXPECT_EQ(guest.wait(), 0) << guest.errors();
 }
 
 TEST(ReleasedDemo, ItsSettingsFileOpens) {
-  EXPECT_EQ(walk::load_preferences(source_file("tests/release/samples/1.0/settings.conf")),
-            (walk::Preferences{.name = "玩家一", .last_server = "192.168.1.20:7777"}));
+  const TempDir config;
+  std::filesystem::create_directory(config.file("netcore-walk"));
+  config.write("netcore-walk/settings.conf", read_file(source_file("tests/release/samples/1.0/settings.conf")));
+  RunningServer server;
+  const Process demo{{program("walk-demo"), "--connect", server.address(), "--encryption", "--seconds", "120"},
+                     {{"SDL_VIDEODRIVER", "dummy"}, {"SDL_AUDIODRIVER", "dummy"}, {"XDG_CONFIG_HOME", config.path()}}};
+  EXPECT_THAT(server.wait_for_error("player_joined"), HasSubstr("玩家一"));
 }
 
 }  // namespace

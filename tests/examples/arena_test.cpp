@@ -24,7 +24,7 @@ class Fight : public netcore::testing::Match<Arena> {
       while (const auto event = host.poll()) {
         if (event->kind == netcore::ServerEvent::Kind::room_finished) result = world().shared;
         if (event->kind != netcore::ServerEvent::Kind::join_requested) continue;
-        host.admit(event->request, Pouch{rounds.at((size() - 1) % rounds.size())});
+        host.admit<Arena>(event->request, Pouch{rounds.at((size() - 1) % rounds.size())});
       }
     });
     drive([this](std::size_t index, Client& player) { player.set_input(inputs.at(index)); });

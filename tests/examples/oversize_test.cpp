@@ -35,7 +35,7 @@ TEST(Oversize, AWorldClosesItsRoomWithTheReason) {
   netcore::MemoryNetwork network;
   netcore::Server server{{.encrypt = false}, network.listen({1, netcore::default_port})};
   server.host(Hoard{});
-  server.open_room("main");
+  server.open_room<Hoard>("main");
   netcore::Client<Hoard> client{
       {.address = to_string(server.address()), .tuning = {.predict = false}, .encrypt = false}, {}, network.open()};
 

@@ -178,7 +178,7 @@ TEST_F(ZoneTest, ACharacterSurvivesAChangeOfRulesVersion) {
   EXPECT_EQ(outdated.why_out().value().reason, Reason::version_mismatch);
   ASSERT_EQ(updated.status(), netcore::Status::playing);
   EXPECT_EQ(*character_of(server.room<NextRules>("main")->world(), updated.player()), red);
-  EXPECT_THAT([&] { server.open_room("old", old_world); },
+  EXPECT_THAT([&] { server.open_room<NextRules>("old", {.saved = old_world}); },
               ThrowsMessage<netcore::DecodeError>(HasSubstr("saved by \"zone\" version 1")));
 }
 
@@ -189,10 +189,19 @@ TEST_F(ZoneTest, ASavedWorldThatIsDamagedAnywhereIsRefused) {
   for (std::size_t offset = 0; offset + 1 < saved.size(); ++offset) {
     netcore::Bytes damaged = saved;
     damaged[offset] ^= std::byte{4};
-    EXPECT_THROW(match.server().open_room("copy", damaged), netcore::DecodeError) << offset;
-    EXPECT_THROW(match.server().open_room("copy", netcore::ByteView{saved}.first(offset + 1)), netcore::DecodeError);
+    EXPECT_THROW(match.server().open_room<Zone>("copy", {.saved = damaged}), netcore::DecodeError) << offset;
+    EXPECT_THROW(match.server().open_room<Zone>("copy", {.saved = netcore::ByteView{saved}.first(offset + 1)}),
+                 netcore::DecodeError);
   }
-  EXPECT_TRUE(match.server().open_room("copy", saved).is_open());
+  EXPECT_TRUE(match.server().open_room<Zone>("copy", {.saved = saved}).is_open());
+}
+
+TEST_F(ZoneTest, OneTicketBuysOneSeat) {
+  netcore::ClientOptions options = match.client_options();
+  options.join = {.names = {"one", "two"}, .ticket = "red-ticket"};
+  const std::size_t couch = match.add_client(options);
+  match.run(2s);
+  EXPECT_EQ(match.client(couch).why_out().value().text, "a ticket is for one seat");
 }
 
 TEST_F(ZoneTest, TwoMachinesWithOneTicketGetOneCharacter) {

@@ -25,7 +25,7 @@ void write_seeds(const std::vector<fuzz::Bytes>& seeds, const std::filesystem::p
 std::vector<fuzz::Bytes> stored_files() {
   netcore::Server server{{.seed = 1}, netcore::MemoryNetwork{}.listen({1, 1})};
   server.host(walk::Walk{});
-  std::vector<fuzz::Bytes> files{server.open_room("main").save()};
+  std::vector<fuzz::Bytes> files{server.open_room<walk::Walk>("main").save()};
   for (const std::string name : {"data/server.key", "bots.seats", "settings.conf"}) {
     const std::string text = test_support::read_file(test_support::source_file("tests/release/samples/1.0/" + name));
     const netcore::ByteView bytes = std::as_bytes(std::span{text});

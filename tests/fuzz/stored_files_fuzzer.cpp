@@ -10,6 +10,7 @@
 #include "server/saved_world.hpp"
 #include "support/files.hpp"
 #include "tools/bots/seat_file.hpp"
+#include "world/keyframe.hpp"
 
 namespace {
 
@@ -27,16 +28,18 @@ void check(const std::string& content, Read read) {
   }
 }
 
+void open_saved_world(ByteView bytes) {
+  static const CompiledRules rules = make_rules(walk::Walk{});
+  const detail::SavedWorld saved = detail::import_world(rules->id(), bytes);
+  load_world(*rules, detail::RoomInfo{.settings = saved.settings}, saved.keyframe);
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const CompiledRules rules = make_rules(walk::Walk{});
-  static const detail::RoomInfo room{.game = std::string{walk::Walk::id.name},
-                                     .game_version = walk::Walk::id.version,
-                                     .settings = to_bytes(walk::Walk::Settings{})};
   const std::string content(data, data + size);
-  check<DecodeError>(
-      content, [&](const std::string& /*path*/) { import_world(*rules, room, std::as_bytes(std::span{content})); });
+  check<DecodeError>(content,
+                     [&](const std::string& /*path*/) { open_saved_world(std::as_bytes(std::span{content})); });
   check<std::runtime_error>(content, [](const std::string& path) { detail::load_or_make_key(path, nullptr); });
   check<std::invalid_argument>(content, [](const std::string& path) { const walk::bots::SeatFile seats{path}; });
   check<std::runtime_error>(content, [](const std::string& path) { walk::load_preferences(path); });

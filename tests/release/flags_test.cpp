@@ -66,12 +66,14 @@ TEST_F(ReleasedFlags, AServerItsBotsAndTheirReplays) {
                           " --encryption --room den --name digger --count 4 --per-room 2 --mode both "
                           "--join history --seed 3 --seat seats --trace trace --record bot.replay");
   ASSERT_TRUE(eventually([&] { return lines_of(read_file(folder.file("trace"))).size() > 400; })) << players.errors();
-  Process watcher = start(bots + " --room den-0 --spectate --switch-every 1 --load --seconds 120 --trace watched");
+  Process watcher =
+      start(bots + " --room den-0 --spectate --join keyframe --switch-every 1 --load --seconds 120 --trace watched");
   EXPECT_TRUE(eventually([&] { return !read_file(folder.file("watched")).empty(); })) << watcher.errors();
   EXPECT_EQ(watcher.stop(), 0);
   EXPECT_EQ(players.stop(), 0);
   expect_keys(read_file(folder.file("trace")), {"ms", "room", "player", "feed", "tick", "walkers"});
-  expect_keys(players.output(), {"bots", "joined", "desyncs", "reconnects", "ticks_confirmed", "inputs_late_percent"});
+  expect_keys(players.output(), {"bots", "joined", "desyncs", "reconnects", "ticks_confirmed", "inputs_late_percent",
+                                 "failed", "seconds", "corrections", "bytes_sent", "bytes_received"});
   EXPECT_EQ(server.stop(), 0);
 
   EXPECT_THAT(output_of("walk-replay info bot.replay --json"), HasSubstr("\"ticks\""));
@@ -104,6 +106,8 @@ TEST_F(ReleasedFlags, ThePlanner) {
       "netcore-server plan --input-bytes 2 --players 3 --tick-rate 10 --rooms 5 --lobbies 7 --round-trip 50 "
       "--changes 4 --in-sight 2 --delta-bytes 9 --json";
   EXPECT_THAT(output_of(plan + " --encryption"), testing::ContainsRegex("\"input_bytes_per_second\": ?2100"));
+  expect_keys(output_of(plan), {"players", "textbook", "frame", "state", "both", "player", "total", "up", "down",
+                                "bytes_per_second", "megabytes_per_second", "megabits_per_second"});
   EXPECT_NE(output_of(plan + " --no-encryption"), output_of(plan));
 }
 

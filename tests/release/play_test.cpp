@@ -48,6 +48,10 @@ const RoomOptions rooms{.tick_rate = 30,
 const Tuning tuning{
     .predict = true, .predict_others = true, .interpolate = true, .input_delay = 1, .reliable_live = false};
 
+struct Quarry : Mine {
+  static constexpr GameId id{"quarry", 1};
+};
+
 TEST(ReleasedOptions, AllOfThemAtOnce) {
   const test_support::TempDir folder;
   MemoryNetwork network;
@@ -71,7 +75,7 @@ TEST(ReleasedOptions, AllOfThemAtOnce) {
                          .tokens = {},
                          .room_password = "lock",
                          .ticket = "ticket",
-                         .open = JoinOptions::Open::always,
+                         .open = JoinOptions::Open::as_creator,
                          .wishes = RoomWishes{.size = 4, .tick_rate = 20, .modes = Mode::both, .input_wait = 0ms},
                          .settings = {}};
   Client<Mine> client{ClientOptions{.address = to_string(server.address()),
@@ -100,8 +104,9 @@ TEST(ReleasedOptions, AllOfThemAtOnce) {
     while (const std::optional<ServerEvent> event = server.poll()) {
       if (event->kind != Kind::join_requested) continue;
       EXPECT_EQ(event->room + ' ' + event->name + ' ' + event->text, "deep/shaft left ticket");
-      EXPECT_THROW(server.admit(event->request, std::string{"no number"}), std::invalid_argument);
-      EXPECT_EQ(server.admit(JoinRequest{event->request}, Mine::Profile{40}, PlayerId{}), PlayerId{1});
+      EXPECT_EQ(std::tuple(event->seats, event->address.has_value()), std::tuple(2, true));
+      EXPECT_THROW(server.admit<Quarry>(event->request, 40), std::invalid_argument);
+      EXPECT_EQ(server.admit<Mine>(JoinRequest{event->request}, 40, PlayerId{}), PlayerId{1});
     }
   }
   ASSERT_EQ(client.status(), Status::playing);
@@ -207,7 +212,7 @@ TEST_F(Released, ADesyncIsNamed) {
 }
 
 TEST_F(Released, ClientsMoveBetweenRooms) {
-  client.join({.room = "mine", .open = JoinOptions::Open::always});
+  client.join({.room = "mine", .open = JoinOptions::Open::as_creator});
   match.run(1s);
   other.join({.room = "mine", .open = JoinOptions::Open::never});
   AnyClient& watcher = match.client(match.add_spectator(Mode::state));
@@ -240,9 +245,12 @@ TEST_F(Released, TheServersProgramRunsItsRooms) {
   EXPECT_EQ(std::tuple(leaver.player.id, leaver.entities.at(0).id), std::tuple(kicked, miner_of(kicked)));
   EXPECT_THAT(match.server_events(), Contains(Field(&ServerEvent::player, kicked)));
 
-  AnyRoom copy = server.open_room("copy", room.save(), rooms);
-  copy.set_options({.size = 2});
-  EXPECT_EQ(server.any_room("copy")->listing().size, 2);
+  AnyRoom copy =
+      server.open_room<Mine>("copy", RoomSetup<Mine>{.settings = {}, .options = rooms, .saved = room.save()});
+  RoomOptions options = copy.options();
+  options.size = 2;
+  copy.set_options(options);
+  EXPECT_EQ(std::tuple(server.any_room("copy")->listing().size, copy.options().spectators), std::tuple(2, 1));
   EXPECT_EQ(server.room<Mine>("copy")->world().players().size(), 1U);
   copy.close("done");
   EXPECT_FALSE(copy.is_open());
@@ -251,6 +259,64 @@ TEST_F(Released, TheServersProgramRunsItsRooms) {
   match.run(1s);
   EXPECT_TRUE(server.stopped());
   EXPECT_EQ(match.notices<notice::Out>(0).at(0).text, "night");
+}
+
+TEST_F(Released, ARoomHasSettingsOfItsOwn) {
+  Server& server = match.server();
+  const Bytes saved = server.open_room<Mine>("dim", {.settings = 3}).save();
+  EXPECT_EQ(server.open_room<Mine>("same", {.saved = saved}).world().settings(), 3);
+  EXPECT_EQ(server.open_room<Mine>("lit", {.settings = 30, .saved = saved}).world().settings(), 30);
+  EXPECT_EQ(server.open_room<Mine>("plain").world().settings(), sight);
+
+  client.join({.room = "dim"});
+  match.run(1s);
+  for (const Feed feed : {Feed::frame, Feed::state}) EXPECT_EQ(client.confirmed(feed)->settings(), 3);
+}
+
+TEST_F(Released, ABareNameIsInTheLobbyOfItsGame) {
+  Server& server = match.server();
+  EXPECT_THROW(server.open_room<Quarry>("pit"), std::invalid_argument);
+  server.host(Quarry{}, sight, {.name = "quarries"});
+  EXPECT_EQ(server.open_room<Quarry>("pit").listing().name, "quarries/pit");
+  EXPECT_TRUE(server.room<Quarry>("pit"));
+}
+
+TEST_F(Released, TokensGiveTheSeatsToAnotherClient) {
+  ClientOptions options = match.client_options();
+  options.join->tokens = client.tokens();
+  const PlayerId player = client.player();
+  const std::size_t heir = match.add_client(options);
+  match.run(1s);
+  EXPECT_EQ(match.client(heir).player(), player);
+}
+
+TEST(ReleasedRelays, TakeTheSettingsOfWhoOpensTheRoomAlsoAfterMoves) {
+  MemoryNetwork network;
+  Server built{{}, network.listen(resolve("127.0.0.1"))};
+  built.host_relay({.name = "any", .review_joins = true});
+  Server server = std::move(built);
+  std::vector<Client<Mine>> clients;
+  clients.emplace_back(ClientOptions{}, Mine{}, network.open());
+  clients[0] = Client<Mine>{{.join = JoinOptions{.settings = to_bytes(sight)}, .replay_file = "/"}, {}, network.open()};
+
+  std::string warning;
+  for (Time time; time < Time{1s}; time += 5ms) {
+    clients[0].update(time);
+    server.update(time);
+    if (const auto event = server.poll(); event && event->kind == Kind::join_requested) server.admit(event->request);
+    if (const auto next = clients[0].poll(); next && std::holds_alternative<notice::Warning>(*next)) {
+      warning = std::get<notice::Warning>(*next).text;
+    }
+  }
+  ASSERT_EQ(clients[0].status(), Status::playing);
+  EXPECT_EQ(clients[0].confirmed()->settings(), sight);
+  const auto& [id, miner] = clients[0].confirmed()->entities()[0];
+  EXPECT_EQ(std::tuple(id, miner.ore), std::tuple(miner_of(clients[0].player()), 0));
+  EXPECT_NE(warning, "") << "a folder cannot be a replay";
+
+  Match<Mine> match{{.relay = true}, sight};
+  EXPECT_TRUE(match.settle());
+  EXPECT_THROW(std::ignore = match.room(), std::invalid_argument);
 }
 
 TEST(ReleasedReviews, AreRefusedByTheProgramOrByTime) {
@@ -274,7 +340,7 @@ struct KeptFromClients : Mine {
 
 TEST(ReleasedDerivedGames, HaveTheWorldOfTheirBase) {
   static_assert(std::is_same_v<decltype(std::declval<Client<KeptFromClients>>().view()), const World<Mine>*>);
-  static_assert(std::is_same_v<Match<KeptFromClients>::Game, Mine>);
+  static_assert(std::is_same_v<Match<KeptFromClients>::Game, Mine> && std::is_same_v<GameOf<KeptFromClients>, Mine>);
   Match<KeptFromClients> match{{.players = 2, .mode = Mode::state}, sight};
   match.run(1s);
   EXPECT_EQ(match.server().room<KeptFromClients>("main")->world().entities().size(), 2U);

@@ -63,12 +63,12 @@ TEST_F(Samples, TheReplayOfADesyncNamesItsField) {
 
 TEST_F(Samples, ASavedWorldOpensARoom) {
   const std::string saved = read_file(folder.file("mine.world"));
-  Match<Mine> match{{.players = 0}, sight};
-  match.server().open_room("main", std::as_bytes(std::span{saved}));
+  Match<Mine> match{{.players = 0}};
+  match.server().open_room<Mine>("main", {.saved = std::as_bytes(std::span{saved})});
 
   const World<Mine>& world = match.world();
   EXPECT_EQ(std::tuple(world.shared.news, world.players().size()), std::tuple("server: pile", 2U));
-  EXPECT_EQ(world.find({PlayerId{}, 1})->ore, 5);
+  EXPECT_EQ(std::tuple(world.find({PlayerId{}, 1})->ore, world.settings()), std::tuple(5, sight));
 }
 
 TEST_F(Samples, AZoneKeepsItsCharacters) {

@@ -100,7 +100,7 @@ TEST(ReleasedTransports, EnetBehindTheLinkSimulator) {
 
 // An update would broadcast, so only the tests in network namespaces make one.
 TEST(ReleasedTransports, Discovery) {
-  static_assert(std::is_invocable_v<decltype(&Discovery::update), Discovery&, Time>);
+  static_assert(requires(Discovery discovery) { discovery.update(Time{}); });
   EXPECT_TRUE(Discovery{}.servers().empty());
   static_assert(requires(FoundServer found) {
     std::tie(found.address, found.name, found.game, found.players, found.max_players, found.ping);

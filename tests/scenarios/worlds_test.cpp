@@ -253,7 +253,7 @@ struct DotsWithNoTurns : Dots {
 TEST(Turns, OutOfSightAreNotToldToOneWhoWithholdsAcknowledgements) {
   const auto is_told = [](Duration until_the_turn) {
     Match<Dots> match{{.players = 0}};
-    match.server().open_room("main");
+    match.server().open_room<Dots>("main");
     match.room().submit({Order::spawn, {}, 4});
     match.run(100ms);
     match.room().submit({Order::push, stray(1), Dots::speed});

@@ -16,7 +16,7 @@ TEST_F(Rooms, EachLobbyHasItsOwnDefaultsAndABareNameIsInTheFirst) {
 }
 
 TEST_F(Rooms, AClientInNoRoomCanListThemAndThenJoin) {
-  join({.room = "den", .room_password = "sesame", .open = Open::always, .wishes = {.size = 3}});
+  join({.room = "den", .room_password = "sesame", .open = Open::as_creator, .wishes = {.size = 3}});
   AnyClient& browser = connect(std::nullopt);
   browser.list_lobbies();
   match->run(10s);
@@ -42,8 +42,8 @@ TEST_F(Rooms, ALateJoinOnAnOlderLinkDoesNotEvictItsSuccessor) {
 
 TEST_F(Rooms, OpeningAndNotOpeningCanBeInsistedOn) {
   expect_out(join({.open = Open::never}), Reason::no_such_room, "default/main");
-  expect_in(join({.open = Open::always}), "default/main");
-  expect_out(join({.open = Open::always}), Reason::room_exists, "default/main");
+  expect_in(join({.open = Open::as_creator}), "default/main");
+  expect_out(join({.open = Open::as_creator}), Reason::room_exists, "default/main");
 }
 
 TEST_F(Rooms, QuickJoinFillsOneRoomAndThenOpensAnother) {
@@ -83,7 +83,7 @@ TEST_F(Rooms, OneConnectionHoldsSeveralSeatsAndKeepsThemAcrossAnOutage) {
 }
 
 TEST_F(Rooms, OnlyTheCreatorKicksAndSwitchesEveryone) {
-  AnyClient& creator = join({.open = Open::always});
+  AnyClient& creator = join({.open = Open::as_creator});
   AnyClient& guest = join();
   EXPECT_TRUE(creator.is_creator());
   guest.kick(creator.player());
@@ -177,15 +177,15 @@ TEST_F(Rooms, ARoomThatResumesTakesItsLobbysNewOptions) {
   {
     Server before{{.data_dir = data.path()}, MemoryNetwork{}.listen({1, 1})};
     before.host(Tally{});
-    before.open_room("main", {}, RoomOptions{.tick_rate = 30, .room_expiry = std::nullopt});
+    before.open_room<Tally>("main", {.options = RoomOptions{.tick_rate = 30, .room_expiry = std::nullopt}});
   }
   start({.lobby = {.rooms = {.modes = Mode::state, .password = "new"}}, .server = {.data_dir = data.path()}});
   EXPECT_EQ(match->room().listing().tick_rate, 30);
   expect_out(join({}, Mode::state), Reason::wrong_password, "default/main");
   expect_out(join({.room_password = "new"}), Reason::mode_forbidden, "only allows state");
 
-  match->room().set_options({.room_expiry = 3s});
-  AnyClient& guest = join();
+  match->room().set_options({.modes = Mode::state, .room_expiry = 3s});
+  AnyClient& guest = join({.room_password = "new"}, Mode::state);
   expect_in(guest, "default/main");
   guest.leave();
   match->run(4s);

@@ -1,5 +1,6 @@
 // Who is let in, and what stays secret on the way.
 #include "rooms.hpp"
+#include "support/forwarding_transport.hpp"
 #include "wire/bits.hpp"
 
 namespace server_test {
@@ -36,6 +37,67 @@ TEST(Mismatch, OfTypesUnderOneVersionIsNamedInEachFeed) {
     }));
     expect_out(client, Reason::version_mismatch, "without raising its version");
   }
+}
+
+TEST(Transports, OneThatGivesTwoLinksTheSameIdIsNamed) {
+  struct Stutterer : test_support::ForwardingTransport {
+    using ForwardingTransport::ForwardingTransport;
+    std::optional<TransportEvent> poll() override {
+      if (left-- <= 0) return std::nullopt;
+      return TransportEvent{.kind = TransportEvent::Kind::connected, .link = LinkId{1}};
+    }
+    int left = 2;
+  };
+
+  for (const bool encrypt : {false, true}) {
+    Server server{{.encrypt = encrypt}, std::make_unique<Stutterer>(MemoryNetwork{}.listen({1, 1}))};
+    EXPECT_THAT([&] { server.update({}); }, ::testing::ThrowsMessage<std::logic_error>(HasSubstr("same id")));
+  }
+}
+
+struct TallyWithItsOwnReferee : Tally {
+  static void referee(World<Tally>& world, const Frame<Tally>& /*frame*/) { world.shared.value = 0; }
+};
+
+struct TallyWithItsOwnCheck : Tally {
+  static bool allows(const World<Tally>& /*world*/, PlayerId /*player*/, const Command& /*command*/) { return false; }
+};
+
+struct NextTally : TallyWithItsOwnReferee {
+  static constexpr GameId id{"tally", 2};
+};
+
+TEST(Secrets, ARefereeThatClientsLackCannotBeHostedWithTheFrameFeed) {
+  Server server{{}, MemoryNetwork{}.listen({1, 1})};
+  EXPECT_THAT([&] { server.host(TallyWithItsOwnReferee{}); },
+              ::testing::ThrowsMessage<std::invalid_argument>(HasSubstr("Mode::state")));
+  server.host(TallyWithItsOwnReferee{}, {}, {.name = "secret", .rooms = {.modes = Mode::state}});
+  server.host(TallyWithItsOwnCheck{}, {}, {.name = "checked"});
+  server.host(NextTally{}, {}, {.name = "next"});
+  EXPECT_EQ(server.lobbies().size(), 3U);
+}
+
+TEST_F(Rooms, NoOptionsOpenAFeedThatTheLobbyForbids) {
+  start({.lobby = {.rooms = {.modes = Mode::state}}});
+  const auto is_refused = ::testing::ThrowsMessage<std::invalid_argument>(HasSubstr("only allows state"));
+  EXPECT_THAT([&] { match->server().open_room<Tally>("main", {.options = RoomOptions{.size = 2}}); }, is_refused);
+  AnyRoom room = match->server().open_room<Tally>("main");
+  EXPECT_THAT([&] { room.set_options({.size = 2}); }, is_refused);
+  expect_out(join(), Reason::mode_forbidden, "only allows state");
+}
+
+TEST_F(Rooms, NewOptionsKeepThePasswordUnlessTheyHaveOne) {
+  join({.room_password = "sesame"});
+  RoomOptions options = match->room().options();
+  options.size = 3;
+  match->room().set_options(options);
+  expect_out(join(), Reason::wrong_password, "default/main");
+  expect_in(join({.room_password = "sesame"}), "default/main");
+
+  options.password = "barley";
+  match->room().set_options(options);
+  expect_out(join({.room_password = "sesame"}), Reason::wrong_password, "default/main");
+  expect_in(join({.room_password = "barley"}), "default/main");
 }
 
 TEST(Encryption, AWholeMatchShowsNoPasswordTokenOrName) {

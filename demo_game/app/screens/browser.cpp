@@ -142,7 +142,7 @@ void Browser::draw_rooms(Picture& picture) {
                                  "Room password", room_password_, "Create");
 
   if (row && !joining) session_->join(listed[*row].name, room_password_, Open::if_missing);
-  if (create && !joining) session_->join(new_room_, room_password_, Open::always);
+  if (create && !joining) session_->join(new_room_, room_password_, Open::as_creator);
   if (back) session_.reset();
 }
 

@@ -25,13 +25,13 @@ void Lab::draw(ImDrawList& canvas, const Rect& area, netcore::AnyClient& client,
   const UsingFace font{Face::small};
 
   if (section("Bad network", ImGuiTreeNodeFlags_DefaultOpen) && overlay.draw_link(link_)) route.set_conditions(link_);
-  if (section("Packet timeline")) netcore::Overlay::draw_timeline(client);
+  if (section("Packet timeline")) overlay.draw_timeline(client);
   if (section("Prediction")) {
     ImGui::Checkbox("Ghost where the server has me", &ghosts);
     overlay.draw_prediction(client);
   }
   if (section("Rejoin")) {
-    netcore::Overlay::draw_rejoin(client);
+    overlay.draw_rejoin(client);
     widgets::hint("The replay is slowed, so that you can watch it.");
   }
   if (section("Desync")) overlay.draw_desync(client);

@@ -42,11 +42,6 @@ struct Inspector;
 /// All of a client that does not depend on its game. It is not thread-safe.
 class AnyClient {
  public:
-  AnyClient(AnyClient&& other) noexcept;
-  AnyClient& operator=(AnyClient&& other) noexcept;
-  /// Seats stay reserved, as after a crash. Call `leave` first to free them.
-  ~AnyClient();
-
   /// Receives, steps, predicts and sends. Call it once a picture, and at least once a tick.
   void update(Time now);
   /// For a program with no picture to wait for: blocks until `update` has work, for at most `limit`.
@@ -92,7 +87,8 @@ class AnyClient {
   /// Whose sight a state spectator gets. By default, the first player's.
   void follow(PlayerId player);
 
-  /// Whether this client holds the seat of the room's creator, whom the server lets kick and switch everyone.
+  /// Whether this client holds the seat of the room's creator, who may kick and switch everyone: see
+  /// `JoinOptions::open`.
   [[nodiscard]] bool is_creator() const;
   void kick(PlayerId player);
   void switch_everyone(Mode mode);
@@ -109,6 +105,9 @@ class AnyClient {
   enum class Which : std::uint8_t { confirmed, predicted, view };
 
   AnyClient(std::shared_ptr<const detail::Rules> rules, ClientOptions options, std::unique_ptr<Transport> transport);
+  AnyClient(AnyClient&& other) noexcept;
+  AnyClient& operator=(AnyClient&& other) noexcept;
+  ~AnyClient();
 
   void set_packed_input(detail::Packed input, std::size_t seat);
   void queue_packed_input(detail::Packed input, std::size_t seat);
@@ -122,7 +121,8 @@ class AnyClient {
   std::unique_ptr<detail::ClientCore> core_;
 };
 
-/// A client of one game. Its worlds and events have the game's own types.
+/// A client of one game. Its worlds and events have the game's own types. It can be moved.
+/// Destroying it keeps its seats reserved, as a crash does: call `leave` first to free them.
 template <class Game>
 class Client : public AnyClient {
  public:
@@ -132,11 +132,13 @@ class Client : public AnyClient {
       : AnyClient{make_rules(std::move(game)), std::move(options), std::move(transport)} {}
 
   /// What the player holds from now on. Keep one Input alive and change it, so that its `Presses` keep counting.
+  /// Throws std::length_error past `max_input_size`, and std::out_of_range past `max_local_seats`.
   void set_input(const InputOf<Game>& input, std::size_t seat = 0) {
     set_packed_input(detail::pack_bits(detail::saver(input)), seat);
   }
 
   /// An input for exactly one tick, after those queued before: `while (client.inputs_due(now) > 0) queue_input(…)`.
+  /// Throws as `set_input` does, and std::length_error with 1,024 queued.
   void queue_input(const InputOf<Game>& input, std::size_t seat = 0) {
     queue_packed_input(detail::pack_bits(detail::saver(input)), seat);
   }
@@ -157,9 +159,8 @@ class Client : public AnyClient {
     return std::nullopt;
   }
 
-  // Each world is null until its feed has a base, and valid until the next call that is not const.
-
   /// What to draw: my entities predicted, others interpolated, corrections fading out.
+  /// This world and the next two are null until their feed has a base, and valid until the next call that is not const.
   [[nodiscard]] const WorldOf<Game>* view(std::optional<Feed> feed = {}) const { return get(Which::view, feed); }
   /// The confirmed world, stepped through my inputs and commands that the server has not confirmed yet.
   [[nodiscard]] const WorldOf<Game>* predicted(std::optional<Feed> feed = {}) const {
@@ -172,7 +173,7 @@ class Client : public AnyClient {
 
  private:
   [[nodiscard]] const WorldOf<Game>* get(Which which, std::optional<Feed> feed) const {
-    return detail::world_in<detail::SteppedGame<Game>>(world(which, feed));
+    return detail::world_in<GameOf<Game>>(world(which, feed));
   }
 };
 

@@ -17,18 +17,21 @@
 //     void referee(World<Game>&, const Frame<Game>&) const;
 //
 //     bool valid(const Input&) const;                                   // an input that fails is never applied
-//     bool allows(const World<Game>&, PlayerId, const Command&) const;  // the server's check, before the tick
+//     bool allows(const World<Game>&, PlayerId, const Command&) const;  // before the tick; prediction asks too
 //     Presence presence(const Entity&) const;                           // without it, everyone sees everything
 //     void coast(Entity&) const;                                        // one tick of motion with no news
 //     Entity blend(const Entity& from, const Entity& to, float t) const;  // default: blends Fixed and float fields
-//     static constexpr double snap_distance = 3;  // a longer jump in `presence` is a teleport, and is not smoothed
-//     static constexpr bool send_turns = true;    // see below
-//     std::uint64_t assets_hash() const;          // of what each machine loads for itself; checked at join
+//     static constexpr double snap_distance = 3;  // a longer jump in `presence`, or correction of a field, is not
+//     smoothed static constexpr bool send_turns = true;    // see below std::uint64_t assets_hash() const;          //
+//     of what each machine loads for itself; checked at join
 //   };
 //
 // Each is one public function, with no overloads, and may be static. `presence` and `coast` may take `const Settings&`
-// as a second argument. All that changes must live in the World. A server may host a type derived from the game, to
-// keep `referee` and `allows` out of its clients; its rooms must then forbid the frame feed.
+// as a second argument. All that changes must live in the World. A game is not `final`.
+//
+// A server may host a type derived from the game, to keep `referee` and `allows` out of its clients. With a `referee`
+// of its own, its lobby must forbid the frame feed. A relay's server has no rules, and asks neither `valid` nor
+// `allows`.
 //
 // With `send_turns`, the state feed sends a change of course without the position that follows from it. To find one it
 // tries `coast` on mixes of an entity's old and new fields, so `coast` must be safe on any such mix.
@@ -137,9 +140,6 @@ auto game_of(int) -> decltype(stepped_game(&Hosted::step));
 template <class Hosted>
 Hosted* game_of(long);
 
-template <class Hosted>
-using SteppedGame = std::remove_pointer_t<decltype(game_of<Hosted>(0))>;
-
 }  // namespace detail
 
 /// A game's own types, or `None` for those that it leaves out.
@@ -157,8 +157,10 @@ template <class Game>
 using EventOf = decltype(detail::event_of<Game>(0));
 template <class Game>
 using ProfileOf = decltype(detail::profile_of<Game>(0));
-/// The world that a game's `step` takes. For a type derived from a game, that is the game's.
+/// The game that `step` was written for: the type itself, or the game that it is derived from.
 template <class Game>
-using WorldOf = World<detail::SteppedGame<Game>>;
+using GameOf = std::remove_pointer_t<decltype(detail::game_of<Game>(0))>;
+template <class Game>
+using WorldOf = World<GameOf<Game>>;
 
 }  // namespace netcore

@@ -82,10 +82,6 @@ class Playback;
 /// makes no sense throws ReplayError; only `seek` is of use after that.
 class AnyReplay {
  public:
-  AnyReplay(AnyReplay&& other) noexcept;
-  AnyReplay& operator=(AnyReplay&& other) noexcept;
-  ~AnyReplay();
-
   [[nodiscard]] const ReplayInfo& info() const;
   [[nodiscard]] Tick first_tick() const { return info().first_tick; }
   [[nodiscard]] Tick last_tick() const { return info().last_tick; }
@@ -106,6 +102,9 @@ class AnyReplay {
  protected:
   AnyReplay(std::shared_ptr<const detail::Rules> rules, const std::string& path);
   AnyReplay(std::shared_ptr<const detail::Rules> rules, Bytes content);
+  AnyReplay(AnyReplay&& other) noexcept;
+  AnyReplay& operator=(AnyReplay&& other) noexcept;
+  ~AnyReplay();
 
   [[nodiscard]] const detail::Simulation& simulation() const;
 
@@ -122,9 +121,7 @@ class Replay : public AnyReplay {
   explicit Replay(Bytes content, Game game = {}) : AnyReplay{make_rules(std::move(game)), std::move(content)} {}
 
   /// Valid until the next `step` or `seek`.
-  [[nodiscard]] const WorldOf<Game>& world() const {
-    return *detail::world_in<detail::SteppedGame<Game>>(&simulation());
-  }
+  [[nodiscard]] const WorldOf<Game>& world() const { return *detail::world_in<GameOf<Game>>(&simulation()); }
 
   /// All that the last `step` emitted, for any audience. There are none after a `seek`.
   [[nodiscard]] std::vector<EventOf<Game>> events() const {

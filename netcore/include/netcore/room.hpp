@@ -50,7 +50,12 @@ enum class Base : std::uint8_t {
 };
 
 struct JoinOptions {
-  enum class Open : std::uint8_t { if_missing, never, always };
+  /// Whether this join opens its room.
+  enum class Open : std::uint8_t {
+    if_missing,  ///< The room then has no creator.
+    never,
+    as_creator,  ///< The room must be new. The first seat may kick, and switch everyone's mode.
+  };
 
   /// "ROOM" or "LOBBY/ROOM". With no ROOM ("" or "LOBBY/") the server picks one that has space.
   std::string room = "main";
@@ -67,7 +72,7 @@ struct JoinOptions {
 
 struct RoomListing {
   std::string name;  ///< "LOBBY/ROOM"
-  int players = 0;
+  int players = 0;   ///< Seats taken, also those that wait for a player who dropped.
   int size = 0;
   int spectators = 0;
   int tick_rate = 0;

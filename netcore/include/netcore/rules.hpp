@@ -5,6 +5,7 @@
 #pragma once
 
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 #include "netcore/detail/game_simulation.hpp"
@@ -20,6 +21,7 @@ CompiledRules make_rules(Hosted game) {
   static_assert(detail::HasGameId<Hosted>, "a game needs: static constexpr netcore::GameId id{name, version};");
   static_assert(detail::HasStep<Hosted>,
                 "a game needs: void step(netcore::World<Game>&, const netcore::Frame<Game>&) const;");
+  static_assert(!std::is_final_v<Hosted>, "a game must not be final: its hooks are checked through a derived type");
   static_assert(detail::HasPlainHooks<Hosted>,
                 "each of a game's hooks must be one public function: no overloads, no template");
   constexpr bool serializable =

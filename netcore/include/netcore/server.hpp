@@ -42,7 +42,9 @@ class AnyRoom {
  public:
   [[nodiscard]] bool is_open() const;
   [[nodiscard]] RoomListing listing() const;
-  /// The world, marked with its game and rules version, for `Server::open_room`. Empty for a relay room.
+  /// All but the password, which the server does not keep.
+  [[nodiscard]] RoomOptions options() const;
+  /// The world and its settings, marked with the game and its version, for `Server::open_room`. Empty for a relay room.
   [[nodiscard]] Bytes save() const;
 
   /// Frees a player's seat, and tells their client why.
@@ -50,8 +52,9 @@ class AnyRoom {
   /// Throws std::invalid_argument for a mode that the room forbids.
   void switch_everyone(Mode mode);
   void close(std::string why);
-  /// For those who join from now on; the tick rate stays. A room that resumes from its journal takes its lobby's
-  /// options again, so call this then too. Throws std::invalid_argument for options that cannot work.
+  /// Replaces all options for those who join from now on, so start from `options()`. The tick rate stays, and so does
+  /// the password unless a new one is given. A journal does not keep the change: call this again on `room_resumed`.
+  /// Throws std::invalid_argument for options that cannot work, or a mode that the lobby forbids.
   void set_options(const RoomOptions& options);
 
  protected:
@@ -103,10 +106,19 @@ class RoomHandle : public AnyRoom {
   explicit RoomHandle(AnyRoom room) : AnyRoom{std::move(room)} {}
 };
 
+/// What a room that the server's program opens does not take from its lobby.
+template <class Game>
+struct RoomSetup {
+  std::optional<SettingsOf<Game>> settings;  ///< With `saved`, by default those that it was saved with.
+  std::optional<RoomOptions> options;        ///< They cannot allow a mode that the lobby forbids.
+  ByteView saved;                            ///< From `AnyRoom::save`. Its players leave in the first frame.
+};
+
 /// It starts no threads and is not thread-safe. Mistakes in its options throw std::invalid_argument.
 class Server {
  public:
-  /// Listens on ENet unless a transport is given. Throws std::runtime_error if the port or `data_dir` is in use.
+  /// Listens on ENet unless a transport is given, which then stands for `bind`, `port`, `discoverable` and the limits
+  /// `connections_per_address` and `half_open`. Throws std::runtime_error if the port or `data_dir` is in use.
   explicit Server(ServerOptions options = {}, std::unique_ptr<Transport> transport = nullptr);
   Server(Server&& other) noexcept;
   Server& operator=(Server&& other) noexcept;
@@ -114,7 +126,8 @@ class Server {
   ~Server();
 
   /// Adds a lobby for a game, and resumes its rooms from `data_dir`. A bare room name is in the first lobby that
-  /// hosts the client's game.
+  /// hosts the game. Throws std::invalid_argument if `game` has a `referee` that its clients lack, and the lobby allows
+  /// the frame feed.
   template <class Game>
   void host(Game game, const SettingsOf<Game>& settings = {}, LobbyOptions lobby = {}) {
     add_lobby(make_rules(std::move(game)), to_bytes(settings), std::move(lobby));
@@ -135,27 +148,32 @@ class Server {
   void stop(const std::string& why = "the server was stopped");
   [[nodiscard]] bool stopped() const;
 
-  /// Opens a room with its lobby's settings, and with the lobby's options unless others are given. `saved` is from
-  /// `AnyRoom::save`; its players leave in the first frame. Throws DecodeError if it is damaged, or from another
-  /// game or rules version.
-  AnyRoom open_room(std::string_view name, ByteView saved = {}, const std::optional<RoomOptions>& options = {});
-  [[nodiscard]] std::optional<AnyRoom> any_room(std::string_view name);
-
-  /// None if no such room is open. Throws std::invalid_argument if the room runs another game.
-  template <class Hosted, class Game = detail::SteppedGame<Hosted>>
-  [[nodiscard]] std::optional<RoomHandle<Game>> room(std::string_view name) {
-    auto found = room_of_game(name, Hosted::id);
-    if (!found) return std::nullopt;
-    return RoomHandle<Game>{std::move(*found)};
+  /// Throws std::invalid_argument if the room is open already or its lobby hosts another game, and DecodeError if
+  /// `saved` is damaged, or from another game or rules version.
+  template <class Game>
+  RoomHandle<GameOf<Game>> open_room(std::string_view name, const RoomSetup<Game>& setup = {}) {
+    const auto settings = setup.settings ? std::optional{to_bytes(*setup.settings)} : std::nullopt;
+    return RoomHandle<GameOf<Game>>{open_packed(name, Game::id, settings, setup.options, setup.saved)};
   }
 
-  /// Answers `join_requested`, for a client with one seat or for the first of several. They get the seat of `returning`
-  /// if the room still holds it, and else join with `profile`. Returns their id, which is `PlayerId{}` if the client
-  /// has gone, the room has no space, or the client is a spectator. Throws std::invalid_argument if `profile` cannot be
-  /// read as the game's `Profile`.
-  template <class Profile = None>
-  PlayerId admit(JoinRequest request, const Profile& profile = {}, PlayerId returning = {}) {
-    return admit_packed(request, to_bytes(profile), returning);
+  /// None if no such room is open. Throws std::invalid_argument if the room runs another game.
+  template <class Game>
+  [[nodiscard]] std::optional<RoomHandle<GameOf<Game>>> room(std::string_view name) {
+    auto found = room_of_game(name, Game::id);
+    if (!found) return std::nullopt;
+    return RoomHandle<GameOf<Game>>{std::move(*found)};
+  }
+  /// Also a relay room. As it is told no game, a bare name is in the first lobby.
+  [[nodiscard]] std::optional<AnyRoom> any_room(std::string_view name);
+
+  /// Answers `join_requested`, and lets in all the seats that it asked for. Returns the id of the first, which is
+  /// `PlayerId{}` if the client has gone, the room has no space, or the client is a spectator.
+  PlayerId admit(JoinRequest request);
+  /// The same, but the first seat is that of `returning` if the room still holds it, and else joins with `profile`.
+  /// Throws std::invalid_argument if the request is for another game.
+  template <class Game>
+  PlayerId admit(JoinRequest request, const ProfileOf<Game>& profile, PlayerId returning = {}) {
+    return admit_packed(request, Game::id.name, to_bytes(profile), returning);
   }
   void refuse(JoinRequest request, std::string why);
 
@@ -169,7 +187,9 @@ class Server {
  private:
   void add_lobby(std::shared_ptr<const detail::Rules> rules, Bytes settings, LobbyOptions lobby);
   std::optional<AnyRoom> room_of_game(std::string_view name, std::optional<GameId> game);
-  PlayerId admit_packed(JoinRequest request, Bytes profile, PlayerId returning);
+  AnyRoom open_packed(std::string_view name, GameId game, const std::optional<Bytes>& settings,
+                      const std::optional<RoomOptions>& options, ByteView saved);
+  PlayerId admit_packed(JoinRequest request, std::string_view game, Bytes profile, PlayerId returning);
 
   std::unique_ptr<detail::ServerCore> core_;
 };

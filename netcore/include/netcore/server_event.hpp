@@ -14,6 +14,8 @@ namespace netcore {
 struct JoinRequest {
   LinkId link{};
   std::uint32_t number = 0;
+
+  friend bool operator==(JoinRequest, JoinRequest) = default;
 };
 
 /// What `Server::poll` reports.
@@ -39,7 +41,8 @@ struct ServerEvent {
   std::string name;  ///< The player's.
   std::string text;
   JoinRequest request;
-  std::optional<Address> address;  ///< Of a client that was refused.
+  std::optional<Address> address;  ///< Of a client that asks to join, or was refused.
+  int seats = 0;  ///< That a client asks for with its one ticket; none for a spectator. `name` is that of the first.
 };
 
 std::string_view name_of(ServerEvent::Kind kind);

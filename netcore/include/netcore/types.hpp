@@ -58,6 +58,8 @@ struct WithId {
 struct GameId {
   std::string_view name;
   std::uint32_t version = 1;
+
+  friend constexpr bool operator==(const GameId&, const GameId&) = default;
 };
 
 /// What a client is sent: everyone's inputs, or the state near it.

@@ -160,6 +160,7 @@ void Overlay::draw_prediction(AnyClient& client) const {
   figure("Others are drawn behind by", duration_text(stats.view_delay));
 }
 
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): a panel must stay free to keep state.
 void Overlay::draw_rejoin(AnyClient& client) {
   hint("Frame sync comes back by replaying every frame of the match. State sync needs one snapshot.");
   ImGui::BeginDisabled(client.status() != Status::playing);

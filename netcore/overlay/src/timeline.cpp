@@ -73,6 +73,7 @@ void draw_key(const char* meaning, ImU32 colour) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): a panel must stay free to keep state.
 void Overlay::draw_timeline(const AnyClient& client) {
   const ClientStats& stats = client.stats();
   const auto shown = static_cast<std::ptrdiff_t>(std::min(stats.packets.size(), shown_ticks));

@@ -248,7 +248,7 @@ void ClientCore::enter(const msg::Welcome& welcome) {
   // From now on, joining means coming back.
   const bool same_seats = !welcome.seats.empty() && std::exchange(join_->tokens, seats.tokens()) == seats.tokens();
   join_->room = welcome.info.name;
-  if (join_->open == JoinOptions::Open::always) join_->open = JoinOptions::Open::if_missing;
+  if (join_->open == JoinOptions::Open::as_creator) join_->open = JoinOptions::Open::if_missing;
   context.notices.post(notice::Joined{same_seats});
 }
 

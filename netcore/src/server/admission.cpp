@@ -39,7 +39,7 @@ std::string pick_room(const Lobby& lobby, const msg::Login& client, const msg::J
   for (const auto& [name, room] : lobby.rooms) {
     const RoomListing listing = room->listing();
     if (!room->seats_taken_with(join.secret).empty()) return name;
-    const bool fits = join.options.open != Open::always && room->is_open() && listing.locked != password.empty() &&
+    const bool fits = join.options.open != Open::as_creator && room->is_open() && listing.locked != password.empty() &&
                       room->charter().opens_with(password, key, room->info().id) && listing.joinable &&
                       listing.players + std::ssize(join.options.names) <= listing.size &&
                       allows_a_feed(listing.modes, join) && !mismatch(client, lobby, room.get());
@@ -125,7 +125,7 @@ void Admission::try_join(Connection& connection, const msg::Join& join, const Ve
   if (!room && (request.open == Open::never || !lobby.options.clients_open_rooms)) {
     throw Refusal{Reason::no_such_room, "there is no room " + quoted(place.full_name())};
   }
-  if (room && !returning && request.open == Open::always) {
+  if (room && !returning && request.open == Open::as_creator) {
     throw Refusal{Reason::room_exists, "the room " + quoted(place.full_name()) + " is open already"};
   }
   if (room && !returning && !room->charter().opens_with(request.room_password, context_->key, room->info().id)) {
@@ -142,9 +142,9 @@ void Admission::try_join(Connection& connection, const msg::Join& join, const Ve
 
   if (!room) {
     room = &lobbies_->open(place, {.options = options,
-                                   .has_creator = request.open == Open::always && !seats.empty(),
-                                   .relayed_game = &client,
-                                   .relayed_settings = request.settings});
+                                   .has_creator = request.open == Open::as_creator && !seats.empty(),
+                                   .settings = lobby.rules ? std::nullopt : std::optional{request.settings},
+                                   .opener = &client});
     room->opened_from = connection.address().host;
   }
   for (std::size_t index = 0; index < seats.size(); ++index) {
@@ -228,7 +228,9 @@ void Admission::ask_for_review(Connection& connection, const msg::Join& join, co
                          .room = place.full_name(),
                          .name = join.options.names.empty() ? std::string{} : join.options.names.front(),
                          .text = join.options.ticket,
-                         .request = {connection.link(), ++connection.reviews_asked}});
+                         .request = {connection.link(), ++connection.reviews_asked},
+                         .address = connection.address(),
+                         .seats = static_cast<int>(join.options.names.size())});
 }
 
 }  // namespace netcore::detail

@@ -19,6 +19,22 @@ Lobby* first_that(Range& lobbies, Predicate wanted) {
   return found == lobbies.end() ? nullptr : &*found;
 }
 
+std::string fault_in_settings(ByteView settings) {
+  return settings.size() > max_world_size ? "the settings are larger than the limit of 16 MiB" : "";
+}
+
+void make_world(Room::Start& start, const Lobby& lobby, const Lobbies::Opening& opening) {
+  RoomInfo& info = start.info;
+  if (opening.saved_world.empty()) {
+    info.settings = opening.settings.value_or(lobby.settings);
+    start.world = first_world(*lobby.rules, info);
+  } else {
+    const SavedWorld saved = import_world(lobby.rules->id(), opening.saved_world);
+    info.settings = opening.settings.value_or(saved.settings);
+    start.world = load_world(*lobby.rules, info, saved.keyframe);
+  }
+}
+
 }  // namespace
 
 std::string fault_in_name(std::string_view what, std::string_view name, const Limits& limits) {
@@ -40,10 +56,13 @@ Room* Lobby::find(std::string_view name) const {
 void Lobbies::add(std::shared_ptr<const Rules> rules, Bytes settings, LobbyOptions options) {
   if (!rules && options.rooms.modes == Mode::state) throw std::invalid_argument{"a relay lobby has no state feed"};
   if (!rules) options.rooms.modes = Mode::frame;
-  for (const std::string& fault : {fault_in_name("lobby", options.name, context_->limits()), fault_in(options.rooms)}) {
+  for (const std::string& fault : {fault_in_name("lobby", options.name, context_->limits()), fault_in(options.rooms),
+                                   fault_in_settings(settings)}) {
     if (!fault.empty()) throw std::invalid_argument{fault};
   }
-  if (settings.size() > max_world_size) throw std::invalid_argument{"the settings are larger than the limit of 16 MiB"};
+  if (rules && rules->has_own_referee() && options.rooms.modes != Mode::state) {
+    throw std::invalid_argument{"frame clients would lack this game's referee: set the lobby's modes to Mode::state"};
+  }
   if (first_that(lobbies_, [&](const Lobby& lobby) { return lobby.options.name == options.name; })) {
     throw std::invalid_argument{"there is a lobby named \"" + options.name + "\" already"};
   }
@@ -98,7 +117,10 @@ Room& Lobbies::open(const Place& place, const Opening& opening) {
   Lobby& lobby = *place.lobby;
   if (lobby.find(place.room))
     throw Refusal{Reason::room_exists, "the room \"" + place.full_name() + "\" is open already"};
-  if (auto fault = fault_in(opening.options); !fault.empty()) throw Refusal{Reason::bad_request, std::move(fault)};
+  for (const std::string& fault : {fault_in(opening.options, lobby.options.rooms.modes),
+                                   opening.settings ? fault_in_settings(*opening.settings) : ""}) {
+    if (!fault.empty()) throw Refusal{Reason::bad_request, fault};
+  }
   if (std::ranges::count_if(rooms_, &Room::is_open) >= context_->limits().rooms) {
     throw Refusal{Reason::over_limit,
                   "the server has its limit of " + std::to_string(context_->limits().rooms) + " rooms"};
@@ -113,19 +135,16 @@ Room& Lobbies::open(const Place& place, const Opening& opening) {
     info.game = lobby.rules->id().name;
     info.game_version = lobby.rules->id().version;
     info.assets_hash = lobby.rules->assets_hash();
-    info.settings = lobby.settings;
-    start.world = opening.saved_world.empty() ? first_world(*lobby.rules, info)
-                                              : import_world(*lobby.rules, info, opening.saved_world);
+    make_world(start, lobby, opening);
     // Every client learns the room's id, so the referee's dice must not follow from it.
     start.world->core().referee_seed = context_->random();
     start.world->core().finished = false;
   } else {
-    if (!opening.relayed_game) throw Refusal{Reason::bad_request, "only a client can open a relay room"};
     info.relay = true;
-    info.game = opening.relayed_game->game;
-    info.game_version = opening.relayed_game->game_version;
-    info.assets_hash = opening.relayed_game->assets_hash;
-    info.settings.assign(opening.relayed_settings.begin(), opening.relayed_settings.end());
+    info.game = opening.opener->game;
+    info.game_version = opening.opener->game_version;
+    info.assets_hash = opening.opener->assets_hash;
+    info.settings = opening.settings.value_or(Bytes{});
   }
   return install(lobby, std::move(start));
 }
@@ -133,6 +152,7 @@ Room& Lobbies::open(const Place& place, const Opening& opening) {
 Room& Lobbies::install(Lobby& lobby, Room::Start start) {
   const auto phases = static_cast<std::uint64_t>(std::max<std::int64_t>(1, start.info.tick_period() / phase_step));
   start.phase = phase_step * static_cast<std::int64_t>(rooms_opened_++ % phases);
+  start.lobby_modes = lobby.options.rooms.modes;
   const std::string name = start.info.name.substr(lobby.options.name.size() + 1);
   auto room = std::make_shared<Room>(*context_, std::move(start));
 

@@ -33,9 +33,9 @@ class Lobbies {
   struct Opening {
     RoomOptions options;
     bool has_creator = false;
+    std::optional<Bytes> settings;  // by default the saved world's, or else the lobby's
     ByteView saved_world;
-    const msg::Login* relayed_game = nullptr;  // these two are for a relay room
-    ByteView relayed_settings;
+    const msg::Login* opener = nullptr;  // whose game a relay room runs
   };
 
   explicit Lobbies(Context& context) : context_{&context} {}

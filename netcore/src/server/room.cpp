@@ -2,6 +2,7 @@
 #include "server/room.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "frame_sync/frame_codec.hpp"
@@ -23,6 +24,7 @@ Room::Room(Context& context, Start start)
     : context_{&context},
       info_{std::move(start.info)},
       charter_{std::move(start.charter)},
+      lobby_modes_{start.lobby_modes},
       run_{context.random()},
       rules_{std::move(start.rules)},
       world_{std::move(start.world)},
@@ -40,7 +42,8 @@ Room::Room(Context& context, Start start)
 void Room::set_options(RoomOptions options) {
   options.tick_rate = info_.tick_rate;
   if (info_.relay) options.modes = Mode::frame;
-  charter_ = RoomCharter::of(std::move(options), context_->key, info_.id, charter_.has_creator);
+  if (const std::string fault = fault_in(options, lobby_modes_); !fault.empty()) throw std::invalid_argument{fault};
+  charter_ = charter_.with(std::move(options), context_->key, info_.id);
 }
 
 RoomListing Room::listing() const {

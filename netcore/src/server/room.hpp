@@ -27,6 +27,7 @@ class Room : public std::enable_shared_from_this<Room> {
     BitWriter relayed;                 // the frames so far of a relay room that resumes
     std::unique_ptr<Journal> journal;  // of a room that resumes
     Duration phase{};                  // of its ticks within the period
+    Mode lobby_modes = Mode::both;
   };
 
   Room(Context& context, Start start);
@@ -34,6 +35,7 @@ class Room : public std::enable_shared_from_this<Room> {
   [[nodiscard]] const RoomInfo& info() const { return info_; }
   [[nodiscard]] const RoomCharter& charter() const { return charter_; }
   [[nodiscard]] const RoomOptions& options() const { return charter_.options; }
+  // Throws std::invalid_argument.
   void set_options(RoomOptions options);
   [[nodiscard]] RoomListing listing() const;
   [[nodiscard]] std::uint64_t run() const { return run_; }
@@ -115,6 +117,7 @@ class Room : public std::enable_shared_from_this<Room> {
   Context* context_;
   RoomInfo info_;
   RoomCharter charter_;
+  Mode lobby_modes_;
   std::uint64_t run_;
   std::shared_ptr<const Rules> rules_;
   std::unique_ptr<Simulation> world_;

@@ -38,14 +38,18 @@ RoomCharter RoomCharter::of(RoomOptions options, const SecretKey& key, std::uint
 
 RoomCharter RoomCharter::load(ByteView bytes) { return from_bytes<RoomCharter>(bytes); }
 
+RoomCharter RoomCharter::with(RoomOptions changed, const SecretKey& key, std::uint64_t room_id) const {
+  RoomCharter charter = of(std::move(changed), key, room_id, has_creator);
+  if (!charter.lock) charter.lock = lock;
+  return charter;
+}
+
 RoomCharter RoomCharter::under(RoomOptions lobby, const SecretKey& key, std::uint64_t room_id) const {
   lobby.tick_rate = options.tick_rate;
   lobby.input_wait = options.input_wait;
   lobby.size = std::min(lobby.size, options.size);
   if (lobby.modes == Mode::both) lobby.modes = options.modes;
-  RoomCharter charter = of(std::move(lobby), key, room_id, has_creator);
-  if (!charter.lock) charter.lock = lock;
-  return charter;
+  return with(std::move(lobby), key, room_id);
 }
 
 Bytes RoomCharter::save() const { return to_bytes(*this); }
@@ -55,7 +59,10 @@ bool RoomCharter::opens_with(const std::string& password, const SecretKey& key, 
   return !lock || same_secret(std::as_bytes(std::span{*lock}), std::as_bytes(std::span{tried}));
 }
 
-std::string fault_in(const RoomOptions& options) {
+std::string fault_in(const RoomOptions& options, Mode lobby_modes) {
+  if (lobby_modes != Mode::both && options.modes != lobby_modes) {
+    return "this lobby only allows " + std::string{name_of(lobby_modes)} + " sync";
+  }
   if (options.tick_rate < min_tick_rate || options.tick_rate > max_tick_rate) {
     return "the tick rate must be from 10 to 60, not " + std::to_string(options.tick_rate);
   }

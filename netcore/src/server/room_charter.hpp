@@ -19,6 +19,8 @@ struct RoomCharter {
   // Throws DecodeError.
   static RoomCharter load(ByteView bytes);
 
+  // The lock stays, unless the options have a password.
+  [[nodiscard]] RoomCharter with(RoomOptions changed, const SecretKey& key, std::uint64_t room_id) const;
   // Under a lobby whose options may have changed: only what the room's opener chose within them stays.
   [[nodiscard]] RoomCharter under(RoomOptions lobby, const SecretKey& key, std::uint64_t room_id) const;
   [[nodiscard]] Bytes save() const;
@@ -26,7 +28,7 @@ struct RoomCharter {
 };
 
 // Empty if a room can run with these options.
-std::string fault_in(const RoomOptions& options);
+std::string fault_in(const RoomOptions& options, Mode lobby_modes = Mode::both);
 
 // A seat's token names its player, and proves with the server's key that it was given out for this very seat.
 std::string seat_token(const SecretKey& key, std::uint64_t room_id, PlayerId player, std::uint32_t salt);

@@ -8,8 +8,13 @@
 
 namespace netcore::detail {
 
+struct SavedWorld {
+  Bytes settings;
+  Bytes keyframe;
+};
+
 Bytes export_world(const RoomInfo& room, const Simulation& world);
 // Throws DecodeError.
-std::unique_ptr<Simulation> import_world(const Rules& rules, const RoomInfo& room, ByteView saved);
+SavedWorld import_world(GameId game, ByteView saved);
 
 }  // namespace netcore::detail

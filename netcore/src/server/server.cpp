@@ -15,6 +15,7 @@ AnyRoom::AnyRoom(std::shared_ptr<detail::Room> room) : room_{std::move(room)} {}
 
 bool AnyRoom::is_open() const { return room_->is_open(); }
 RoomListing AnyRoom::listing() const { return room_->listing(); }
+RoomOptions AnyRoom::options() const { return room_->options(); }
 Bytes AnyRoom::save() const { return room_->world() ? detail::export_world(room_->info(), *room_->world()) : Bytes{}; }
 void AnyRoom::kick(PlayerId player, const std::string& why) { room_->kick(player, why); }
 void AnyRoom::close(std::string why) { room_->close({Reason::room_closed, std::move(why)}); }
@@ -23,7 +24,6 @@ std::optional<Fired<Bytes>> AnyRoom::poll_packed_event() { return room_->events.
 std::optional<detail::PackedLeaver> AnyRoom::poll_packed_leaver() { return room_->leavers.take(); }
 
 void AnyRoom::set_options(const RoomOptions& options) {
-  if (const std::string fault = detail::fault_in(options); !fault.empty()) throw std::invalid_argument{fault};
   if (room_->is_open()) room_->set_options(options);
 }
 
@@ -65,16 +65,25 @@ PublicKey Server::public_key() const { return public_key_of(core_->context().key
 std::vector<LobbyListing> Server::lobbies() const { return core_->lobbies().listings(); }
 ServerStats Server::stats() const { return core_->stats(); }
 
-PlayerId Server::admit_packed(JoinRequest request, Bytes profile, PlayerId returning) {
-  return core_->admit(request, {std::move(profile), returning});
+PlayerId Server::admit(JoinRequest request) { return core_->admit(request, {}, {}); }
+
+PlayerId Server::admit_packed(JoinRequest request, std::string_view game, Bytes profile, PlayerId returning) {
+  return core_->admit(request, game, {std::move(profile), returning});
 }
 
-AnyRoom Server::open_room(std::string_view name, ByteView saved, const std::optional<RoomOptions>& options) {
+AnyRoom Server::open_packed(std::string_view name, GameId game, const std::optional<Bytes>& settings,
+                            const std::optional<RoomOptions>& options, ByteView saved) {
   try {
-    const auto place = core_->lobbies().locate(name);
+    const auto place = core_->lobbies().locate(name, game.name);
+    const detail::Lobby& lobby = *place.lobby;
     if (place.room.empty()) throw std::invalid_argument{"a room's name cannot be empty"};
-    const RoomOptions& chosen = options ? *options : place.lobby->options.rooms;
-    return AnyRoom{core_->lobbies().open(place, {.options = chosen, .saved_world = saved}).shared_from_this()};
+    if (!lobby.rules || lobby.rules->id() != game) {
+      throw std::invalid_argument{"the lobby \"" + lobby.options.name + "\" does not simulate " +
+                                  std::string{game.name}};
+    }
+    const detail::Lobbies::Opening opening{
+        .options = options.value_or(lobby.options.rooms), .settings = settings, .saved_world = saved};
+    return AnyRoom{core_->lobbies().open(place, opening).shared_from_this()};
   } catch (const Refusal& refusal) {
     throw std::invalid_argument{refusal.text};
   }
@@ -91,7 +100,7 @@ std::optional<AnyRoom> Server::room_of_game(std::string_view name, std::optional
     return std::nullopt;
   }
   if (!room) return std::nullopt;
-  if (game && (!room->world() || room->info().game != game->name || room->info().game_version != game->version)) {
+  if (game && (!room->world() || GameId{room->info().game, room->info().game_version} != game)) {
     throw std::invalid_argument{"the room \"" + room->info().name + "\" does not simulate " + std::string{game->name}};
   }
   return AnyRoom{room->shared_from_this()};

@@ -141,12 +141,11 @@ Connection* ServerCore::awaiting(JoinRequest request) {
   return connection && connection->review && connection->reviews_asked == request.number ? connection : nullptr;
 }
 
-PlayerId ServerCore::admit(JoinRequest request, const Admission::Verdict& verdict) {
+PlayerId ServerCore::admit(JoinRequest request, std::string_view game, const Admission::Verdict& verdict) {
   Connection* connection = awaiting(request);
   if (!connection) return {};
-  const auto& rules = lobbies_.locate(connection->review->join.options.room).lobby->rules;
-  if (rules && !verdict.profile.empty() && !rules->is_profile(verdict.profile)) {
-    throw std::invalid_argument{"admit was given something other than the Profile of " + std::string{rules->id().name}};
+  if (!game.empty() && game != connection->login->game) {
+    throw std::invalid_argument{"admit was given a Profile of " + std::string{game} + ", for a client of another game"};
   }
   const msg::Join join = std::exchange(connection->review, std::nullopt)->join;
   admission_.join(*connection, join, &verdict);

@@ -21,7 +21,8 @@ class ServerCore {
   void stop(const std::string& why);
   [[nodiscard]] bool stopped() const { return stopping_ && !context_.transport->closing(); }
 
-  PlayerId admit(JoinRequest request, const Admission::Verdict& verdict);
+  // `game` is the one that the verdict's profile is for, or empty if it has none.
+  PlayerId admit(JoinRequest request, std::string_view game, const Admission::Verdict& verdict);
   void refuse(JoinRequest request, std::string why);
 
   [[nodiscard]] Context& context() { return context_; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -17,9 +18,9 @@ class LinkMap {
  public:
   using Entry = std::pair<LinkId, std::unique_ptr<T>>;
 
-  /// The link must be new.
   template <class... Arguments>
   T& add(LinkId link, Arguments&&... arguments) {
+    if (find(link)) throw std::logic_error{"a transport gave two links the same id"};
     return *entries_.emplace(place_of(link), link, std::make_unique<T>(std::forward<Arguments>(arguments)...))->second;
   }
 

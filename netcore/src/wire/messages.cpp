@@ -23,7 +23,7 @@ void serialize(auto& archive, RoomWishes& wishes) {
 
 void serialize(auto& archive, JoinOptions& join) {
   archive(join.room, join.names, join.tokens, join.room_password, join.ticket,
-          field("open", join.open, JoinOptions::Open::if_missing, JoinOptions::Open::always), join.wishes,
+          field("open", join.open, JoinOptions::Open::if_missing, JoinOptions::Open::as_creator), join.wishes,
           join.settings);
 }
 

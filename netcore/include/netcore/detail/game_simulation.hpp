@@ -34,7 +34,7 @@ bool same_bytes(const T* one, const T* other) {
 template <class Hosted>
 class GameSimulation final : public Simulation {
  public:
-  using Game = SteppedGame<Hosted>;
+  using Game = GameOf<Hosted>;
   using Entity = EntityOf<Game>;
   using Input = InputOf<Game>;
 
@@ -286,6 +286,19 @@ class GameRules final : public Rules {
     }
   }
 
+  [[nodiscard]] bool has_own_referee() const override {
+    using Base = GameOf<Hosted>;
+    if constexpr (std::is_same_v<Hosted, Base> || !HasGameId<Base> || !requires { &Hosted::referee; }) {
+      return false;
+    } else if (Hosted::id != Base::id) {
+      return false;
+    } else if constexpr (requires { &Hosted::referee != &Base::referee; }) {
+      return &Hosted::referee != &Base::referee;
+    } else {
+      return true;
+    }
+  }
+
   [[nodiscard]] std::unique_ptr<Simulation> make_world(ByteView settings) const override {
     auto shared = std::make_shared<const SettingsOf<Hosted>>(from_bytes<SettingsOf<Hosted>>(settings));
     return std::unique_ptr<Simulation>{new GameSimulation<Hosted>{game_, std::move(shared)}};
@@ -296,11 +309,6 @@ class GameRules final : public Rules {
   [[nodiscard]] bool valid(const Packed& packed) const override {
     InputOf<Hosted> input{};
     return try_unpack(packed, loader(input)) && is_valid(*game_, input);
-  }
-
-  [[nodiscard]] bool is_profile(ByteView bytes) const override {
-    ProfileOf<Hosted> profile{};
-    return try_unpack(bytes, loader(profile));
   }
 
   void read_input(const Packed& packed, FieldSink& sink) const override {

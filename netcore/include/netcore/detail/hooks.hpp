@@ -14,6 +14,7 @@ struct HookNames {
 template <class Hosted>
 struct WithHookNames : Hosted, HookNames {};
 
+// A final game cannot be checked, and gets an error of its own.
 // clang-format off
 template <class Hosted, class Both = WithHookNames<Hosted>>
 concept HasPlainHooks = std::is_final_v<Hosted> ||

@@ -35,9 +35,9 @@ class Overlay {
   /// The switches of `Tuning`, with plots of rollback depth, correction size and input slack.
   void draw_prediction(AnyClient& client) const;
   /// Which of the latest packets arrived, what they repeated and what was acknowledged.
-  static void draw_timeline(const AnyClient& client);
+  void draw_timeline(const AnyClient& client);
   /// A button that rejoins by history, and the bytes and time that each feed took.
-  static void draw_rejoin(AnyClient& client);
+  void draw_rejoin(AnyClient& client);
   /// A button that corrupts the world, and the diagnosis.
   void draw_desync(AnyClient& client) const;
   /// Sliders for the size of a game, and the bandwidth that its servers would need.

@@ -159,7 +159,7 @@ class AnyMatch {
 template <class Hosted>
 class Match : public AnyMatch {
  public:
-  using Game = detail::SteppedGame<Hosted>;
+  using Game = GameOf<Hosted>;
   using Visitor = std::function<void(std::size_t index, Client<Game>& client)>;
 
   /// Nothing happens until it is run. Throws std::invalid_argument for options that cannot work.

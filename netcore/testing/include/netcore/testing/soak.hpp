@@ -84,7 +84,7 @@ namespace netcore::testing {
 /// Throws std::invalid_argument for options that cannot work.
 template <class Hosted>
 SoakReport soak(const Hosted& game, const SoakOptions<Hosted>& options, std::uint64_t seed) {
-  using Player = Client<detail::SteppedGame<Hosted>>;
+  using Player = Client<GameOf<Hosted>>;
   if (!options.input) throw std::invalid_argument{"the soak needs a function that makes inputs"};
 
   std::map<std::pair<std::size_t, std::size_t>, InputOf<Hosted>> held;

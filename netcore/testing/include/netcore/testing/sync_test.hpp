@@ -99,7 +99,7 @@ SyncReport sync_test(Game game, const SyncTestOptions<Game>& options) {
   };
   const auto command = [&](Dice& dice, const detail::Simulation& simulation, PlayerId player) -> std::optional<Bytes> {
     if (!options.command) return std::nullopt;
-    const auto made = options.command(dice, *detail::world_in<detail::SteppedGame<Game>>(&simulation), player);
+    const auto made = options.command(dice, *detail::world_in<GameOf<Game>>(&simulation), player);
     return made ? std::optional{to_bytes(*made)} : std::nullopt;
   };
   return detail::run_sync_test(*make_rules(std::move(game)),
