@@ -105,16 +105,19 @@ TEST_F(BatchedSocket, OneUpdateReadsAllThatWaits) {
   EXPECT_GE(server->traffic().rejected, 1U);
 }
 
-TEST_F(BatchedSocket, AGoodbyeStrandsNothingBehindIt) {
+// ENet reports this at once, and so meets the batch's pause only in its next call.
+TEST_F(BatchedSocket, AnAcknowledgedCloseStrandsNothingBehindIt) {
   const std::unique_ptr<Transport> leaver = open_enet({});
-  const LinkId link = leaver->connect(server->local_address());
+  leaver->connect(server->local_address());
   const LinkId stayer = links[server.get()];
   ASSERT_TRUE(test_support::eventually([&] {
     receive(*leaver);
     receive(*server);
     return links[server.get()] != stayer;
   }));
-  leaver->drop(link);
+  server->close(links[server.get()]);
+  server->flush();
+  receive(*leaver);
   const std::vector<int> sent = send_numbers(*client, 40);
 
   const server_app::SocketBatch batch;
