@@ -1,6 +1,8 @@
 # Finds a server with space for a room of 32: one that is in use if possible, or else a fresh one.
 apiVersion: allocation.agones.dev/v1
 kind: GameServerAllocation
+metadata:
+  generateName: netcore-
 spec:
   selectors:
     - gameServerState: Allocated

@@ -53,3 +53,4 @@ spec:
                 readOnlyRootFilesystem: true
                 allowPrivilegeEscalation: false
                 capabilities: {drop: [ALL]}
+                seccompProfile: {type: RuntimeDefault}
