@@ -75,6 +75,8 @@ class BarePeer {
     peer = enet_host_connect(host_.get(), &address, channel_count, 0);
     rig.each_step = [this] { service(); };
     rig.run_until([&] { return !rig.server.links.empty(); });
+    // On a busy machine ENet would shrink its window, and hold back what a test means to send.
+    peer->packetThrottleDeceleration = 0;
   }
 
   void send(Channel channel, std::size_t size, enet_uint32 flags) const {
