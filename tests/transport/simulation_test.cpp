@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "platform/network.hpp"
 #include "rig.hpp"
@@ -198,6 +199,17 @@ TEST_F(Relayed, TheServerCanTellClientsApart) {
   }
   EXPECT_NE(senders[0], senders[1]);
   EXPECT_EQ(senders[0], senders[2]);
+}
+
+TEST_F(Relayed, ChancesAndTimesThatCannotBeAreRefusedEverywhere) {
+  MemoryNetwork network;
+  for (const LinkConditions& link : {LinkConditions::even(100ms, 5), LinkConditions::even(-100ms),
+                                     LinkConditions{.down = {.duplication = std::nan("")}}}) {
+    EXPECT_THROW(network.open(link), std::invalid_argument);
+    EXPECT_THROW(network.set_conditions({1, 1}, link), std::invalid_argument);
+    EXPECT_THROW(simulator.set_conditions(link), std::invalid_argument);
+    EXPECT_THROW(LinkSimulator(simulator.address(), link), std::invalid_argument);
+  }
 }
 
 TEST_F(Relayed, PullingTheCableLosesWhatIsOnItsWay) {

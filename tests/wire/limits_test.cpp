@@ -1,5 +1,5 @@
 // Sizes on the wire, and what is refused.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <cereal/types/map.hpp>
 #include <cereal/types/vector.hpp>
@@ -54,8 +54,14 @@ TEST(Archive, ASizeBeyondTheDataIsRefusedBeforeAnythingIsAllocated) {
 
 TEST(Archive, NestingIsLimited) {
   // Each level is a struct and a vector.
-  EXPECT_NO_THROW(from_bytes<Tree>(to_bytes(tree_of_depth(Reader::max_nesting / 2))));
-  EXPECT_THROW(from_bytes<Tree>(to_bytes(tree_of_depth(Reader::max_nesting / 2 + 1))), DecodeError);
+  EXPECT_NO_THROW(from_bytes<Tree>(to_bytes(tree_of_depth(max_nesting / 2))));
+  EXPECT_THROW(to_bytes(tree_of_depth(max_nesting / 2 + 1)), std::length_error);
+
+  // A tree's bytes are the sizes of its levels.
+  std::array<std::uint32_t, max_nesting / 2 + 1> sizes{};
+  std::fill(sizes.begin(), sizes.end() - 1, 1);
+  EXPECT_THAT([&] { from_bytes<Tree>(to_bytes(sizes)); },
+              ::testing::ThrowsMessage<DecodeError>(::testing::HasSubstr("nested")));
 }
 
 TEST(Archive, DataThatIsLeftOverIsRefused) {

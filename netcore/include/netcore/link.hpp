@@ -7,7 +7,8 @@
 
 namespace netcore {
 
-/// What happens to datagrams in one direction. Chances are from 0 to 1.
+/// What happens to datagrams in one direction. Chances are from 0 to 1, and times are not negative: whatever
+/// is given others throws std::invalid_argument.
 struct LinkFaults {
   Duration delay{};
   Duration jitter{};  ///< Each delay varies by up to this much either way.

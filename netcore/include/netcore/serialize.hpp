@@ -73,7 +73,7 @@ detail::RawBytes raw_bytes(T& value) {
   return {std::as_writable_bytes(std::span{&value, 1})};
 }
 
-/// Packs a value, to store it.
+/// Packs a value, to store it. Throws std::length_error if it nests deeper than 32.
 template <class T>
 Bytes to_bytes(const T& value) {
   return detail::pack_bytes(detail::saver(value));

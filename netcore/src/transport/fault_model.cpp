@@ -1,6 +1,8 @@
 #include "transport/fault_model.hpp"
 
 #include <algorithm>
+#include <stdexcept>
+#include <string>
 
 namespace netcore {
 namespace {
@@ -63,6 +65,19 @@ Duration FaultModel::flight_time(const LinkFaults& faults) {
   if (!dice_.chance(faults.reordering)) return usual;
   // Long enough for the next datagram to overtake, if the sender keeps its pace.
   return usual + 2 * faults.jitter + std::clamp(2 * std::min(last_gap_, longest_hold), shortest_hold, longest_hold);
+}
+
+const LinkConditions& checked(const LinkConditions& conditions) {
+  for (const LinkFaults& faults : {conditions.up, conditions.down}) {
+    for (const double chance : {faults.loss, faults.burst_loss, faults.duplication, faults.reordering}) {
+      if (chance >= 0 && chance <= 1) continue;
+      throw std::invalid_argument{"a link's chances are from 0 to 1, not " + std::to_string(chance)};
+    }
+    if (std::min(faults.delay, faults.jitter) < Duration{}) {
+      throw std::invalid_argument{"a link's delay and jitter cannot be negative"};
+    }
+  }
+  return conditions;
 }
 
 }  // namespace netcore

@@ -35,6 +35,9 @@ class Arrivals {
   std::size_t count_ = 0;
 };
 
+/// Throws std::invalid_argument for a chance or a time that cannot be.
+const LinkConditions& checked(const LinkConditions& conditions);
+
 /// One direction of one link.
 class FaultModel {
  public:

@@ -21,7 +21,7 @@ constexpr std::chrono::minutes idle_limit{1};
 class LinkSimulator::Relay {
  public:
   Relay(Address server, LinkConditions first_conditions, std::uint64_t seed)
-      : conditions(first_conditions), server_(server), seeds_(seed) {
+      : conditions(checked(first_conditions)), server_(server), seeds_(seed) {
     if (server_.host == 0) server_.host = loopback_host;
     platform::grow_socket_buffers(front_.handle(), socket_buffer);
   }
@@ -123,7 +123,7 @@ LinkSimulator& LinkSimulator::operator=(LinkSimulator&& other) noexcept = defaul
 LinkSimulator::~LinkSimulator() = default;
 
 Address LinkSimulator::address() const { return relay_->address(); }
-void LinkSimulator::set_conditions(const LinkConditions& conditions) { relay_->conditions = conditions; }
+void LinkSimulator::set_conditions(const LinkConditions& conditions) { relay_->conditions = checked(conditions); }
 const LinkConditions& LinkSimulator::conditions() const { return relay_->conditions; }
 void LinkSimulator::update(Time now) { relay_->update(now); }
 Time LinkSimulator::next_due() const { return relay_->next_due(); }

@@ -23,12 +23,12 @@ std::unique_ptr<Transport> MemoryNetwork::listen(Address address) {
 
 std::unique_ptr<Transport> MemoryNetwork::open(LinkConditions conditions) {
   Site& site = switchboard_->fresh_site();
-  site.conditions = conditions;
+  site.conditions = checked(conditions);
   return std::make_unique<MemoryTransport>(switchboard_, site);
 }
 
 void MemoryNetwork::set_conditions(Address endpoint, const LinkConditions& conditions) {
-  switchboard_->site(endpoint).conditions = conditions;
+  switchboard_->site(endpoint).conditions = checked(conditions);
 }
 
 void MemoryNetwork::set_tap(std::function<bool(const Datagram&)> tap) { switchboard_->set_tap(std::move(tap)); }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -18,20 +19,27 @@
 
 namespace netcore::detail {
 
+inline constexpr int max_nesting = 32;
+
 class Writer : public cereal::OutputArchive<Writer> {
  public:
   explicit Writer(FieldSink& sink) : OutputArchive{this}, sink_{&sink} {}
 
   [[nodiscard]] FieldSink& sink() const { return *sink_; }
 
+  // What could never be read back must not be stored.
+  void descend() {
+    if (++depth_ > max_nesting) throw std::length_error{"values are nested too deeply"};
+  }
+  void ascend() { --depth_; }
+
  private:
   FieldSink* sink_;
+  int depth_ = 0;
 };
 
 class Reader : public cereal::InputArchive<Reader> {
  public:
-  static constexpr int max_nesting = 32;
-
   explicit Reader(FieldSource& source) : InputArchive{this}, source_{&source} {}
 
   [[nodiscard]] FieldSource& source() const { return *source_; }
@@ -59,6 +67,16 @@ void prologue(Reader& reader, const T& /*value*/) {
 template <class T>
 void epilogue(Reader& reader, const T& /*value*/) {
   if constexpr (nests<T>) reader.ascend();
+}
+
+template <class T>
+void prologue(Writer& writer, const T& /*value*/) {
+  if constexpr (nests<T>) writer.descend();
+}
+
+template <class T>
+void epilogue(Writer& writer, const T& /*value*/) {
+  if constexpr (nests<T>) writer.ascend();
 }
 
 // Moves one field either way. cereal's other archives see a plain value.
