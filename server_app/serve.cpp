@@ -44,6 +44,7 @@ void host(netcore::Server& server, const LobbyConfig& lobby) {
     const std::string name = lobby.options.name + '/' + room;
     if (auto resumed = server.any_room(name)) {
       resumed->set_options(standing);
+      resumed->set_password(standing.password);
     } else {
       server.open_room<walk::Walk>(name, {.options = standing});
     }

@@ -67,8 +67,8 @@ void Keeper::prepare_folder() {
   write_file(marker, ours);
 }
 
-netcore::Bytes Keeper::saved_world() const {
-  return fs::exists(world_file_) ? read_file(world_file_) : netcore::Bytes{};
+std::optional<netcore::Bytes> Keeper::saved_world() const {
+  return fs::exists(world_file_) ? std::optional{read_file(world_file_)} : std::nullopt;
 }
 
 void Keeper::update(netcore::Time now) {

@@ -65,7 +65,7 @@ class Keeper {
   }
 
   void prepare_folder();
-  [[nodiscard]] netcore::Bytes saved_world() const;
+  [[nodiscard]] std::optional<netcore::Bytes> saved_world() const;
   void save_leavers();
   void answer(const LookUp& look_up);
   void drop_chest();

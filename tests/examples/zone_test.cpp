@@ -190,9 +190,11 @@ TEST_F(ZoneTest, ASavedWorldThatIsDamagedAnywhereIsRefused) {
     netcore::Bytes damaged = saved;
     damaged[offset] ^= std::byte{4};
     EXPECT_THROW(match.server().open_room<Zone>("copy", {.saved = damaged}), netcore::DecodeError) << offset;
-    EXPECT_THROW(match.server().open_room<Zone>("copy", {.saved = netcore::ByteView{saved}.first(offset + 1)}),
-                 netcore::DecodeError);
+    damaged.resize(offset);
+    EXPECT_THROW(match.server().open_room<Zone>("copy", {.saved = damaged}), netcore::DecodeError);
   }
+  const netcore::Bytes all_but_one{saved.begin(), saved.end() - 1};
+  EXPECT_THROW(match.server().open_room<Zone>("copy", {.saved = all_but_one}), netcore::DecodeError);
   EXPECT_TRUE(match.server().open_room<Zone>("copy", {.saved = saved}).is_open());
 }
 

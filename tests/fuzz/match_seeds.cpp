@@ -42,7 +42,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   const std::filesystem::path folder = argv[1];
-  write_seeds(seeds_for(fuzz::End::server), folder / "server_messages");
-  write_seeds(seeds_for(fuzz::End::client), folder / "client_messages");
+  write_seeds(fuzz::seeds_for(fuzz::End::server), folder / "server_messages");
+  write_seeds(fuzz::seeds_for(fuzz::End::client), folder / "client_messages");
   write_seeds(stored_files(), folder / "stored_files");
 }

@@ -48,8 +48,11 @@ const RoomOptions rooms{.tick_rate = 30,
 const Tuning tuning{
     .predict = true, .predict_others = true, .interpolate = true, .input_delay = 1, .reliable_live = false};
 
-struct Quarry : Mine {
+struct Quarry {
   static constexpr GameId id{"quarry", 1};
+  using Profile = std::string;
+
+  static void step(World<Quarry>& /*world*/, const Frame<Quarry>& /*frame*/) {}
 };
 
 TEST(ReleasedOptions, AllOfThemAtOnce) {
@@ -105,7 +108,7 @@ TEST(ReleasedOptions, AllOfThemAtOnce) {
       if (event->kind != Kind::join_requested) continue;
       EXPECT_EQ(event->room + ' ' + event->name + ' ' + event->text, "deep/shaft left ticket");
       EXPECT_EQ(std::tuple(event->seats, event->address.has_value()), std::tuple(2, true));
-      EXPECT_THROW(server.admit<Quarry>(event->request, 40), std::invalid_argument);
+      EXPECT_THROW(server.admit<Quarry>(event->request, "no number"), std::invalid_argument);
       EXPECT_EQ(server.admit<Mine>(JoinRequest{event->request}, 40, PlayerId{}), PlayerId{1});
     }
   }
@@ -250,6 +253,8 @@ TEST_F(Released, TheServersProgramRunsItsRooms) {
   RoomOptions options = copy.options();
   options.size = 2;
   copy.set_options(options);
+  copy.set_password("lock");
+  EXPECT_TRUE(copy.listing().locked);
   EXPECT_EQ(std::tuple(server.any_room("copy")->listing().size, copy.options().spectators), std::tuple(2, 1));
   EXPECT_EQ(server.room<Mine>("copy")->world().players().size(), 1U);
   copy.close("done");
@@ -276,7 +281,7 @@ TEST_F(Released, ARoomHasSettingsOfItsOwn) {
 TEST_F(Released, ABareNameIsInTheLobbyOfItsGame) {
   Server& server = match.server();
   EXPECT_THROW(server.open_room<Quarry>("pit"), std::invalid_argument);
-  server.host(Quarry{}, sight, {.name = "quarries"});
+  server.host(Quarry{}, {}, {.name = "quarries"});
   EXPECT_EQ(server.open_room<Quarry>("pit").listing().name, "quarries/pit");
   EXPECT_TRUE(server.room<Quarry>("pit"));
 }

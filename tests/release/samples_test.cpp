@@ -63,8 +63,9 @@ TEST_F(Samples, TheReplayOfADesyncNamesItsField) {
 
 TEST_F(Samples, ASavedWorldOpensARoom) {
   const std::string saved = read_file(folder.file("mine.world"));
+  const ByteView bytes = std::as_bytes(std::span{saved});
   Match<Mine> match{{.players = 0}};
-  match.server().open_room<Mine>("main", {.saved = std::as_bytes(std::span{saved})});
+  match.server().open_room<Mine>("main", {.saved = Bytes{bytes.begin(), bytes.end()}});
 
   const World<Mine>& world = match.world();
   EXPECT_EQ(std::tuple(world.shared.news, world.players().size()), std::tuple("server: pile", 2U));

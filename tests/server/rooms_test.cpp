@@ -177,10 +177,12 @@ TEST_F(Rooms, ARoomThatResumesTakesItsLobbysNewOptions) {
   {
     Server before{{.data_dir = data.path()}, MemoryNetwork{}.listen({1, 1})};
     before.host(Tally{});
-    before.open_room<Tally>("main", {.options = RoomOptions{.tick_rate = 30, .room_expiry = std::nullopt}});
+    before.open_room<Tally>("main",
+                            {.options = RoomOptions{.tick_rate = 30, .spectators = 0, .room_expiry = std::nullopt}});
   }
   start({.lobby = {.rooms = {.modes = Mode::state, .password = "new"}}, .server = {.data_dir = data.path()}});
   EXPECT_EQ(match->room().listing().tick_rate, 30);
+  EXPECT_EQ(match->room().options().spectators, 0);
   expect_out(join({}, Mode::state), Reason::wrong_password, "default/main");
   expect_out(join({.room_password = "new"}), Reason::mode_forbidden, "only allows state");
 
@@ -190,6 +192,14 @@ TEST_F(Rooms, ARoomThatResumesTakesItsLobbysNewOptions) {
   guest.leave();
   match->run(4s);
   EXPECT_EQ(match->server().stats().rooms, 0);
+}
+
+TEST_F(Rooms, AWorldThatWasSavedClosedOpensToNewPlayers) {
+  join();
+  match->room().submit("close");
+  match->run(200ms);
+  match->server().open_room<Tally>("next", {.saved = match->room().save()});
+  expect_in(join({.room = "next"}), "default/next");
 }
 
 TEST_F(Rooms, ARoomThatFinishedJustBeforeACrashTakesNoMoreTicks) {

@@ -22,6 +22,7 @@ TEST_F(Rooms, PasswordsAreCheckedButATokenNeedsNoRoomPassword) {
 struct Impostor {
   static constexpr GameId id = Tally::id;
   using Shared = std::array<double, 4>;
+  using Profile = int;
 
   static void step(World<Impostor>& /*world*/, const Frame<Impostor>& /*frame*/) {}
 };
@@ -59,6 +60,10 @@ struct TallyWithItsOwnReferee : Tally {
   static void referee(World<Tally>& world, const Frame<Tally>& /*frame*/) { world.shared.value = 0; }
 };
 
+struct TallyWithItsOwnStep : Tally {
+  static void step(World<Tally>& world, const Frame<Tally>& /*frame*/) { world.shared.value = 1; }
+};
+
 struct TallyWithItsOwnCheck : Tally {
   static bool allows(const World<Tally>& /*world*/, PlayerId /*player*/, const Command& /*command*/) { return false; }
 };
@@ -67,10 +72,11 @@ struct NextTally : TallyWithItsOwnReferee {
   static constexpr GameId id{"tally", 2};
 };
 
-TEST(Secrets, ARefereeThatClientsLackCannotBeHostedWithTheFrameFeed) {
+TEST(Secrets, RulesThatClientsLackCannotBeHostedWithTheFrameFeed) {
   Server server{{}, MemoryNetwork{}.listen({1, 1})};
   EXPECT_THAT([&] { server.host(TallyWithItsOwnReferee{}); },
               ::testing::ThrowsMessage<std::invalid_argument>(HasSubstr("Mode::state")));
+  EXPECT_THROW(server.host(TallyWithItsOwnStep{}), std::invalid_argument);
   server.host(TallyWithItsOwnReferee{}, {}, {.name = "secret", .rooms = {.modes = Mode::state}});
   server.host(TallyWithItsOwnCheck{}, {}, {.name = "checked"});
   server.host(NextTally{}, {}, {.name = "next"});
@@ -86,10 +92,29 @@ TEST_F(Rooms, NoOptionsOpenAFeedThatTheLobbyForbids) {
   expect_out(join(), Reason::mode_forbidden, "only allows state");
 }
 
+TEST_F(Rooms, OwnOptionsLetInNobodyWhomTheLobbyKeepsOut) {
+  start({.lobby = {.rooms = {.spectators = 0, .password = "sesame"}}});
+  EXPECT_THAT([&] { match->server().open_room<Tally>("main", {.options = RoomOptions{.size = 2}}); },
+              ::testing::ThrowsMessage<std::invalid_argument>(HasSubstr("no spectators")));
+  AnyRoom room = match->server().open_room<Tally>("main", {.options = RoomOptions{.size = 2, .spectators = 0}});
+  EXPECT_THROW(room.set_options({}), std::invalid_argument);
+  expect_out(join(), Reason::wrong_password, "default/main");
+}
+
+TEST_F(Rooms, AProfileOfAnotherGameIsRefusedBeforeItReachesTheRoom) {
+  start({.lobby = {.review_joins = true}});
+  const AnyClient& guest = join();
+  const JoinRequest request = match->server_events().back().request;
+  EXPECT_THROW(match->server().admit<Impostor>(request, 40), std::invalid_argument);
+  match->server().admit<Tally>(request, {});
+  match->run(1s);
+  expect_in(guest, "default/main");
+}
+
 TEST_F(Rooms, NewOptionsKeepThePasswordUnlessTheyHaveOne) {
   join({.room_password = "sesame"});
   RoomOptions options = match->room().options();
-  options.size = 3;
+  options.size = 4;
   match->room().set_options(options);
   expect_out(join(), Reason::wrong_password, "default/main");
   expect_in(join({.room_password = "sesame"}), "default/main");
@@ -98,6 +123,9 @@ TEST_F(Rooms, NewOptionsKeepThePasswordUnlessTheyHaveOne) {
   match->room().set_options(options);
   expect_out(join({.room_password = "sesame"}), Reason::wrong_password, "default/main");
   expect_in(join({.room_password = "barley"}), "default/main");
+
+  match->room().set_password("");
+  expect_in(join(), "default/main");
 }
 
 TEST(Encryption, AWholeMatchShowsNoPasswordTokenOrName) {

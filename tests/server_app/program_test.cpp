@@ -88,6 +88,21 @@ TEST(ServerProgram, TheLoggedKeyCanBePinnedAndSurvivesARestart) {
   EXPECT_EQ(refusal_of(join(after, {.server_key = key})), Reason::untrusted);
 }
 
+TEST(ServerProgram, AStandingRoomLosesItsPasswordWithTheConfig) {
+  const TempDir folder;
+  const Arguments flags{"--config", folder.file("server.toml"), "--data-dir", folder.file("data")};
+  const std::string lobby = "[[lobby]]\nname = 'default'\nrooms = ['main']\n";
+  folder.write("server.toml", lobby + "room_password = 'sesame'");
+  RunningServer before{flags};
+  EXPECT_EQ(refusal_of(join(before, {})), Reason::wrong_password);
+  before.stop();
+
+  folder.write("server.toml", lobby);
+  RunningServer after{flags};
+  after.wait_for_error("room_resumed");
+  EXPECT_EQ(join(after, {}).status(), Status::playing);
+}
+
 TEST(ServerProgram, ThePasswordComesFromAFlagAFileOrTheEnvironment) {
   const TempDir folder;
   const std::string config = folder.write("server.toml", "password = 'from the config'");

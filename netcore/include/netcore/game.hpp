@@ -21,17 +21,17 @@
 //     Presence presence(const Entity&) const;                           // without it, everyone sees everything
 //     void coast(Entity&) const;                                        // one tick of motion with no news
 //     Entity blend(const Entity& from, const Entity& to, float t) const;  // default: blends Fixed and float fields
-//     static constexpr double snap_distance = 3;  // a longer jump in `presence`, or correction of a field, is not
-//     smoothed static constexpr bool send_turns = true;    // see below std::uint64_t assets_hash() const;          //
-//     of what each machine loads for itself; checked at join
+//     static constexpr double snap_distance = 3;  // a longer jump in `presence`, or correction, is not smoothed
+//     static constexpr bool send_turns = true;    // see below
+//     std::uint64_t assets_hash() const;          // of what each machine loads for itself; checked at join
 //   };
 //
 // Each is one public function, with no overloads, and may be static. `presence` and `coast` may take `const Settings&`
 // as a second argument. All that changes must live in the World. A game is not `final`.
 //
 // A server may host a type derived from the game, to keep `referee` and `allows` out of its clients. With a `referee`
-// of its own, its lobby must forbid the frame feed. A relay's server has no rules, and asks neither `valid` nor
-// `allows`.
+// or `step` of its own, its lobby must forbid the frame feed; `host` checks that while both have the same `id`. Its
+// `coast` must be the clients'. A relay's server has no rules, and asks neither `valid` nor `allows`.
 //
 // With `send_turns`, the state feed sends a change of course without the position that follows from it. To find one it
 // tries `coast` on mixes of an entity's old and new fields, so `coast` must be safe on any such mix.

@@ -13,6 +13,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <typeinfo>
 #include <utility>
 #include <vector>
 
@@ -53,9 +54,11 @@ class AnyRoom {
   void switch_everyone(Mode mode);
   void close(std::string why);
   /// Replaces all options for those who join from now on, so start from `options()`. The tick rate stays, and so does
-  /// the password unless a new one is given. A journal does not keep the change: call this again on `room_resumed`.
-  /// Throws std::invalid_argument for options that cannot work, or a mode that the lobby forbids.
+  /// the password unless a new one is given. Throws std::invalid_argument for options that cannot work, and for a mode
+  /// or spectators that the lobby forbids.
   void set_options(const RoomOptions& options);
+  /// An empty one unlocks the room.
+  void set_password(std::string password);
 
  protected:
   [[nodiscard]] const detail::Simulation* simulation() const;
@@ -109,9 +112,12 @@ class RoomHandle : public AnyRoom {
 /// What a room that the server's program opens does not take from its lobby.
 template <class Game>
 struct RoomSetup {
-  std::optional<SettingsOf<Game>> settings;  ///< With `saved`, by default those that it was saved with.
-  std::optional<RoomOptions> options;        ///< They cannot allow a mode that the lobby forbids.
-  ByteView saved;                            ///< From `AnyRoom::save`. Its players leave in the first frame.
+  /// With `saved`, by default those that it was saved with.
+  std::optional<SettingsOf<Game>> settings;
+  /// They cannot allow a mode or spectators that the lobby forbids. With no password they take the lobby's.
+  std::optional<RoomOptions> options;
+  /// From `AnyRoom::save`. Its players leave in the first frame, and it takes new ones whatever `set_joinable` said.
+  std::optional<Bytes> saved;
 };
 
 /// It starts no threads and is not thread-safe. Mistakes in its options throw std::invalid_argument.
@@ -125,9 +131,12 @@ class Server {
   /// To clients this is a crash. Call `stop` first to tell them.
   ~Server();
 
-  /// Adds a lobby for a game, and resumes its rooms from `data_dir`. A bare room name is in the first lobby that
-  /// hosts the game. Throws std::invalid_argument if `game` has a `referee` that its clients lack, and the lobby allows
-  /// the frame feed.
+  /// Adds a lobby for a game. A bare room name is in the first lobby that hosts the game. Throws
+  /// std::invalid_argument if `game` steps otherwise than its clients, and the lobby allows the frame feed.
+  ///
+  /// Its rooms resume from `data_dir`, each with its own settings, tick rate and input wait. Of its other options, a
+  /// room keeps only what is stricter than the lobby's and was set when it opened: size, spectators, modes, and a
+  /// password if the lobby has none. Give it the rest again with `set_options`.
   template <class Game>
   void host(Game game, const SettingsOf<Game>& settings = {}, LobbyOptions lobby = {}) {
     add_lobby(make_rules(std::move(game)), to_bytes(settings), std::move(lobby));
@@ -170,10 +179,10 @@ class Server {
   /// `PlayerId{}` if the client has gone, the room has no space, or the client is a spectator.
   PlayerId admit(JoinRequest request);
   /// The same, but the first seat is that of `returning` if the room still holds it, and else joins with `profile`.
-  /// Throws std::invalid_argument if the request is for another game.
+  /// Throws std::invalid_argument if the room's game has another `Profile`.
   template <class Game>
   PlayerId admit(JoinRequest request, const ProfileOf<Game>& profile, PlayerId returning = {}) {
-    return admit_packed(request, Game::id.name, to_bytes(profile), returning);
+    return admit_packed(request, typeid(profile), to_bytes(profile), returning);
   }
   void refuse(JoinRequest request, std::string why);
 
@@ -188,8 +197,8 @@ class Server {
   void add_lobby(std::shared_ptr<const detail::Rules> rules, Bytes settings, LobbyOptions lobby);
   std::optional<AnyRoom> room_of_game(std::string_view name, std::optional<GameId> game);
   AnyRoom open_packed(std::string_view name, GameId game, const std::optional<Bytes>& settings,
-                      const std::optional<RoomOptions>& options, ByteView saved);
-  PlayerId admit_packed(JoinRequest request, std::string_view game, Bytes profile, PlayerId returning);
+                      const std::optional<RoomOptions>& options, const std::optional<Bytes>& saved);
+  PlayerId admit_packed(JoinRequest request, const std::type_info& type, Bytes profile, PlayerId returning);
 
   std::unique_ptr<detail::ServerCore> core_;
 };

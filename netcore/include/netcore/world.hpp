@@ -55,6 +55,7 @@ class World {
   [[nodiscard]] const Entity* find(EntityId id) const { return entities_.find(id); }
 
   /// Spawns an entity for a player, who owns it unless `presence` says otherwise. Their first is `{player, 1}`.
+  /// If the player has no seat, it belongs to nobody.
   EntityId spawn(PlayerId player, Entity entity) {
     auto* seat = seats_.find(detail::seat_part(player));
     const EntityId id = seat ? EntityId{player, ++seat->ledger.last_serial} : EntityId{{}, ++core_.server.last_serial};

@@ -25,11 +25,11 @@ std::string fault_in_settings(ByteView settings) {
 
 void make_world(Room::Start& start, const Lobby& lobby, const Lobbies::Opening& opening) {
   RoomInfo& info = start.info;
-  if (opening.saved_world.empty()) {
+  if (!opening.saved_world) {
     info.settings = opening.settings.value_or(lobby.settings);
     start.world = first_world(*lobby.rules, info);
   } else {
-    const SavedWorld saved = import_world(lobby.rules->id(), opening.saved_world);
+    const SavedWorld saved = import_world(lobby.rules->id(), *opening.saved_world);
     info.settings = opening.settings.value_or(saved.settings);
     start.world = load_world(*lobby.rules, info, saved.keyframe);
   }
@@ -60,8 +60,9 @@ void Lobbies::add(std::shared_ptr<const Rules> rules, Bytes settings, LobbyOptio
                                    fault_in_settings(settings)}) {
     if (!fault.empty()) throw std::invalid_argument{fault};
   }
-  if (rules && rules->has_own_referee() && options.rooms.modes != Mode::state) {
-    throw std::invalid_argument{"frame clients would lack this game's referee: set the lobby's modes to Mode::state"};
+  if (rules && rules->differs_from_clients() && options.rooms.modes != Mode::state) {
+    throw std::invalid_argument{
+        "frame clients would lack this game's own step or referee: set the lobby's modes to Mode::state"};
   }
   if (first_that(lobbies_, [&](const Lobby& lobby) { return lobby.options.name == options.name; })) {
     throw std::invalid_argument{"there is a lobby named \"" + options.name + "\" already"};
@@ -117,8 +118,8 @@ Room& Lobbies::open(const Place& place, const Opening& opening) {
   Lobby& lobby = *place.lobby;
   if (lobby.find(place.room))
     throw Refusal{Reason::room_exists, "the room \"" + place.full_name() + "\" is open already"};
-  for (const std::string& fault : {fault_in(opening.options, lobby.options.rooms.modes),
-                                   opening.settings ? fault_in_settings(*opening.settings) : ""}) {
+  for (const std::string& fault :
+       {fault_in(opening.options, lobby.options.rooms), opening.settings ? fault_in_settings(*opening.settings) : ""}) {
     if (!fault.empty()) throw Refusal{Reason::bad_request, fault};
   }
   if (std::ranges::count_if(rooms_, &Room::is_open) >= context_->limits().rooms) {
@@ -138,7 +139,7 @@ Room& Lobbies::open(const Place& place, const Opening& opening) {
     make_world(start, lobby, opening);
     // Every client learns the room's id, so the referee's dice must not follow from it.
     start.world->core().referee_seed = context_->random();
-    start.world->core().finished = false;
+    start.world->core().finished = start.world->core().closed = false;
   } else {
     info.relay = true;
     info.game = opening.opener->game;
@@ -152,7 +153,7 @@ Room& Lobbies::open(const Place& place, const Opening& opening) {
 Room& Lobbies::install(Lobby& lobby, Room::Start start) {
   const auto phases = static_cast<std::uint64_t>(std::max<std::int64_t>(1, start.info.tick_period() / phase_step));
   start.phase = phase_step * static_cast<std::int64_t>(rooms_opened_++ % phases);
-  start.lobby_modes = lobby.options.rooms.modes;
+  start.lobby_options = &lobby.options.rooms;
   const std::string name = start.info.name.substr(lobby.options.name.size() + 1);
   auto room = std::make_shared<Room>(*context_, std::move(start));
 

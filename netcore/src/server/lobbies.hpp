@@ -34,7 +34,7 @@ class Lobbies {
     RoomOptions options;
     bool has_creator = false;
     std::optional<Bytes> settings;  // by default the saved world's, or else the lobby's
-    ByteView saved_world;
+    std::optional<ByteView> saved_world;
     const msg::Login* opener = nullptr;  // whose game a relay room runs
   };
 

@@ -24,7 +24,7 @@ Room::Room(Context& context, Start start)
     : context_{&context},
       info_{std::move(start.info)},
       charter_{std::move(start.charter)},
-      lobby_modes_{start.lobby_modes},
+      lobby_options_{start.lobby_options},
       run_{context.random()},
       rules_{std::move(start.rules)},
       world_{std::move(start.world)},
@@ -42,8 +42,14 @@ Room::Room(Context& context, Start start)
 void Room::set_options(RoomOptions options) {
   options.tick_rate = info_.tick_rate;
   if (info_.relay) options.modes = Mode::frame;
-  if (const std::string fault = fault_in(options, lobby_modes_); !fault.empty()) throw std::invalid_argument{fault};
+  if (const std::string fault = fault_in(options, *lobby_options_); !fault.empty()) throw std::invalid_argument{fault};
   charter_ = charter_.with(std::move(options), context_->key, info_.id);
+}
+
+void Room::set_password(std::string password) {
+  RoomOptions changed = options();
+  changed.password = std::move(password);
+  charter_ = RoomCharter::of(std::move(changed), context_->key, info_.id, charter_.has_creator);
 }
 
 RoomListing Room::listing() const {

@@ -24,10 +24,10 @@ class Room : public std::enable_shared_from_this<Room> {
     RoomCharter charter;
     std::shared_ptr<const Rules> rules;  // these two are null in a relay room
     std::unique_ptr<Simulation> world;
-    BitWriter relayed;                 // the frames so far of a relay room that resumes
-    std::unique_ptr<Journal> journal;  // of a room that resumes
-    Duration phase{};                  // of its ticks within the period
-    Mode lobby_modes = Mode::both;
+    BitWriter relayed;                           // the frames so far of a relay room that resumes
+    std::unique_ptr<Journal> journal;            // of a room that resumes
+    Duration phase{};                            // of its ticks within the period
+    const RoomOptions* lobby_options = nullptr;  // they last while the room is open
   };
 
   Room(Context& context, Start start);
@@ -37,6 +37,7 @@ class Room : public std::enable_shared_from_this<Room> {
   [[nodiscard]] const RoomOptions& options() const { return charter_.options; }
   // Throws std::invalid_argument.
   void set_options(RoomOptions options);
+  void set_password(std::string password);
   [[nodiscard]] RoomListing listing() const;
   [[nodiscard]] std::uint64_t run() const { return run_; }
   [[nodiscard]] Tick tick() const { return log_.newest(); }
@@ -117,7 +118,7 @@ class Room : public std::enable_shared_from_this<Room> {
   Context* context_;
   RoomInfo info_;
   RoomCharter charter_;
-  Mode lobby_modes_;
+  const RoomOptions* lobby_options_;
   std::uint64_t run_;
   std::shared_ptr<const Rules> rules_;
   std::unique_ptr<Simulation> world_;

@@ -48,6 +48,7 @@ RoomCharter RoomCharter::under(RoomOptions lobby, const SecretKey& key, std::uin
   lobby.tick_rate = options.tick_rate;
   lobby.input_wait = options.input_wait;
   lobby.size = std::min(lobby.size, options.size);
+  lobby.spectators = std::min(lobby.spectators, options.spectators);
   if (lobby.modes == Mode::both) lobby.modes = options.modes;
   return with(std::move(lobby), key, room_id);
 }
@@ -59,10 +60,11 @@ bool RoomCharter::opens_with(const std::string& password, const SecretKey& key, 
   return !lock || same_secret(std::as_bytes(std::span{*lock}), std::as_bytes(std::span{tried}));
 }
 
-std::string fault_in(const RoomOptions& options, Mode lobby_modes) {
-  if (lobby_modes != Mode::both && options.modes != lobby_modes) {
-    return "this lobby only allows " + std::string{name_of(lobby_modes)} + " sync";
+std::string fault_in(const RoomOptions& options, const RoomOptions& lobby) {
+  if (lobby.modes != Mode::both && options.modes != lobby.modes) {
+    return "this lobby only allows " + std::string{name_of(lobby.modes)} + " sync";
   }
+  if (lobby.spectators == 0 && options.spectators > 0) return "this lobby allows no spectators";
   if (options.tick_rate < min_tick_rate || options.tick_rate > max_tick_rate) {
     return "the tick rate must be from 10 to 60, not " + std::to_string(options.tick_rate);
   }

@@ -27,8 +27,8 @@ struct RoomCharter {
   [[nodiscard]] bool opens_with(const std::string& password, const SecretKey& key, std::uint64_t room_id) const;
 };
 
-// Empty if a room can run with these options.
-std::string fault_in(const RoomOptions& options, Mode lobby_modes = Mode::both);
+// Empty if a room can run with these options, and they give away nothing that the lobby keeps secret.
+std::string fault_in(const RoomOptions& options, const RoomOptions& lobby = {});
 
 // A seat's token names its player, and proves with the server's key that it was given out for this very seat.
 std::string seat_token(const SecretKey& key, std::uint64_t room_id, PlayerId player, std::uint32_t salt);

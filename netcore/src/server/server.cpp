@@ -27,6 +27,10 @@ void AnyRoom::set_options(const RoomOptions& options) {
   if (room_->is_open()) room_->set_options(options);
 }
 
+void AnyRoom::set_password(std::string password) {
+  if (room_->is_open()) room_->set_password(std::move(password));
+}
+
 void AnyRoom::switch_everyone(Mode mode) {
   const Mode allowed = room_->options().modes;
   if (allowed != Mode::both && mode != allowed) {
@@ -65,14 +69,14 @@ PublicKey Server::public_key() const { return public_key_of(core_->context().key
 std::vector<LobbyListing> Server::lobbies() const { return core_->lobbies().listings(); }
 ServerStats Server::stats() const { return core_->stats(); }
 
-PlayerId Server::admit(JoinRequest request) { return core_->admit(request, {}, {}); }
+PlayerId Server::admit(JoinRequest request) { return core_->admit(request, nullptr, {}); }
 
-PlayerId Server::admit_packed(JoinRequest request, std::string_view game, Bytes profile, PlayerId returning) {
-  return core_->admit(request, game, {std::move(profile), returning});
+PlayerId Server::admit_packed(JoinRequest request, const std::type_info& type, Bytes profile, PlayerId returning) {
+  return core_->admit(request, &type, {std::move(profile), returning});
 }
 
 AnyRoom Server::open_packed(std::string_view name, GameId game, const std::optional<Bytes>& settings,
-                            const std::optional<RoomOptions>& options, ByteView saved) {
+                            const std::optional<RoomOptions>& options, const std::optional<Bytes>& saved) {
   try {
     const auto place = core_->lobbies().locate(name, game.name);
     const detail::Lobby& lobby = *place.lobby;
@@ -81,8 +85,9 @@ AnyRoom Server::open_packed(std::string_view name, GameId game, const std::optio
       throw std::invalid_argument{"the lobby \"" + lobby.options.name + "\" does not simulate " +
                                   std::string{game.name}};
     }
-    const detail::Lobbies::Opening opening{
+    detail::Lobbies::Opening opening{
         .options = options.value_or(lobby.options.rooms), .settings = settings, .saved_world = saved};
+    if (opening.options.password.empty()) opening.options.password = lobby.options.rooms.password;
     return AnyRoom{core_->lobbies().open(place, opening).shared_from_this()};
   } catch (const Refusal& refusal) {
     throw std::invalid_argument{refusal.text};

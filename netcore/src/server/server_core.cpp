@@ -141,11 +141,12 @@ Connection* ServerCore::awaiting(JoinRequest request) {
   return connection && connection->review && connection->reviews_asked == request.number ? connection : nullptr;
 }
 
-PlayerId ServerCore::admit(JoinRequest request, std::string_view game, const Admission::Verdict& verdict) {
+PlayerId ServerCore::admit(JoinRequest request, const std::type_info* profile_type, const Admission::Verdict& verdict) {
   Connection* connection = awaiting(request);
   if (!connection) return {};
-  if (!game.empty() && game != connection->login->game) {
-    throw std::invalid_argument{"admit was given a Profile of " + std::string{game} + ", for a client of another game"};
+  const auto& rules = lobbies_.locate(connection->review->join.options.room).lobby->rules;
+  if (rules && profile_type && *profile_type != rules->profile_type()) {
+    throw std::invalid_argument{"admit was given something other than the Profile of " + std::string{rules->id().name}};
   }
   const msg::Join join = std::exchange(connection->review, std::nullopt)->join;
   admission_.join(*connection, join, &verdict);

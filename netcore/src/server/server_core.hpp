@@ -21,8 +21,8 @@ class ServerCore {
   void stop(const std::string& why);
   [[nodiscard]] bool stopped() const { return stopping_ && !context_.transport->closing(); }
 
-  // `game` is the one that the verdict's profile is for, or empty if it has none.
-  PlayerId admit(JoinRequest request, std::string_view game, const Admission::Verdict& verdict);
+  // `profile_type` is null if the verdict has no profile.
+  PlayerId admit(JoinRequest request, const std::type_info* profile_type, const Admission::Verdict& verdict);
   void refuse(JoinRequest request, std::string why);
 
   [[nodiscard]] Context& context() { return context_; }

@@ -271,6 +271,13 @@ class GameSimulation final : public Simulation {
   Frame<Game> frame_;
 };
 
+// An inherited member has the type of its base's, so a type that differs is another function.
+template <class One, class Other>
+bool is_same_function(One one, Other other) {
+  if constexpr (std::is_same_v<One, Other>) return one == other;
+  return false;
+}
+
 template <class Hosted>
 class GameRules final : public Rules {
  public:
@@ -286,16 +293,18 @@ class GameRules final : public Rules {
     }
   }
 
-  [[nodiscard]] bool has_own_referee() const override {
+  [[nodiscard]] bool differs_from_clients() const override {
     using Base = GameOf<Hosted>;
-    if constexpr (std::is_same_v<Hosted, Base> || !HasGameId<Base> || !requires { &Hosted::referee; }) {
+    if constexpr (std::is_same_v<Hosted, Base> || !HasGameId<Base> || !HasStep<Base>) {
       return false;
-    } else if (Hosted::id != Base::id) {
-      return false;
-    } else if constexpr (requires { &Hosted::referee != &Base::referee; }) {
-      return &Hosted::referee != &Base::referee;
     } else {
-      return true;
+      bool same = is_same_function(&Hosted::step, &Base::step);
+      if constexpr (requires { &Base::referee; }) {
+        same = same && is_same_function(&Hosted::referee, &Base::referee);
+      } else {
+        same = same && !requires { &Hosted::referee; };
+      }
+      return Hosted::id == Base::id && !same;
     }
   }
 
@@ -310,6 +319,8 @@ class GameRules final : public Rules {
     InputOf<Hosted> input{};
     return try_unpack(packed, loader(input)) && is_valid(*game_, input);
   }
+
+  [[nodiscard]] const std::type_info& profile_type() const override { return typeid(ProfileOf<Hosted>); }
 
   void read_input(const Packed& packed, FieldSink& sink) const override {
     InputOf<Hosted> input{};

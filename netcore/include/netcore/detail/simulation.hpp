@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <typeinfo>
 #include <vector>
 
 #include "netcore/detail/fields.hpp"
@@ -99,13 +100,14 @@ class Rules {
 
   [[nodiscard]] virtual GameId id() const = 0;
   [[nodiscard]] virtual std::uint64_t assets_hash() const = 0;
-  // Whether clients of the same id would step their worlds with another referee.
-  [[nodiscard]] virtual bool has_own_referee() const = 0;
+  // Whether clients of the same id would step their worlds with another `step` or `referee`.
+  [[nodiscard]] virtual bool differs_from_clients() const = 0;
   // A world with nothing in it. Throws DecodeError.
   [[nodiscard]] virtual std::unique_ptr<Simulation> make_world(ByteView settings) const = 0;
 
   [[nodiscard]] virtual Packed idle_input() const = 0;
   [[nodiscard]] virtual bool valid(const Packed& input) const = 0;
+  [[nodiscard]] virtual const std::type_info& profile_type() const = 0;
   // Throws DecodeError.
   virtual void read_input(const Packed& input, FieldSink& sink) const = 0;
 };

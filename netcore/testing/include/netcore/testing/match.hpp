@@ -107,7 +107,8 @@ class AnyMatch {
   /// Shows each message that reaches a client to a function that may change it. Needs the memory network.
   void intercept(std::size_t index, std::function<void(Channel, Bytes&)> see);
 
-  /// What `Match::drive` and `Match::watch` are made of: each is given a client's number.
+  /// What `Match::drive` and `Match::watch` are made of: each is given a client's number. Setting a hook
+  /// replaces the one before, here and in `serve`.
   using Hook = std::function<void(std::size_t)>;
   void before_updates(Hook hook);
   void after_updates(Hook hook);
