@@ -87,8 +87,7 @@ class AnyClient {
   /// Whose sight a state spectator gets. By default, the first player's.
   void follow(PlayerId player);
 
-  /// Whether this client holds the seat of the room's creator, who may kick and switch everyone: see
-  /// `JoinOptions::open`.
+  /// Whether this client has the seat that opened the room `as_creator`, which may kick and switch everyone.
   [[nodiscard]] bool is_creator() const;
   void kick(PlayerId player);
   void switch_everyone(Mode mode);

@@ -7,8 +7,8 @@
 
 namespace netcore {
 
-/// What happens to datagrams in one direction. Chances are from 0 to 1, and times are not negative: whatever
-/// is given others throws std::invalid_argument.
+/// What happens to datagrams in one direction. A function that is given a chance outside 0 to 1, or a negative time,
+/// throws std::invalid_argument.
 struct LinkFaults {
   Duration delay{};
   Duration jitter{};  ///< Each delay varies by up to this much either way.

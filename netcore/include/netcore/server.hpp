@@ -157,8 +157,8 @@ class Server {
   void stop(const std::string& why = "the server was stopped");
   [[nodiscard]] bool stopped() const;
 
-  /// Throws std::invalid_argument if the room is open already or its lobby hosts another game, and DecodeError if
-  /// `saved` is damaged, or from another game or rules version.
+  /// Opens a room before any client asks for it. Throws std::invalid_argument if it is open already or its lobby hosts
+  /// another game, and DecodeError if `saved` is empty, damaged, or from another game or rules version.
   template <class Game>
   RoomHandle<GameOf<Game>> open_room(std::string_view name, const RoomSetup<Game>& setup = {}) {
     const auto settings = setup.settings ? std::optional{to_bytes(*setup.settings)} : std::nullopt;
