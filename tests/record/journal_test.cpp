@@ -33,12 +33,17 @@ class Journals : public ::testing::Test {
   }
 
   std::unique_ptr<Journal> create(const WalkMatch& played) {
-    return store->create(played.room, {std::byte{42}}, played.room.relay ? nullptr : played.world.get());
+    return store->create(played.room, server_data, played.room.relay ? nullptr : played.world.get());
   }
 
   void open_and_play(int ticks) {
     journal = create(match);
     match.play(ticks, *journal);
+  }
+
+  void change_server_data() {
+    server_data.push_back(std::byte{7});
+    journal->set_server_data(server_data);
   }
 
   std::vector<RecoveredRoom> crash_and_recover() {
@@ -52,7 +57,7 @@ class Journals : public ::testing::Test {
     EXPECT_THAT(rooms, SizeIs(1));
     RecoveredRoom& room = rooms.at(0);
     EXPECT_EQ(room.info.id, match.room.id);
-    EXPECT_THAT(room.server_data, ElementsAre(std::byte{42}));
+    EXPECT_EQ(room.server_data, server_data);
     if (!room.world) room.world = first_world(walk_rules(), room.info);
     for_each_frame(room.frames.reader(),
                    [&](const FrameData& frame) { room.world->step(frame, Certainty::confirmed); });
@@ -81,6 +86,7 @@ class Journals : public ::testing::Test {
   std::optional<JournalStore> store;
   std::unique_ptr<Journal> journal;
   WalkMatch match;
+  Bytes server_data{std::byte{42}};
 };
 
 TEST_F(Journals, ARoomResumesInItsOneFileThroughManyCrashes) {
@@ -288,6 +294,59 @@ TEST_F(Journals, ARelayRoomsJournalEndsAtItsSizeLimit) {
   EXPECT_THAT(store->take_warnings(), ElementsAre(HasSubstr("cannot be resumed")));
   EXPECT_LT(bytes_on_disk(), 1100U);
   EXPECT_THAT(crash_and_recover(), IsEmpty());
+}
+
+class JournalsOfEitherKind : public Journals, public ::testing::WithParamInterface<bool> {
+ protected:
+  JournalsOfEitherKind() { match.room.relay = GetParam(); }
+};
+INSTANTIATE_TEST_SUITE_P(Relay, JournalsOfEitherKind, ::testing::Bool());
+
+TEST_P(JournalsOfEitherKind, KeepTheServersLastDataAndPlayPastIt) {
+  open_and_play(0);
+  for (int round = 1; round <= 3; ++round) {
+    change_server_data();
+    change_server_data();
+    EXPECT_EQ(resume(), Tick{50 * (round - 1)});
+    match.play(50, *journal);
+  }
+  const std::uintmax_t size = bytes_on_disk();
+  journal->set_server_data(server_data);
+  EXPECT_EQ(bytes_on_disk(), size);
+  EXPECT_THAT(store->take_warnings(), IsEmpty());
+
+  HashedReplay replay{only_file()};
+  EXPECT_FALSE(replay.verify().divergence);
+  replay.seek({123});
+  EXPECT_EQ(replay.hash(), match.hash_at({123}));
+}
+
+TEST_P(JournalsOfEitherKind, KeepTheServersDataThroughAFullDisk) {
+  {
+    const FullDisk full{20};
+    open_and_play(10);
+    change_server_data();
+    match.play(40, *journal);
+  }
+  match.play(50, *journal);
+  EXPECT_EQ(resume(), Tick{100});
+  {
+    const FullDisk full{fs::file_size(only_file()) + 5};
+    change_server_data();
+    match.play(50, *journal);
+  }
+  match.play(50, *journal);
+  EXPECT_EQ(resume(), Tick{200});
+}
+
+TEST_F(Journals, TheServersDataGoesOnInTheNextFile) {
+  limits.journal_size = 4000;
+  restart();
+  open_and_play(10);
+  change_server_data();
+  match.play(2000, *journal);
+  EXPECT_GT(files().size(), 1U);
+  EXPECT_EQ(resume(), Tick{2010});
 }
 
 TEST_F(Journals, TwoServersCannotShareAFolder) {

@@ -55,6 +55,18 @@ TEST_F(Samples, AClosedJournalWithACheckpointAndALongFramePlays) {
   EXPECT_EQ(replay.world().shared.news, "server: " + std::string(300, 'x'));
 }
 
+TEST_F(Samples, ARoomThatWasLockedDuringPlayResumesLocked) {
+  Match<Mine> match{{.players = 0, .server = {.data_dir = folder.file("locked")}}};
+  EXPECT_EQ(std::tuple(match.world().tick(), match.room().options().size), std::tuple(Tick{20}, 3));
+  EXPECT_TRUE(match.room().listing().locked);
+
+  ClientOptions options = match.client_options();
+  options.join->room_password = "lock";
+  const std::size_t guest = match.add_client(options);
+  match.run(std::chrono::seconds{1});
+  EXPECT_EQ(match.client(guest).status(), Status::playing);
+}
+
 TEST_F(Samples, TheReplayOfADesyncNamesItsField) {
   const Divergence divergence = Replay<Mine>{folder.file("desync.replay")}.verify().divergence.value();
   EXPECT_EQ(divergence.differences.at(0).field, "x");

@@ -194,6 +194,26 @@ TEST_F(Rooms, ARoomThatResumesTakesItsLobbysNewOptions) {
   EXPECT_EQ(match->server().stats().rooms, 0);
 }
 
+TEST_F(Rooms, ARoomResumesWithItsOwnLastPasswordOrElseWithItsLobbys) {
+  const test_support::TempDir data;
+  {
+    Server before{{.data_dir = data.path()}, MemoryNetwork{}.listen({1, 1})};
+    before.host(Tally{}, {}, {.rooms = {.password = "old"}});
+    before.open_room<Tally>("plain");
+    before.open_room<Tally>("private", {.options = RoomOptions{.password = "own"}});
+    before.open_room<Tally>("locked").set_password("own");
+    before.open_room<Tally>("changed").set_options({.size = 3, .password = "own"});
+  }
+  start({.lobby = {.rooms = {.password = "new"}}, .server = {.data_dir = data.path()}});
+  expect_out(join({.room = "plain", .room_password = "old"}), Reason::wrong_password, "default/plain");
+  expect_in(join({.room = "plain", .room_password = "new"}), "default/plain");
+  for (const std::string room : {"default/private", "default/locked", "default/changed"}) {
+    expect_out(join({.room = room, .room_password = "new"}), Reason::wrong_password, room);
+    expect_in(join({.room = room, .room_password = "own"}), room);
+  }
+  EXPECT_EQ(match->server().any_room("changed")->options().size, 3);
+}
+
 TEST_F(Rooms, AWorldThatWasSavedClosedOpensToNewPlayers) {
   join();
   match->room().submit("close");

@@ -53,9 +53,9 @@ class AnyRoom {
   /// Throws std::invalid_argument for a mode that the room forbids.
   void switch_everyone(Mode mode);
   void close(std::string why);
-  /// Replaces all options for those who join from now on, so start from `options()`. The tick rate stays, and so does
-  /// the password unless a new one is given. Throws std::invalid_argument for options that cannot work, and for a mode
-  /// or spectators that the lobby forbids.
+  /// Replaces all options, so start from `options()`. The tick rate stays, and so does the password unless a new one is
+  /// given. Whoever is in the room stays, and keeps their feeds: after fewer `modes`, call `switch_everyone`. Throws
+  /// std::invalid_argument for options that cannot work, and for a mode or spectators that the lobby forbids.
   void set_options(const RoomOptions& options);
   /// An empty one unlocks the room.
   void set_password(std::string password);
@@ -134,9 +134,9 @@ class Server {
   /// Adds a lobby for a game. A bare room name is in the first lobby that hosts the game. Throws
   /// std::invalid_argument if `game` steps otherwise than its clients, and the lobby allows the frame feed.
   ///
-  /// Its rooms resume from `data_dir`, each with its own settings, tick rate and input wait. Of its other options, a
-  /// room keeps only what is stricter than the lobby's and was set when it opened: size, spectators, modes, and a
-  /// password if the lobby has none. Give it the rest again with `set_options`.
+  /// Its rooms resume from `data_dir`, each with its own settings, tick rate, input wait and password. A room keeps
+  /// its size, spectators and modes where they are stricter than the lobby's. The rest is the lobby's again, and so is
+  /// the password of a room that has none of its own.
   template <class Game>
   void host(Game game, const SettingsOf<Game>& settings = {}, LobbyOptions lobby = {}) {
     add_lobby(make_rules(std::move(game)), to_bytes(settings), std::move(lobby));

@@ -17,7 +17,7 @@ constexpr std::size_t short_head_size = 2;
 constexpr std::size_t long_head_size = 10;
 constexpr std::size_t checksum_size = 4;
 constexpr auto first_long_kind = static_cast<std::uint8_t>(RecordKind::frame);
-constexpr auto last_long_kind = static_cast<std::uint8_t>(RecordKind::checkpoint);
+constexpr auto last_long_kind = static_cast<std::uint8_t>(RecordKind::server_data);
 
 constexpr std::array<std::uint32_t, 256> crc_table = [] {
   std::array<std::uint32_t, 256> table{};

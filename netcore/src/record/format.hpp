@@ -19,8 +19,9 @@ enum class FileState : std::uint8_t { recording, open_journal, closed_journal };
 enum class RecordKind : std::uint8_t {
   frame = 0xf0,
   room,
-  restart,     // a world to go on from, whatever came before
-  checkpoint,  // the world that the frames before it led to
+  restart,      // a world to go on from, whatever came before
+  checkpoint,   // the world that the frames before it led to
+  server_data,  // replaces that of the header
 };
 
 struct FileRecord {

@@ -41,6 +41,13 @@ void Journal::append(const FrameData& frame, const Simulation* world_after) {
   attempt([&] { world_after ? record(frame, *world_after) : record_relayed(frame); });
 }
 
+void Journal::set_server_data(Bytes data) {
+  if (finished_ || data == header_.server_data) return;
+  header_.server_data = std::move(data);
+  volume_.encoder.add_server_data(header_.server_data);
+  if (!stalled_) attempt([this] { write(volume_); });
+}
+
 void Journal::finish() {
   if (std::exchange(finished_, true) || !volume_.file) return;
   folder_->close(volume_.path, *volume_.file);

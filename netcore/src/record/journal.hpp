@@ -32,6 +32,8 @@ class Journal {
   // Reaches the kernel in one write. While the disk is full it tries again once a second, from a keyframe.
   // `world_after` is null in a relay room.
   void append(const FrameData& frame, const Simulation* world_after);
+  // Reaches the kernel at once, as a room may stand still, or else with the frame that next does.
+  void set_server_data(Bytes data);
   // The room has closed for good, and will not be resumed.
   void finish();
 
@@ -68,7 +70,7 @@ class Journal {
 
 struct RecoveredRoom {
   RoomInfo info;
-  Bytes server_data;                  // as given to `create`
+  Bytes server_data;                  // as its journal was last given it
   std::unique_ptr<Simulation> world;  // at the last whole record; null for a relay room
   BitWriter frames;                   // of a relay room: all from tick 1, by `write_frame`
   std::unique_ptr<Journal> journal;

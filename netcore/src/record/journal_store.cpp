@@ -33,7 +33,7 @@ BitWriter all_frames(const ReplayFile& file) {
   FrameData frame;
   std::size_t offset = only.frames_offset;
   for (Tick tick; tick < only.last; tick = tick + 1) {
-    const FileRecord record = file.record_at(offset);
+    const FileRecord record = file.next_frame(offset);
     file.decode(record, frame);
     write_frame(frames, frame);
     offset = record.end;

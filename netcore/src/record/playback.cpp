@@ -71,10 +71,10 @@ void Playback::enter(std::size_t stretch) {
 }
 
 void Playback::play_frame() {
-  const FileRecord record = file_->record_at(offset_);
+  const FileRecord record = file_->next_frame(offset_);
   failed_ = true;
   file_->decode(record, frame_);
-  file_->blaming(offset_, [this] { world_->step(frame_, Certainty::confirmed); });
+  file_->blaming(record.offset, [this] { world_->step(frame_, Certainty::confirmed); });
   failed_ = false;
   offset_ = record.end;
 }
@@ -115,9 +115,10 @@ Comparison play_against_records(const Rules& rules, const ReplayFile& file, std:
 
   while (offset < file.whole_size()) {
     const FileRecord record = file.record_at(offset);
-    file.blaming(offset, [&] { play(record); });
-    if (result.divergence && record.kind != RecordKind::frame) break;
     offset = record.end;
+    if (record.kind == RecordKind::server_data) continue;
+    file.blaming(record.offset, [&] { play(record); });
+    if (result.divergence && record.kind != RecordKind::frame) break;
   }
   return result;
 }

@@ -53,6 +53,11 @@ void ReplayEncoder::add_keyframe(RecordKind kind, const Simulation& world) {
   tick_ = last_keyframe_ = world.tick();
 }
 
+void ReplayEncoder::add_server_data(ByteView data) {
+  put_record(pending_, written_, RecordKind::server_data, data);
+  pending_server_data_.emplace(data.begin(), data.end());
+}
+
 void ReplayEncoder::write_to(const platform::File& file) {
   file.write_at(written_, pending_);
   written_ += pending_.size();
@@ -60,10 +65,12 @@ void ReplayEncoder::write_to(const platform::File& file) {
   constexpr std::size_t kept_capacity = 4096;
   if (pending_.capacity() > kept_capacity) pending_ = Bytes{};
   pending_.clear();
+  pending_server_data_.reset();
 }
 
 void ReplayEncoder::discard() {
   pending_.resize(written_ == 0 ? header_size_ : 0);
+  if (pending_server_data_) put_record(pending_, written_, RecordKind::server_data, *pending_server_data_);
   tick_.reset();
 }
 

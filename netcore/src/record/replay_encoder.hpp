@@ -25,10 +25,11 @@ class ReplayEncoder {
   void add_frame(const FrameData& frame, const Simulation& world_after);
   void add_restart(const Simulation& world) { add_keyframe(RecordKind::restart, world); }
   void add_checkpoint(const Simulation& world) { add_keyframe(RecordKind::checkpoint, world); }
+  void add_server_data(ByteView data);
 
   // One write. After a failure all is still pending, and the file may end in a part of it.
   void write_to(const platform::File& file);
-  // Forgets what is pending, but for the header. The next frame will not follow on the last.
+  // Forgets what is pending, but for the header and the server's data. The next frame will not follow on the last.
   void discard();
 
   [[nodiscard]] std::uint64_t written() const { return written_; }
@@ -43,6 +44,7 @@ class ReplayEncoder {
   std::optional<Tick> tick_;
   Tick last_keyframe_;
   Bytes pending_;
+  std::optional<Bytes> pending_server_data_;
   BitWriter bits_;
 };
 

@@ -57,19 +57,27 @@ void ReplayFile::read_header() {
 void ReplayFile::index_records() {
   while (const std::optional<FileRecord> record = parser().read(whole_size_)) {
     if (record->kind == RecordKind::room) parser().fail_damaged(record->offset, "it names a second room");
-    if (stretches_.empty() && record->kind != RecordKind::restart) {
-      if (!room().relay) parser().fail_damaged(record->offset, "its first world is missing");
-      stretches_.push_back({.frames_offset = body_offset_});
-    }
-    if (record->kind == RecordKind::frame) {
-      stretches_.back().last = stretches_.back().last + 1;
+    if (record->kind == RecordKind::server_data) {
+      header_.server_data.assign(record->payload.begin(), record->payload.end());
     } else {
-      index_keyframe(*record);
+      index_play(*record);
     }
     whole_size_ = record->end;
   }
   if (stretches_.empty() && room().relay) stretches_.push_back({.frames_offset = body_offset_});
   if (stretches_.empty()) parser().fail_cut_off(whole_size_);
+}
+
+void ReplayFile::index_play(const FileRecord& record) {
+  if (stretches_.empty() && record.kind != RecordKind::restart) {
+    if (!room().relay) parser().fail_damaged(record.offset, "its first world is missing");
+    stretches_.push_back({.frames_offset = body_offset_});
+  }
+  if (record.kind == RecordKind::frame) {
+    stretches_.back().last = stretches_.back().last + 1;
+  } else {
+    index_keyframe(record);
+  }
 }
 
 void ReplayFile::index_keyframe(const FileRecord& record) {
@@ -99,6 +107,12 @@ void ReplayFile::summarize() {
     if (stretch.keyframe) ++info_.keyframes;
   }
   if (whole_size_ < content_.size()) info_.cut_at = whole_size_;
+}
+
+FileRecord ReplayFile::next_frame(std::size_t offset) const {
+  FileRecord record = record_at(offset);
+  while (record.kind != RecordKind::frame) record = record_at(record.end);
+  return record;
 }
 
 void ReplayFile::expect_game(const Rules& rules) const {

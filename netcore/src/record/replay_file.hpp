@@ -40,6 +40,7 @@ class ReplayFile {
   ReplayFile& operator=(const ReplayFile&) = delete;
 
   [[nodiscard]] const RoomInfo& room() const { return header_.room; }
+  // As it was last changed.
   [[nodiscard]] const Bytes& server_data() const { return header_.server_data; }
   [[nodiscard]] const ReplayInfo& info() const { return info_; }
   // In the order of their ticks, and never empty. What a later restart went back over is left out.
@@ -48,6 +49,8 @@ class ReplayFile {
   [[nodiscard]] std::size_t body_offset() const { return body_offset_; }
   [[nodiscard]] std::size_t whole_size() const { return whole_size_; }
   [[nodiscard]] FileRecord record_at(std::size_t offset) const { return parser().read(offset).value(); }
+  // The first from `offset` on, which must lie in a stretch that has one left.
+  [[nodiscard]] FileRecord next_frame(std::size_t offset) const;
 
   void expect_game(const Rules& rules) const;
   [[nodiscard]] std::unique_ptr<Simulation> load(const Rules& rules, const std::optional<FileRecord>& keyframe) const;
@@ -69,6 +72,7 @@ class ReplayFile {
   [[nodiscard]] FileParser parser() const { return {content_, name_}; }
   void read_header();
   void index_records();
+  void index_play(const FileRecord& record);
   void index_keyframe(const FileRecord& record);
   void summarize();
 

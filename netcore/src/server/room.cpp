@@ -35,7 +35,7 @@ Room::Room(Context& context, Start start)
   if (world_) keyframes_.emplace(*world_);
   for_each_frame(start.relayed.reader(), [this](const FrameData& frame) { log_.append(frame); });
   restore_seats(resuming, start.relayed);
-  if (!resuming && context.journals) journal_ = context.journals->create(info_, charter_.save(), world_.get());
+  if (!resuming && context.journals) journal_ = context.journals->create(info_, saved_charter(), world_.get());
   announce(resuming ? Kind::room_resumed : Kind::room_opened);
 }
 
@@ -43,13 +43,18 @@ void Room::set_options(RoomOptions options) {
   options.tick_rate = info_.tick_rate;
   if (info_.relay) options.modes = Mode::frame;
   if (const std::string fault = fault_in(options, *lobby_options_); !fault.empty()) throw std::invalid_argument{fault};
-  charter_ = charter_.with(std::move(options), context_->key, info_.id);
+  set_charter(charter_.with(std::move(options), context_->key, info_.id));
 }
 
 void Room::set_password(std::string password) {
   RoomOptions changed = options();
   changed.password = std::move(password);
-  charter_ = RoomCharter::of(std::move(changed), context_->key, info_.id, charter_.has_creator);
+  set_charter(RoomCharter::of(std::move(changed), context_->key, info_.id, charter_.has_creator));
+}
+
+void Room::set_charter(RoomCharter charter) {
+  charter_ = std::move(charter);
+  if (journal_) journal_->set_server_data(saved_charter());
 }
 
 RoomListing Room::listing() const {

@@ -103,6 +103,8 @@ class Room : public std::enable_shared_from_this<Room> {
     std::string why;
   };
 
+  void set_charter(RoomCharter charter);
+  [[nodiscard]] Bytes saved_charter() const { return charter_.save(*lobby_options_, context_->key, info_.id); }
   void restore_seats(bool resuming, const BitWriter& relayed);
   bool waits_for_inputs();
   void run_tick();

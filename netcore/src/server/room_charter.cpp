@@ -50,10 +50,15 @@ RoomCharter RoomCharter::under(RoomOptions lobby, const SecretKey& key, std::uin
   lobby.size = std::min(lobby.size, options.size);
   lobby.spectators = std::min(lobby.spectators, options.spectators);
   if (lobby.modes == Mode::both) lobby.modes = options.modes;
+  if (lock) lobby.password.clear();
   return with(std::move(lobby), key, room_id);
 }
 
-Bytes RoomCharter::save() const { return to_bytes(*this); }
+Bytes RoomCharter::save(const RoomOptions& lobby, const SecretKey& key, std::uint64_t room_id) const {
+  RoomCharter own = *this;
+  if (opens_with(lobby.password, key, room_id)) own.lock.reset();
+  return to_bytes(own);
+}
 
 bool RoomCharter::opens_with(const std::string& password, const SecretKey& key, std::uint64_t room_id) const {
   const Digest tried = digest_for_room(key, "room password", room_id, password);

@@ -21,9 +21,10 @@ struct RoomCharter {
 
   // The lock stays, unless the options have a password.
   [[nodiscard]] RoomCharter with(RoomOptions changed, const SecretKey& key, std::uint64_t room_id) const;
-  // Under a lobby whose options may have changed: only what the room's opener chose within them stays.
+  // Under a lobby whose options may have changed: only the room's own lock, and its choices within them, stay.
   [[nodiscard]] RoomCharter under(RoomOptions lobby, const SecretKey& key, std::uint64_t room_id) const;
-  [[nodiscard]] Bytes save() const;
+  // Leaves out a lock that is only the lobby's, so that a resumed room follows the lobby's password.
+  [[nodiscard]] Bytes save(const RoomOptions& lobby, const SecretKey& key, std::uint64_t room_id) const;
   [[nodiscard]] bool opens_with(const std::string& password, const SecretKey& key, std::uint64_t room_id) const;
 };
 
