@@ -111,6 +111,22 @@ TEST_F(Rooms, AProfileOfAnotherGameIsRefusedBeforeItReachesTheRoom) {
   expect_in(guest, "default/main");
 }
 
+struct Stranger {
+  static constexpr GameId id{"stranger", 1};
+  using Profile = int;
+};
+
+TEST_F(Rooms, ARelayRefusesAClientWhoseProfileWouldBeOfAnotherGame) {
+  start({.lobby = {.review_joins = true}, .relay = true});
+  const AnyClient& guest = join();
+  EXPECT_EQ(match->server().admit<Stranger>(match->server_events().back().request, 40), PlayerId{});
+  match->run(1s);
+  expect_out(guest, Reason::version_mismatch, "stranger");
+
+  join();
+  EXPECT_EQ(match->server().admit<Impostor>(match->server_events().back().request, 40), PlayerId{1});
+}
+
 TEST_F(Rooms, NewOptionsKeepThePasswordUnlessTheyHaveOne) {
   join({.room_password = "sesame"});
   RoomOptions options = match->room().options();

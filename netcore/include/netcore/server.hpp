@@ -179,10 +179,11 @@ class Server {
   /// `PlayerId{}` if the client has gone, the room has no space, or the client is a spectator.
   PlayerId admit(JoinRequest request);
   /// The same, but the first seat is that of `returning` if the room still holds it, and else joins with `profile`.
-  /// Throws std::invalid_argument if the room's game has another `Profile`.
+  /// Throws std::invalid_argument if the room's game has another `Profile`. In a relay lobby, a profile for a client of
+  /// another game or rules version refuses that client.
   template <class Game>
   PlayerId admit(JoinRequest request, const ProfileOf<Game>& profile, PlayerId returning = {}) {
-    return admit_packed(request, typeid(profile), to_bytes(profile), returning);
+    return admit_packed(request, Game::id, typeid(profile), to_bytes(profile), returning);
   }
   void refuse(JoinRequest request, std::string why);
 
@@ -198,7 +199,8 @@ class Server {
   std::optional<AnyRoom> room_of_game(std::string_view name, std::optional<GameId> game);
   AnyRoom open_packed(std::string_view name, GameId game, const std::optional<Bytes>& settings,
                       const std::optional<RoomOptions>& options, const std::optional<Bytes>& saved);
-  PlayerId admit_packed(JoinRequest request, const std::type_info& type, Bytes profile, PlayerId returning);
+  PlayerId admit_packed(JoinRequest request, GameId game, const std::type_info& type, Bytes profile,
+                        PlayerId returning);
 
   std::unique_ptr<detail::ServerCore> core_;
 };

@@ -101,6 +101,10 @@ void Admission::try_join(Connection& connection, const msg::Join& join, const Ve
   if (place.room.empty()) place.room = pick_room(lobby, client, join, context_->key);
   Room* room = lobby.find(place.room);
   if (auto refusal = mismatch(client, lobby, room)) throw std::move(*refusal);
+  // A relay cannot tell whether the client's game would read the profile as it was meant.
+  if (!lobby.rules && verdict && !verdict->profile.empty()) {
+    if (auto refusal = mismatch(client, verdict->game, client.assets_hash)) throw std::move(*refusal);
+  }
 
   if (const std::string* why = room ? room->why_kicked(join.secret) : nullptr) throw Refusal{Reason::kicked, *why};
 

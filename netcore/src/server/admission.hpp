@@ -13,6 +13,7 @@ class Admission {
   // The answer of the server's program, in a lobby that reviews joins.
   struct Verdict {
     Bytes profile;
+    GameId game;  // whose profile it is
     PlayerId seat;
   };
 

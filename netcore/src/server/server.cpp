@@ -71,8 +71,9 @@ ServerStats Server::stats() const { return core_->stats(); }
 
 PlayerId Server::admit(JoinRequest request) { return core_->admit(request, nullptr, {}); }
 
-PlayerId Server::admit_packed(JoinRequest request, const std::type_info& type, Bytes profile, PlayerId returning) {
-  return core_->admit(request, &type, {std::move(profile), returning});
+PlayerId Server::admit_packed(JoinRequest request, GameId game, const std::type_info& type, Bytes profile,
+                              PlayerId returning) {
+  return core_->admit(request, &type, {.profile = std::move(profile), .game = game, .seat = returning});
 }
 
 AnyRoom Server::open_packed(std::string_view name, GameId game, const std::optional<Bytes>& settings,
