@@ -372,6 +372,17 @@ TEST(Fixture, SaysWhichFieldDisagreedEvenAfterItWasRepaired) {
               ::testing::ContainsRegex("^client 1: its frame feed at tick .*: entity .\\.1 x"));
 }
 
+TEST(Fixture, IsUnchangedByALinkThatItRefuses) {
+  Match<Dots> match{{.players = 1}};
+  const LinkConditions impossible = LinkConditions::even(100ms, 5);
+  EXPECT_THROW(match.add_client({}, impossible), std::invalid_argument);
+  EXPECT_EQ(match.size(), 1U);
+  EXPECT_THROW(match.set_link(0, impossible), std::invalid_argument);
+  match.cut_link(0, 100ms);
+  match.run(2s);
+  EXPECT_EQ(match.client(0).status(), Status::playing);
+}
+
 TEST(Fixture, SaysWhoIsNotPlaying) {
   DotMatch match{{.link = fair_link}};
   match.cut_link(1, 1min);

@@ -7,8 +7,8 @@
 
 namespace netcore {
 
-/// What happens to datagrams in one direction. A function that is given a chance outside 0 to 1, or a negative time,
-/// throws std::invalid_argument.
+/// What happens to datagrams in one direction. A chance outside 0 to 1, or a negative time, makes the network,
+/// simulator or match that is given it throw std::invalid_argument.
 struct LinkFaults {
   Duration delay{};
   Duration jitter{};  ///< Each delay varies by up to this much either way.

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "transport/fault_model.hpp"
+
 namespace netcore::detail {
 namespace {
 
@@ -56,7 +58,7 @@ std::unique_ptr<Transport> Cable::plug_in(const Time& network_time, const Interc
 }
 
 void Cable::set_conditions(const LinkConditions& conditions) {
-  conditions_ = conditions;
+  conditions_ = checked(conditions);
   apply();
 }
 
