@@ -55,13 +55,13 @@ std::optional<std::string> Accounts::sample(const std::string& ticket) {
   return std::nullopt;
 }
 
-void Keeper::prepare_folder() {
+void Keeper::prepare_folder(std::optional<netcore::AnyRoom> resumed) {
   fs::create_directories(folder_ / "characters");
   // If other rules have run since these did, the world of these has old copies of the characters.
   const fs::path marker = folder_ / "last-world";
   const netcore::Bytes ours = netcore::to_bytes(world_file_.filename().string());
   if (fs::exists(marker) && read_file(marker) != ours) {
-    if (auto resumed = server_.any_room(room_name)) resumed->close("other rules have run since");
+    if (resumed) resumed->close("other rules have run since");
     fs::remove(world_file_);
   }
   write_file(marker, ours);

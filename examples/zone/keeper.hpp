@@ -55,7 +55,7 @@ class Keeper {
 
   template <class Rules>
   netcore::RoomHandle<Zone> open_room() {
-    prepare_folder();
+    prepare_folder(server_.room<Rules>(room_name));
     if (auto resumed = server_.room<Rules>(room_name)) return *resumed;
     try {
       return server_.open_room<Rules>(room_name, {.saved = saved_world()});
@@ -64,7 +64,7 @@ class Keeper {
     }
   }
 
-  void prepare_folder();
+  void prepare_folder(std::optional<netcore::AnyRoom> resumed);
   [[nodiscard]] std::optional<netcore::Bytes> saved_world() const;
   void save_leavers();
   void answer(const LookUp& look_up);
