@@ -1,6 +1,7 @@
 // Sizes on the wire, and what is refused.
 #include <gmock/gmock.h>
 
+#include <cereal/types/base_class.hpp>
 #include <cereal/types/map.hpp>
 #include <cereal/types/vector.hpp>
 
@@ -62,6 +63,21 @@ TEST(Archive, NestingIsLimited) {
   std::fill(sizes.begin(), sizes.end() - 1, 1);
   EXPECT_THAT([&] { from_bytes<Tree>(to_bytes(sizes)); },
               ::testing::ThrowsMessage<DecodeError>(::testing::HasSubstr("nested")));
+}
+
+struct Sapling : Tree {
+  int age = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(cereal::base_class<Tree>(this), age);
+  }
+};
+
+TEST(Archive, ABaseClassCanBeNamedInCerealsWay) {
+  const Sapling sapling{tree_of_depth(2), 7};
+  EXPECT_EQ(to_bytes(sapling), to_bytes(from_bytes<Sapling>(to_bytes(sapling))));
+  EXPECT_NE(to_bytes(sapling), to_bytes(Sapling{tree_of_depth(3), 7}));
 }
 
 TEST(Archive, DataThatIsLeftOverIsRefused) {

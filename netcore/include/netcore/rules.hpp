@@ -27,7 +27,6 @@ CompiledRules make_rules(Hosted game) {
   constexpr bool serializable =
       detail::all_serializable<InputOf<Hosted>, EntityOf<Hosted>, SharedOf<Hosted>, SettingsOf<Hosted>,
                                CommandOf<Hosted>, EventOf<Hosted>, ProfileOf<Hosted>>;
-  static_assert(serializable, "each of a game's types needs: template <class Archive> void serialize(Archive&);");
   if constexpr (detail::HasGameId<Hosted> && detail::HasStep<Hosted> && serializable) {
     return CompiledRules{new detail::GameRules<Hosted>{std::move(game)}};
   } else {

@@ -21,9 +21,39 @@ namespace netcore::detail {
 
 inline constexpr int max_nesting = 32;
 
+// One short error for a type, in place of a long one from each archive. The archives know cereal's own wrappers.
+template <class T>
+constexpr bool lacks_serialize() {
+  constexpr bool needs_none = std::is_base_of_v<cereal::traits::detail::BaseCastBase, T> ||
+                              std::is_base_of_v<cereal::detail::DeferredDataCore, T>;
+  static_assert(needs_none,
+                "this type needs: template <class Archive> void serialize(Archive&); or its <cereal/types/...> header");
+  return !needs_none;
+}
+
+template <class T, class Archive>
+constexpr bool check_serialize() {
+  using namespace cereal::traits::detail;
+  using Count = std::conditional_t<Archive::is_saving::value, count_output_serializers<T, Archive>,
+                                   count_input_serializers<T, Archive>>;
+  if constexpr (Count::value == 0) {
+    return !lacks_serialize<T>();
+  } else {
+    return true;
+  }
+}
+
 class Writer : public cereal::OutputArchive<Writer> {
  public:
   explicit Writer(FieldSink& sink) : OutputArchive{this}, sink_{&sink} {}
+
+  template <class... T>
+  Writer& operator()(T&&... values) {
+    if constexpr ((check_serialize<std::remove_cvref_t<T>, Writer>() && ...)) {
+      OutputArchive::operator()(std::forward<T>(values)...);
+    }
+    return *this;
+  }
 
   [[nodiscard]] FieldSink& sink() const { return *sink_; }
 
@@ -41,6 +71,14 @@ class Writer : public cereal::OutputArchive<Writer> {
 class Reader : public cereal::InputArchive<Reader> {
  public:
   explicit Reader(FieldSource& source) : InputArchive{this}, source_{&source} {}
+
+  template <class... T>
+  Reader& operator()(T&&... values) {
+    if constexpr ((check_serialize<std::remove_cvref_t<T>, Reader>() && ...)) {
+      InputArchive::operator()(std::forward<T>(values)...);
+    }
+    return *this;
+  }
 
   [[nodiscard]] FieldSource& source() const { return *source_; }
 

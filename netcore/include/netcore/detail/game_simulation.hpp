@@ -333,9 +333,7 @@ class GameRules final : public Rules {
 };
 
 template <class... T>
-inline constexpr bool all_serializable = ((cereal::traits::is_output_serializable<T, Writer>::value &&
-                                           cereal::traits::is_input_serializable<T, Reader>::value) &&
-                                          ...);
+inline constexpr bool all_serializable = (... && (check_serialize<T, Writer>() && check_serialize<T, Reader>()));
 
 template <class Game>
 const World<Game>* world_in(const Simulation* simulation) {
