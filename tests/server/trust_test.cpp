@@ -111,6 +111,15 @@ TEST_F(Rooms, AProfileOfAnotherGameIsRefusedBeforeItReachesTheRoom) {
   expect_in(guest, "default/main");
 }
 
+TEST_F(Rooms, ARelayRoomTakesNoOptionsForStateSync) {
+  start({.relay = true});
+  join();
+  AnyRoom room = match->server().any_room("main").value();
+  EXPECT_THROW(room.set_options({.modes = Mode::state}), std::invalid_argument);
+  room.set_options({.size = 2});
+  EXPECT_EQ(room.options().modes, Mode::frame);
+}
+
 struct Stranger {
   static constexpr GameId id{"stranger", 1};
   using Profile = int;

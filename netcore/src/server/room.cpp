@@ -41,7 +41,7 @@ Room::Room(Context& context, Start start)
 
 void Room::set_options(RoomOptions options) {
   options.tick_rate = info_.tick_rate;
-  if (info_.relay) options.modes = Mode::frame;
+  if (info_.relay && options.modes == Mode::both) options.modes = Mode::frame;
   if (const std::string fault = fault_in(options, *lobby_options_); !fault.empty()) throw std::invalid_argument{fault};
   set_charter(charter_.with(std::move(options), context_->key, info_.id));
 }
