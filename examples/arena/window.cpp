@@ -121,8 +121,7 @@ void draw_status(const World& world, PlayerId me) {
 }
 
 // The server's own check says which buttons are worth showing.
-std::optional<Order> offer_orders(const World& world, PlayerId me) {
-  const bool space = SDL_GetKeyboardState(nullptr)[SDL_SCANCODE_SPACE] != 0;
+std::optional<Order> offer_orders(const World& world, PlayerId me, bool space) {
   std::optional<Order> chosen;
   for (const auto& [order, label] : {std::pair{Order::ready, "Ready (Space)"}, std::pair{Order::surrender, "Surrender"},
                                      std::pair{Order::shield, "Shield (Space)"}}) {
@@ -155,12 +154,14 @@ class Screen {
     ImGui::SetNextWindowPos({corner.x, 16});
     ImGui::SetNextWindowSize({field_size.x.to_float() * scale, corner.y - 32});
     ImGui::Begin("Arena", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize);
+    const bool held_before = std::exchange(space_held_, SDL_GetKeyboardState(nullptr)[SDL_SCANCODE_SPACE] != 0);
     const World* world = client_.view();
     if (const Fighter* me = world ? fighter_of(*world, client_.player()) : nullptr) {
       read_controls(*me, input_);
       draw_field(*world, *me);
       draw_status(*client_.predicted(), client_.player());
-      if (const auto order = offer_orders(*client_.predicted(), client_.player())) client_.send(*order);
+      const auto order = offer_orders(*client_.predicted(), client_.player(), space_held_ && !held_before);
+      if (order) client_.send(*order);
     }
     for (const auto& [time, place] : sparks_) ImGui::GetBackgroundDrawList()->AddCircle(on_screen(place), 8, white);
     ImGui::TextUnformatted(result_.c_str());
@@ -173,6 +174,7 @@ class Screen {
  private:
   Client& client_;
   Arena::Input input_;
+  bool space_held_ = false;
   netcore::Overlay overlay_;
   std::multimap<netcore::Time, Vec2> sparks_;
   std::string result_;
