@@ -54,7 +54,7 @@ void play([[maybe_unused]] const Flags& flags, [[maybe_unused]] const std::strin
   client.leave();
   client.update(netcore::now());
 #else
-  throw std::invalid_argument{"this build has no window (see NETCORE_BUILD_DEMO), so give --serve or --check"};
+  throw std::invalid_argument{"this build has no window: give --serve or --check, or run scripts/build for one"};
 #endif
 }
 
