@@ -57,7 +57,7 @@ class AnyRoom {
   /// given. Whoever is in the room stays, and keeps their feeds: after fewer `modes`, call `switch_everyone`. Throws
   /// std::invalid_argument for options that cannot work, and for a mode or spectators that the lobby forbids.
   void set_options(const RoomOptions& options);
-  /// An empty one unlocks the room. Only a password that differs from the lobby's outlasts a restart.
+  /// An empty one unlocks the room. After a restart, a room with no password of its own has the lobby's.
   void set_password(std::string password);
 
  protected:
