@@ -97,24 +97,17 @@ inline constexpr bool nests = std::is_class_v<T>;
 template <class T>
 inline constexpr bool nests<cereal::NameValuePair<T>> = false;
 
-template <class T>
-void prologue(Reader& reader, const T& /*value*/) {
-  if constexpr (nests<T>) reader.descend();
+template <class Archive>
+concept OwnArchive = std::is_same_v<Archive, Writer> || std::is_same_v<Archive, Reader>;
+
+template <OwnArchive Archive, class T>
+void prologue(Archive& archive, const T& /*value*/) {
+  if constexpr (nests<T>) archive.descend();
 }
 
-template <class T>
-void epilogue(Reader& reader, const T& /*value*/) {
-  if constexpr (nests<T>) reader.ascend();
-}
-
-template <class T>
-void prologue(Writer& writer, const T& /*value*/) {
-  if constexpr (nests<T>) writer.descend();
-}
-
-template <class T>
-void epilogue(Writer& writer, const T& /*value*/) {
-  if constexpr (nests<T>) writer.ascend();
+template <OwnArchive Archive, class T>
+void epilogue(Archive& archive, const T& /*value*/) {
+  if constexpr (nests<T>) archive.ascend();
 }
 
 // Moves one field either way. cereal's other archives see a plain value.
