@@ -60,8 +60,8 @@ RoomOptions wished_options(const Lobby& lobby, const JoinOptions& join) {
   if (wishes.size > options.size) {
     throw Refusal{Reason::over_limit, "rooms in this lobby have at most " + std::to_string(options.size) + " seats"};
   }
-  if (wishes.modes && options.modes != Mode::both && wishes.modes != options.modes) {
-    throw Refusal{Reason::mode_forbidden, "this lobby only allows " + std::string{name_of(options.modes)} + " sync"};
+  if (auto fault = fault_in_modes(wishes.modes.value_or(options.modes), options); !fault.empty()) {
+    throw Refusal{Reason::mode_forbidden, std::move(fault)};
   }
   // A relay lobby cannot know what its games need.
   if (lobby.rules && (wishes.tick_rate > options.tick_rate || wishes.input_wait > options.input_wait)) {

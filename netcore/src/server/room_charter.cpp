@@ -65,10 +65,13 @@ bool RoomCharter::opens_with(const std::string& password, const SecretKey& key, 
   return !lock || same_secret(std::as_bytes(std::span{*lock}), std::as_bytes(std::span{tried}));
 }
 
+std::string fault_in_modes(Mode modes, const RoomOptions& lobby) {
+  if (lobby.modes == Mode::both || modes == lobby.modes) return {};
+  return "this lobby only allows " + std::string{name_of(lobby.modes)} + " sync";
+}
+
 std::string fault_in(const RoomOptions& options, const RoomOptions& lobby) {
-  if (lobby.modes != Mode::both && options.modes != lobby.modes) {
-    return "this lobby only allows " + std::string{name_of(lobby.modes)} + " sync";
-  }
+  if (std::string fault = fault_in_modes(options.modes, lobby); !fault.empty()) return fault;
   if (lobby.spectators == 0 && options.spectators > 0) return "this lobby allows no spectators";
   if (options.tick_rate < min_tick_rate || options.tick_rate > max_tick_rate) {
     return "the tick rate must be from 10 to 60, not " + std::to_string(options.tick_rate);

@@ -28,6 +28,8 @@ struct RoomCharter {
   [[nodiscard]] bool opens_with(const std::string& password, const SecretKey& key, std::uint64_t room_id) const;
 };
 
+// Empty if the lobby allows all of these modes.
+std::string fault_in_modes(Mode modes, const RoomOptions& lobby);
 // Empty if a room can run with these options, and they give away nothing that the lobby keeps secret.
 std::string fault_in(const RoomOptions& options, const RoomOptions& lobby = {});
 
