@@ -85,6 +85,7 @@ class ConfigFile {
     // Before all else, as a newer file has keys that would only be called unknown.
     for (const auto& [key, node] : root_) {
       if (lower_case(key) != version_key || node.value_exact<std::int64_t>() == format_version) continue;
+      if (!node.is_integer()) fail(key.source(), "version must be a whole number, with no quotes");
       fail(key.source(),
            "version: this server reads only version " + std::to_string(format_version) + " of the config");
     }

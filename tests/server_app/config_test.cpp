@@ -63,7 +63,8 @@ TEST_F(ServerConfig, APartOfALongKeyLeadsToThatKey) {
 TEST_F(ServerConfig, OfANewerVersionIsRefusedAsSuch) {
   EXPECT_EQ(fault_in("Version = 1"), "no fault");
   EXPECT_THAT(fault_in("a_new_key = 1\nversion = 2"), HasSubstr("line 2: version: this server reads only version 1"));
-  EXPECT_THAT(fault_in("version = '1'"), HasSubstr("only version 1"));
+  EXPECT_THAT(fault_in("version = '1'"), HasSubstr("line 1: version must be a whole number, with no quotes"));
+  EXPECT_THAT(fault_in("version = 1.0"), HasSubstr("line 1: version must be a whole number"));
   EXPECT_THAT(fault_in("[limits]\nversion = 1"), HasSubstr("above the first table"));
 }
 
