@@ -21,14 +21,15 @@ namespace netcore::detail {
 
 inline constexpr int max_nesting = 32;
 
-// One short error for a type, in place of a long one from each archive. The archives know cereal's own wrappers.
+// One short error for a type, in place of a long one from each archive. The archives know cereal's base_class.
 template <class T>
 constexpr bool lacks_serialize() {
-  constexpr bool needs_none = std::is_base_of_v<cereal::traits::detail::BaseCastBase, T> ||
-                              std::is_base_of_v<cereal::detail::DeferredDataCore, T>;
-  static_assert(needs_none,
+  constexpr bool base = std::is_base_of_v<cereal::traits::detail::BaseCastBase, T>;
+  constexpr bool deferred = std::is_base_of_v<cereal::detail::DeferredDataCore, T>;
+  static_assert(!deferred, "a deferred field would never be stored: list it without cereal::defer");
+  static_assert(base || deferred,
                 "this type needs: template <class Archive> void serialize(Archive&); or its <cereal/types/...> header");
-  return !needs_none;
+  return !base;
 }
 
 template <class T, class Archive>
