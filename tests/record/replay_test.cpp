@@ -5,7 +5,9 @@
 #include <filesystem>
 #include <set>
 
+#include "data_dir.hpp"
 #include "record/desync_report.hpp"
+#include "record/journal.hpp"
 #include "record/playback.hpp"
 #include "record/replay_writer.hpp"
 #include "support/programs.hpp"
@@ -356,6 +358,14 @@ TEST_F(WalkReplay, VerifyAndDiffExitWithOneAndNameTheTick) {
   match.step();
   match.record(other_path, 10);
   EXPECT_THAT(run({"diff", path, other_path}).errors, HasSubstr("share no tick"));
+}
+
+TEST_F(WalkReplay, VerifySaysThatARelaysJournalHasNothingToCompare) {
+  match.room.relay = true;
+  match.play(200, *JournalStore{dir.path(), {}}.create(match.room, {}, nullptr));
+  const Result result = run({"verify", replays_in(dir.path()).at(0)});
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(result.output, HasSubstr("holds no hash"));
 }
 
 TEST_F(WalkReplay, ACutIsAWarningAndDamageIsExitTwo) {

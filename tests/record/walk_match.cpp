@@ -28,7 +28,7 @@ WalkMatch::WalkMatch(int players, std::string name, std::uint64_t seed, walk::Ma
 
 const FrameData& WalkMatch::step() {
   frame_.clear();
-  if (room.hashes(world->tick())) frame_.hash = hash_world(*world);
+  if (!room.relay && room.hashes(world->tick())) frame_.hash = hash_world(*world);
   take_inputs();
   if (const std::uint32_t joined = world->core().last_player.value; joined < bots_.size()) {
     frame_.joins.push_back({{joined + 1}, "bot " + std::to_string(joined + 1)});

@@ -116,7 +116,7 @@ void verify(const Options& options) {
     throw std::runtime_error{options.file + " plays differently from tick " + tick};
   }
   std::cout << ticks_of(replay.info()) << ": "
-            << (result.compared == 0 ? "too short to hold a hash"
+            << (result.compared == 0 ? "it plays, but holds no hash to compare"
                                      : "all " + std::to_string(result.compared) + " hashes and keyframes match")
             << '\n';
 }
