@@ -24,6 +24,11 @@ struct NextRules : ServerRules {
   static constexpr netcore::GameId id{"zone", ServerRules::id.version + 1};
 };
 
+struct OtherGame {
+  static constexpr netcore::GameId id{"other", 1};
+  void step(netcore::World<OtherGame>& /*world*/, const netcore::Frame<OtherGame>& /*frame*/) const {}
+};
+
 // A server with a keeper. Its journals have a folder of their own, so that a test can lose them.
 class ZoneTest : public testing::Test {
  protected:
@@ -149,6 +154,23 @@ TEST_F(ZoneTest, OlderRulesThatComeBackDoNotBringOldCharactersWithThem) {
 
   EXPECT_EQ(match.world().tick(), netcore::Tick{});
   EXPECT_GE(character(arrive("red-ticket")).gold, 100U);
+}
+
+TEST(Zone, AKeeperLeavesTheRoomOfAnotherLobbyAlone) {
+  const test_support::TempDir folder;
+  netcore::Server older{{}, netcore::MemoryNetwork{}.listen({1, netcore::default_port})};
+  older.host(ServerRules{}, {}, lobby());
+  const Keeper before{older, folder.path()};
+
+  netcore::Server server{{}, netcore::MemoryNetwork{}.listen({1, netcore::default_port})};
+  server.host(OtherGame{}, {}, {.name = "first"});
+  server.open_room<OtherGame>("main");
+  server.host(NextRules{}, {}, lobby());
+  const Keeper next{server, folder.path(), {}, NextRules{}};
+  server.update({});
+
+  EXPECT_TRUE(server.room<OtherGame>("main"));
+  EXPECT_TRUE(server.room<NextRules>("main"));
 }
 
 TEST_F(ZoneTest, ACharacterSurvivesAChangeOfRulesVersion) {
