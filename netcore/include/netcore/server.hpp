@@ -54,10 +54,11 @@ class AnyRoom {
   void switch_everyone(Mode mode);
   void close(std::string why);
   /// Replaces all options, so start from `options()`. The tick rate stays, and so does the password unless a new one is
-  /// given. Whoever is in the room stays, and keeps their feeds: after fewer `modes`, call `switch_everyone`. Throws
-  /// std::invalid_argument for options that cannot work, and for a mode or spectators that the lobby forbids.
+  /// given. Whoever is connected stays, and keeps their feeds: after fewer `modes`, call `switch_everyone`. A player
+  /// who is away must return in a mode that is still allowed. Throws std::invalid_argument for options that cannot
+  /// work, and for a mode or spectators that the lobby forbids.
   void set_options(const RoomOptions& options);
-  /// An empty one unlocks the room. After a restart, a room with no password of its own has the lobby's.
+  /// An empty one unlocks the room. After a restart, a room that had no password, or the lobby's, follows the lobby.
   void set_password(std::string password);
 
  protected:
@@ -136,7 +137,7 @@ class Server {
   ///
   /// Its rooms resume from `data_dir`, each with its own settings, tick rate, input wait and password. A room keeps
   /// its size, spectators and modes where they are stricter than the lobby's. The rest is the lobby's again, and so is
-  /// the password of a room that has none of its own.
+  /// the password of a room that had none, or the same as its lobby.
   template <class Game>
   void host(Game game, const SettingsOf<Game>& settings = {}, LobbyOptions lobby = {}) {
     add_lobby(make_rules(std::move(game)), to_bytes(settings), std::move(lobby));
