@@ -80,6 +80,26 @@ TEST(Archive, ABaseClassCanBeNamedInCerealsWay) {
   EXPECT_NE(to_bytes(sapling), to_bytes(Sapling{tree_of_depth(3), 7}));
 }
 
+struct Chained {
+  int first = 0;
+  std::string second;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    if constexpr (Archive::is_saving::value) {
+      (archive & first) << second;
+    } else {
+      (archive & first) >> second;
+    }
+  }
+};
+
+TEST(Archive, FieldsCanBeChainedInBoostsWay) {
+  const auto copy = from_bytes<Chained>(to_bytes(Chained{-7, "seven"}));
+  EXPECT_EQ(copy.first, -7);
+  EXPECT_EQ(copy.second, "seven");
+}
+
 TEST(Archive, DataThatIsLeftOverIsRefused) {
   EXPECT_THROW(from_bytes<Level>(bytes_of({4, 0})), DecodeError);
   EXPECT_THROW(from_bytes<Level>(bytes_of({0x84})), DecodeError);

@@ -26,7 +26,7 @@ template <class T>
 constexpr bool lacks_serialize() {
   constexpr bool base = std::is_base_of_v<cereal::traits::detail::BaseCastBase, T>;
   constexpr bool deferred = std::is_base_of_v<cereal::detail::DeferredDataCore, T>;
-  static_assert(!deferred, "a deferred field would never be stored: list it without cereal::defer");
+  static_assert(!deferred, "netcore stores no deferred fields: list this one without cereal::defer");
   static_assert(base || deferred,
                 "this type needs: template <class Archive> void serialize(Archive&); or its <cereal/types/...> header");
   return !base;
@@ -56,6 +56,16 @@ class Writer : public cereal::OutputArchive<Writer> {
     return *this;
   }
 
+  // cereal's own would skip the check.
+  template <class T>
+  Writer& operator&(T&& value) {
+    return (*this)(std::forward<T>(value));
+  }
+  template <class T>
+  Writer& operator<<(T&& value) {
+    return (*this)(std::forward<T>(value));
+  }
+
   [[nodiscard]] FieldSink& sink() const { return *sink_; }
 
   // What could never be read back must not be stored.
@@ -79,6 +89,15 @@ class Reader : public cereal::InputArchive<Reader> {
       InputArchive::operator()(std::forward<T>(values)...);
     }
     return *this;
+  }
+
+  template <class T>
+  Reader& operator&(T&& value) {
+    return (*this)(std::forward<T>(value));
+  }
+  template <class T>
+  Reader& operator>>(T&& value) {
+    return (*this)(std::forward<T>(value));
   }
 
   [[nodiscard]] FieldSource& source() const { return *source_; }
