@@ -210,6 +210,10 @@ void ClientCore::handle(BulkMessage message) {
   } else if (auto* listing = std::get_if<msg::Lobbies>(&message)) {
     wants_lobbies_ = false;
     context.notices.post(notice::Lobbies{std::move(listing->lobbies)});
+  } else if (const auto* modes = std::get_if<msg::Modes>(&message)) {
+    if (!is_in_room()) return;
+    stay->allow(modes->allowed);
+    set_mode(context.options.mode);
   } else if (stay) {
     try {
       stay->receive(message);

@@ -50,6 +50,15 @@ void Stay::resume(const msg::Welcome& welcome, std::span<const msg::StartFeed> f
 
 void Stay::pause() { visit_.reset(); }
 
+void Stay::allow(Mode modes) {
+  listing_.modes = modes;
+  if (modes == Mode::both) return;
+  main_ = &follower(modes == Mode::frame ? Feed::frame : Feed::state);
+  for (Follower* follower : followers()) {
+    if (follower != main_ && follower->phase() != FeedPhase::off) stop(*follower);
+  }
+}
+
 Follower& Stay::follower(Feed feed) { return feed == Feed::frame ? static_cast<Follower&>(frames_) : state_; }
 
 void Stay::describe_need(msg::StartFeed& request) const {
@@ -108,6 +117,11 @@ void Stay::start(Follower& follower) {
   next_start_ = context_->now + between_starts;
 }
 
+void Stay::stop(Follower& follower) {
+  session_->send(msg::StopFeed{follower.feed()});
+  follower.stop();
+}
+
 // A switch starts the new feed, waits until it has caught up, and only then drops the old one.
 void Stay::arrange_feeds() {
   ClientOptions& options = context_->options;
@@ -126,10 +140,7 @@ void Stay::arrange_feeds() {
 
     const bool replaced = can_take_over(other, *follower);
     if (follower == main_ && replaced && !(wanted && follower->is_live())) main_ = &other;
-    if (!wanted && follower->phase() != FeedPhase::off && follower != main_) {
-      session_->send(msg::StopFeed{follower->feed()});
-      follower->stop();
-    }
+    if (!wanted && follower->phase() != FeedPhase::off && follower != main_) stop(*follower);
     if (follower->phase() == FeedPhase::off) follower->timeline.clear();
   }
 }

@@ -25,6 +25,8 @@ class Stay {
   void resume(const msg::Welcome& welcome, std::span<const msg::StartFeed> feeds);
   // Until `resume`, nothing is sent and the worlds stay as they are.
   void pause();
+  // The server has stopped any other feed.
+  void allow(Mode modes);
   // A request for a feed, which says what the client still has.
   void describe_need(msg::StartFeed& request) const;
 
@@ -60,6 +62,7 @@ class Stay {
   [[nodiscard]] Tick view_tick() const;
 
   void start(Follower& follower);
+  void stop(Follower& follower);
   void arrange_feeds();
   [[nodiscard]] bool can_take_over(const Follower& next, const Follower& old) const;
   [[nodiscard]] TickRange ticks_to_stamp(Time now) const;

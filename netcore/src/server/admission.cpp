@@ -136,7 +136,8 @@ void Admission::try_join(Connection& connection, const msg::Join& join, const Ve
     throw Refusal{Reason::wrong_password, "wrong password for the room " + quoted(place.full_name())};
   }
   const RoomOptions options = room ? room->options() : wished_options(lobby, request);
-  if (!allows_a_feed(options.modes, join)) {
+  // The modes may have changed while a player was away. The welcome makes their client switch.
+  if (!returning && !allows_a_feed(options.modes, join)) {
     throw Refusal{Reason::mode_forbidden, "this room only allows " + std::string{name_of(options.modes)} + " sync"};
   }
   // The verdict may name a seat that the room holds, and then even a full room has space.

@@ -38,6 +38,14 @@ void Member::stop_feed(Feed feed) {
   }
 }
 
+void Member::allow(Mode modes) {
+  for (const Feed feed : {Feed::frame, Feed::state}) {
+    if (!includes(modes, feed)) stop_feed(feed);
+  }
+  untold_modes_.push_back(modes);
+  connection_->ask_to_pump();
+}
+
 void Member::receive_packet(ByteView bytes) {
   if (!same_visit(peek_visit(bytes), visit_)) return;
   ClientPacket& packet = context_->incoming;
@@ -165,8 +173,14 @@ void Member::send(const ServerHeader& header, const BitWriter* frames, const Bit
   connection_->send_live(out.bytes());
 }
 
-// The state feed goes first: its base is small, and must not wait behind an hour of frames.
 std::optional<BulkMessage> Member::next_bulk() {
+  if (!untold_modes_.empty()) {
+    const msg::Modes news{untold_modes_.front()};
+    untold_modes_.erase(untold_modes_.begin());
+    return news;
+  }
+
+  // The state feed goes first: its base is small, and must not wait behind an hour of frames.
   std::optional<BulkMessage> message;
   if (state_feed_) message = state_feed_->next_bulk(viewer(), context_->workbench);
   if (!message && frame_feed_) message = frame_feed_->next_bulk();

@@ -29,6 +29,8 @@ class Member {
   // A feed that the room forbids is not started.
   void start_feed(msg::StartFeed request);
   void stop_feed(Feed feed);
+  // Stops any other feed, and tells the client.
+  void allow(Mode modes);
   void follow(PlayerId player) { followed_ = player; }
 
   // These throw DecodeError.
@@ -66,6 +68,8 @@ class Member {
 
   std::optional<FrameFeed> frame_feed_;
   std::optional<StateFeed> state_feed_;
+  // Each is told, not only the last: a feed that was forbidden for a moment must be asked for again.
+  std::vector<Mode> untold_modes_;
 
   std::optional<Arrival> unechoed_;
   Arrivals arrivals_;

@@ -43,6 +43,9 @@ void Room::set_options(RoomOptions options) {
   options.tick_rate = info_.tick_rate;
   if (info_.relay && options.modes == Mode::both) options.modes = Mode::frame;
   if (const std::string fault = fault_in(options, *lobby_options_); !fault.empty()) throw std::invalid_argument{fault};
+  if (options.modes != charter_.options.modes) {
+    for (const auto& member : members_) member->allow(options.modes);
+  }
   set_charter(charter_.with(std::move(options), context_->key, info_.id));
 }
 

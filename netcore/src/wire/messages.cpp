@@ -55,6 +55,7 @@ void serialize(auto& archive, msg::SeatGrant& m) { archive(m.player, m.token, m.
 void serialize(auto& archive, msg::Frames& m) { archive(m.epoch, m.first, m.count, m.bits); }
 void serialize(auto& archive, msg::Snapshot& m) { archive(m.epoch, m.tick, m.bits); }
 void serialize(auto& archive, msg::Lobbies& m) { archive(m.lobbies); }
+void serialize(auto& archive, msg::Modes& m) { archive(mode_field(m.allowed)); }
 
 void serialize(auto& archive, msg::StartFeed& m) {
   archive(feed_field(m.feed), m.epoch, field("base", m.base, Base::cheapest, Base::keyframe), m.have, m.run, m.repair);

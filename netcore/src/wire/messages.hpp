@@ -154,6 +154,11 @@ struct Lobbies {
   std::vector<LobbyListing> lobbies;
 };
 
+// The room now allows these, and has stopped any other feed.
+struct Modes {
+  Mode allowed = Mode::both;
+};
+
 }  // namespace msg
 
 // The control channel, each way. Add new kinds at the end.
@@ -162,7 +167,7 @@ using ClientMessage =
                  msg::Command, msg::Hash, msg::ListLobbies, msg::Kick, msg::SwitchMode, msg::Live>;
 using ServerMessage = std::variant<msg::Goodbye, msg::LoggedIn, msg::SwitchMode, msg::HashesDiffer, msg::Live>;
 // The history channel, from the server.
-using BulkMessage = std::variant<msg::Welcome, msg::FrameBase, msg::Frames, msg::Snapshot, msg::Lobbies>;
+using BulkMessage = std::variant<msg::Welcome, msg::FrameBase, msg::Frames, msg::Snapshot, msg::Lobbies, msg::Modes>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);
