@@ -57,13 +57,38 @@ TEST_F(NewModes, ThatLastOnlyAMomentLeaveNobodyWithoutAFeed) {
   expect_plays_in(client, Mode::state);
 }
 
-TEST_F(NewModes, ReachAPlayerWhoWasAway) {
+TEST_F(NewModes, ComeBeforeASwitchThatNeedsThem) {
+  const AnyClient& client = join({}, Mode::state);
+  allow(Mode::state);
+  match->run(1s);
+  allow(Mode::both);
+  match->room().switch_everyone(Mode::frame);
+  expect_plays_in(client, Mode::frame);
+  EXPECT_EQ(match->notices<notice::ModeChanged>(0).size(), 1U);
+}
+
+TEST_F(NewModes, GiveAPlayerWhoReturnsWithATokenTheRightMainFeedAtOnce) {
+  join({}, Mode::state);
+  match->crash(0);
+  allow(Mode::frame);
+  match->restart(0);
+  const AnyClient& client = match->client(0);
+  ASSERT_TRUE(match->run_until([&] { return client.status() == Status::loading; }));
+  EXPECT_EQ(client.main_feed(), Feed::frame);
+  expect_plays_in(client, Mode::frame);
+}
+
+TEST_F(NewModes, ReachAPlayerAndASpectatorWhoWereAway) {
   const AnyClient& client = join();
+  const AnyClient& spectator = match->client(match->add_spectator(Mode::frame));
+  match->run(1s);
   match->cut_link(0, 12s);
+  match->cut_link(1, 12s);
   match->run(11s);
   allow(Mode::state);
   match->run(2s);
   expect_plays_in(client, Mode::state);
+  expect_plays_in(spectator, Mode::state);
   EXPECT_EQ(client.player(), PlayerId{1});
 }
 

@@ -77,7 +77,7 @@ class AnyClient {
   /// Answered by `notice::Lobbies`.
   void list_lobbies();
 
-  /// "LOBBY/ROOM", and the rest of what the server said at the join.
+  /// "LOBBY/ROOM", and the rest of what the server said at the join. Only `modes` is kept current.
   [[nodiscard]] const RoomListing& room() const;
   /// One for each seat; empty until the client has joined.
   [[nodiscard]] std::span<const PlayerId> players() const;
@@ -159,7 +159,8 @@ class Client : public AnyClient {
   }
 
   /// What to draw: my entities predicted, others interpolated, corrections fading out.
-  /// This world and the next two are null until their feed has a base, and valid until the next call that is not const.
+  /// This world and the next two are null while their feed is off or has no base, which can also happen during play.
+  /// They are valid until the next call that is not const.
   [[nodiscard]] const WorldOf<Game>* view(std::optional<Feed> feed = {}) const { return get(Which::view, feed); }
   /// The confirmed world, stepped through my inputs and commands that the server has not confirmed yet.
   [[nodiscard]] const WorldOf<Game>* predicted(std::optional<Feed> feed = {}) const {

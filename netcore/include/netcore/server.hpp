@@ -55,8 +55,8 @@ class AnyRoom {
   void close(std::string why);
   /// Replaces all options, so start from `options()`. The tick rate stays, and so does the password unless a new one is
   /// given. Whoever is in the room stays. A feed that is no longer allowed stops at once, and its clients load the
-  /// other; for a switch with no gap, call `switch_everyone` a moment before. Throws std::invalid_argument for options
-  /// that cannot work, and for a mode or spectators that the lobby forbids.
+  /// other and miss the events in between; for a switch with no gap, call `switch_everyone` a moment before. Throws
+  /// std::invalid_argument for options that cannot work, and for a mode or spectators that the lobby forbids.
   void set_options(const RoomOptions& options);
   /// An empty one unlocks the room. After a restart, a room that had no password, or the lobby's, follows the lobby.
   void set_password(std::string password);

@@ -196,10 +196,6 @@ void ClientCore::handle(ServerMessage message) {
     put_out({goodbye->reason, std::move(goodbye->text)});
     seats.give_up();
   }
-  if (const auto* request = std::get_if<msg::SwitchMode>(&message); request && join_) {
-    set_mode(request->mode);
-    context.notices.post(notice::ModeChanged{context.options.mode, "everyone in the room was switched"});
-  }
   if (const auto* verdict = std::get_if<msg::HashesDiffer>(&message); verdict && stay) stay->receive(*verdict);
   if (const auto* live = std::get_if<msg::Live>(&message)) handle(ByteView{live->packet});
 }
@@ -214,6 +210,10 @@ void ClientCore::handle(BulkMessage message) {
     if (!is_in_room()) return;
     stay->allow(modes->allowed);
     set_mode(context.options.mode);
+  } else if (const auto* request = std::get_if<msg::SwitchMode>(&message)) {
+    if (!is_in_room()) return;
+    set_mode(request->mode);
+    context.notices.post(notice::ModeChanged{context.options.mode, "everyone in the room was switched"});
   } else if (stay) {
     try {
       stay->receive(message);

@@ -46,6 +46,7 @@ void Stay::resume(const msg::Welcome& welcome, std::span<const msg::StartFeed> f
     if (includes(listing_.modes, request.feed)) follower(request.feed).start(request.epoch, context_->join_sent_at);
   }
   if (main_->phase() == FeedPhase::off) main_ = &follower(main_ == &frames_ ? Feed::state : Feed::frame);
+  allow(listing_.modes);
 }
 
 void Stay::pause() { visit_.reset(); }

@@ -31,6 +31,11 @@ bool allows_a_feed(Mode modes, const msg::Join& join) {
   return std::ranges::any_of(join.feeds, [modes](const msg::StartFeed& start) { return includes(modes, start.feed); });
 }
 
+// Only a client that has been in the room names a run. A spectator has no token to show it with.
+bool is_reconnecting(const msg::Join& join) {
+  return std::ranges::any_of(join.feeds, [](const msg::StartFeed& start) { return start.run != 0; });
+}
+
 // The fullest room that has space and the same password, so that matches fill up; or else a name that is free.
 std::string pick_room(const Lobby& lobby, const msg::Login& client, const msg::Join& join, const SecretKey& key) {
   const std::string& password = join.options.room_password;
@@ -136,8 +141,8 @@ void Admission::try_join(Connection& connection, const msg::Join& join, const Ve
     throw Refusal{Reason::wrong_password, "wrong password for the room " + quoted(place.full_name())};
   }
   const RoomOptions options = room ? room->options() : wished_options(lobby, request);
-  // The modes may have changed while a player was away. The welcome makes their client switch.
-  if (!returning && !allows_a_feed(options.modes, join)) {
+  // The modes may have changed while a client was away. The welcome makes it switch.
+  if (!returning && !is_reconnecting(join) && !allows_a_feed(options.modes, join)) {
     throw Refusal{Reason::mode_forbidden, "this room only allows " + std::string{name_of(options.modes)} + " sync"};
   }
   // The verdict may name a seat that the room holds, and then even a full room has space.

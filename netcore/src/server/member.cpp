@@ -42,7 +42,14 @@ void Member::allow(Mode modes) {
   for (const Feed feed : {Feed::frame, Feed::state}) {
     if (!includes(modes, feed)) stop_feed(feed);
   }
-  untold_modes_.push_back(modes);
+  mode_news_.emplace_back(msg::Modes{modes});
+  connection_->ask_to_pump();
+}
+
+void Member::ask_to_switch(Mode mode) {
+  // However often the room's creator asks, a slow link queues one.
+  if (!mode_news_.empty() && std::holds_alternative<msg::SwitchMode>(mode_news_.back())) mode_news_.pop_back();
+  mode_news_.emplace_back(msg::SwitchMode{mode});
   connection_->ask_to_pump();
 }
 
@@ -174,9 +181,9 @@ void Member::send(const ServerHeader& header, const BitWriter* frames, const Bit
 }
 
 std::optional<BulkMessage> Member::next_bulk() {
-  if (!untold_modes_.empty()) {
-    const msg::Modes news{untold_modes_.front()};
-    untold_modes_.erase(untold_modes_.begin());
+  if (!mode_news_.empty()) {
+    std::optional<BulkMessage> news{std::move(mode_news_.front())};
+    mode_news_.erase(mode_news_.begin());
     return news;
   }
 

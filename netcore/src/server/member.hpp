@@ -31,6 +31,7 @@ class Member {
   void stop_feed(Feed feed);
   // Stops any other feed, and tells the client.
   void allow(Mode modes);
+  void ask_to_switch(Mode mode);
   void follow(PlayerId player) { followed_ = player; }
 
   // These throw DecodeError.
@@ -68,8 +69,8 @@ class Member {
 
   std::optional<FrameFeed> frame_feed_;
   std::optional<StateFeed> state_feed_;
-  // Each is told, not only the last: a feed that was forbidden for a moment must be asked for again.
-  std::vector<Mode> untold_modes_;
+  // In order, as a switch may need the modes before it, and a feed that was forbidden for a moment must start again.
+  std::vector<BulkMessage> mode_news_;
 
   std::optional<Arrival> unechoed_;
   Arrivals arrivals_;

@@ -145,7 +145,7 @@ const std::string* Room::why_kicked(std::uint64_t join_secret) const {
 }
 
 void Room::switch_everyone(Mode mode) {
-  for (const auto& member : members_) member->connection().send(msg::SwitchMode{mode});
+  for (const auto& member : members_) member->ask_to_switch(mode);
 }
 
 bool Room::is_creator(const Member& member) const {

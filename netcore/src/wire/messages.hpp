@@ -165,9 +165,10 @@ struct Modes {
 using ClientMessage =
     std::variant<msg::Hello, msg::Login, msg::Join, msg::Leave, msg::StartFeed, msg::StopFeed, msg::Preferences,
                  msg::Command, msg::Hash, msg::ListLobbies, msg::Kick, msg::SwitchMode, msg::Live>;
-using ServerMessage = std::variant<msg::Goodbye, msg::LoggedIn, msg::SwitchMode, msg::HashesDiffer, msg::Live>;
+using ServerMessage = std::variant<msg::Goodbye, msg::LoggedIn, msg::HashesDiffer, msg::Live>;
 // The history channel, from the server.
-using BulkMessage = std::variant<msg::Welcome, msg::FrameBase, msg::Frames, msg::Snapshot, msg::Lobbies, msg::Modes>;
+using BulkMessage =
+    std::variant<msg::Welcome, msg::FrameBase, msg::Frames, msg::Snapshot, msg::Lobbies, msg::Modes, msg::SwitchMode>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);
