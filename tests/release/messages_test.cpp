@@ -6,6 +6,7 @@
 #include <set>
 
 #include "support/programs.hpp"
+#include "wire/hex.hpp"
 
 namespace release {
 namespace {
@@ -16,16 +17,11 @@ using namespace netcore::detail;
 // A line for each message: the channel, then the bytes in hexadecimal.
 template <class Message>
 std::string listing(const std::string& channel, const std::vector<Message>& messages) {
-  constexpr std::string_view digits = "0123456789abcdef";
   std::set<std::size_t> kinds;
   std::string text;
   for (const Message& message : messages) {
     kinds.insert(message.index());
-    text += channel + ' ';
-    for (const std::byte byte : encode(message)) {
-      text += {digits[std::to_integer<std::size_t>(byte) / 16], digits[std::to_integer<std::size_t>(byte) % 16]};
-    }
-    text += '\n';
+    text += channel + ' ' + in_hex(encode(message)) + '\n';
   }
   EXPECT_EQ(kinds.size(), std::variant_size_v<Message>) << "A kind of " << channel << " message has no example";
   return text;

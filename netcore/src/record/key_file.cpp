@@ -6,7 +6,7 @@
 #include <string>
 
 #include "platform/file.hpp"
-#include "world/field_list.hpp"
+#include "wire/hex.hpp"
 
 namespace netcore::detail {
 namespace {
@@ -52,8 +52,7 @@ SecretKey read_key(const std::string& path) {
 
 // By way of another name, so that a crash leaves a whole key or none.
 void write_key(const std::string& path, const SecretKey& key) {
-  std::string figures = in_hex(std::string(key.begin(), key.end()));
-  std::erase(figures, ' ');
+  const std::string figures = in_hex(std::as_bytes(std::span{key}));
   const std::string text = std::string{title} + ' ' + std::to_string(key_format) + '\n' + figures + '\n';
 
   const std::string draft = path + ".new";

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <utility>
 
+#include "wire/hex.hpp"
 #include "wire/serializers.hpp"
 
 namespace netcore::detail {
@@ -90,14 +91,9 @@ std::string fault_in(const RoomOptions& options, const RoomOptions& lobby) {
 }
 
 std::string seat_token(const SecretKey& key, std::uint64_t room_id, PlayerId player, std::uint32_t salt) {
-  constexpr std::string_view hex = "0123456789abcdef";
   const std::string number = std::to_string(player.value);
-  std::string token = std::string{token_version} + number + '-';
-  for (const unsigned byte : digest_for_room(key, "seat token", room_id, number + ':' + std::to_string(salt))) {
-    token += hex[byte >> 4U];
-    token += hex[byte & 15U];
-  }
-  return token;
+  const auto proof = digest_for_room(key, "seat token", room_id, number + ':' + std::to_string(salt));
+  return std::string{token_version} + number + '-' + in_hex(std::as_bytes(std::span{proof}));
 }
 
 PlayerId player_of_token(const std::string& token) {

@@ -11,6 +11,7 @@
 #include "transport/rate_limit.hpp"
 #include "transport/raw_bytes.hpp"
 #include "transport/secure_layer.hpp"
+#include "wire/hex.hpp"
 
 namespace netcore {
 namespace {
@@ -26,12 +27,7 @@ Bytes with_header(ByteView body) {
   return message;
 }
 
-std::string in_hex(const PublicKey& key) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string text;
-  for (const unsigned byte : key) text += {digits[byte >> 4U], digits[byte & 0xfU]};
-  return text;
-}
+std::string in_hex(const PublicKey& key) { return detail::in_hex(view_of(key)); }
 
 std::string number_of(std::byte byte) { return std::to_string(std::to_integer<int>(byte)); }
 

@@ -7,10 +7,13 @@
 #include <utility>
 
 #include "netcore/text.hpp"
+#include "wire/hex.hpp"
 #include "world/field_list.hpp"
 
 namespace netcore::detail {
 namespace {
+
+std::string spaced_hex(std::string_view bytes) { return in_hex(std::as_bytes(std::span{bytes}), " "); }
 
 using Fields = std::vector<NamedField>;
 
@@ -125,8 +128,8 @@ class Comparer {
     for (std::size_t begin = first_mismatch(ours, theirs, 0); begin < size && !full();) {
       std::size_t end = begin + 1;
       while (end < size && end - begin < bytes_shown && ours[end] != theirs[end]) ++end;
-      note(path + " at byte " + std::to_string(begin), in_hex(ours.substr(begin, end - begin)),
-           in_hex(theirs.substr(begin, end - begin)));
+      note(path + " at byte " + std::to_string(begin), spaced_hex(ours.substr(begin, end - begin)),
+           spaced_hex(theirs.substr(begin, end - begin)));
       begin = first_mismatch(ours, theirs, end);
     }
   }
@@ -154,7 +157,8 @@ void describe_fields(const std::string& part, const Fields& fields, std::string&
       continue;
     }
     for (std::size_t at = 0; at < field.value.size(); at += bytes_per_line) {
-      lines += name + " at byte " + std::to_string(at) + ": " + in_hex(field.value.substr(at, bytes_per_line)) + '\n';
+      lines +=
+          name + " at byte " + std::to_string(at) + ": " + spaced_hex(field.value.substr(at, bytes_per_line)) + '\n';
     }
   }
 }

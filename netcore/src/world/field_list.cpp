@@ -102,15 +102,4 @@ std::string in_quotes(std::string_view text) {
   return '"' + printable(escaped) + '"';
 }
 
-std::string in_hex(std::string_view bytes) {
-  constexpr std::string_view figures = "0123456789abcdef";
-  std::string result;
-  for (const char byte : bytes) {
-    const auto code = static_cast<unsigned char>(byte);
-    if (!result.empty()) result += ' ';
-    result += {figures[code / 16U], figures[code % 16U]};
-  }
-  return result;
-}
-
 }  // namespace netcore::detail

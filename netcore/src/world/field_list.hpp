@@ -49,6 +49,5 @@ class FieldList final : public FieldSink {
 
 // In quotes, with nothing left that would act on a terminal or break a line.
 std::string in_quotes(std::string_view text);
-std::string in_hex(std::string_view bytes);
 
 }  // namespace netcore::detail

@@ -7,6 +7,7 @@
 #include <ostream>
 
 #include "state_sync/interest.hpp"
+#include "wire/hex.hpp"
 #include "world/diff.hpp"
 #include "world/field_list.hpp"
 #include "world/keyframe.hpp"
@@ -60,7 +61,7 @@ Difference diff_events(const std::vector<Bytes>& ours, const std::vector<Bytes>&
   const auto index = static_cast<std::size_t>(mine - ours.begin());
   const auto show = [index](const std::vector<Bytes>& events) -> std::string {
     if (index >= events.size()) return "absent";
-    return "[" + in_hex({reinterpret_cast<const char*>(events[index].data()), events[index].size()}) + "]";
+    return "[" + in_hex(events[index], " ") + "]";
   };
   return {"world", "events[" + std::to_string(index) + "]", show(ours), show(theirs)};
 }
