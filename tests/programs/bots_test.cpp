@@ -55,8 +55,10 @@ class Bots : private TempDir, public Process {
   // Waits for a line that is yet to be written.
   TraceLine await(const std::function<bool(const TraceLine&)>& wanted) {
     for (std::size_t next = trace().size();; ++next) {
-      eventually([&] { return next < trace_.size() || next < trace().size() || !running(); });
-      if (next >= trace().size() || std::chrono::steady_clock::now() > limit_) {
+      // Reading the file for each line would fall ever further behind the bots.
+      const auto written = [&] { return next < trace_.size() || next < trace().size(); };
+      eventually([&] { return written() || !running(); });
+      if (!written() || std::chrono::steady_clock::now() > limit_) {
         throw std::runtime_error{"the trace never showed what was awaited\n" + errors()};
       }
       if (wanted(trace_[next])) return trace_[next];
