@@ -1,4 +1,4 @@
-// Where maps come from: text, files, and the few that are compiled in. docs/walk.md has the format.
+// Where maps come from: text, files, and the few that are compiled in. docs/reference/walk.md has the format.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Prints the table of docs/latency.md. All of it is in virtual time, so every machine prints the same.
+// Prints the table of docs/guide/latency.md. All of it is in virtual time, so every machine prints the same.
 #include <exception>
 #include <iomanip>
 #include <iostream>

@@ -302,7 +302,7 @@ TEST(GoldenMatch, EndsInTheSameWorldAsWhenItWasRecorded) {
   const ReplayFile file{golden + ".replay"};
   const auto world = first_world(walk_rules(), file.room());
   const Comparison result = play_against_records(walk_rules(), file, file.body_offset(), *world);
-  EXPECT_FALSE(result.divergence) << "The rules or a format changed: see docs/determinism.md.";
+  EXPECT_FALSE(result.divergence) << "The rules or a format changed: see docs/guide/determinism.md.";
   EXPECT_GE(result.compared, 1000);
   EXPECT_EQ(world->tick(), Tick{10000});
   EXPECT_EQ(std::to_string(hash_world(*world)) + '\n', read_file(golden + ".hash"));

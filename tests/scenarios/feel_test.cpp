@@ -1,4 +1,4 @@
-// The promises of docs/latency.md, and Walk on a bad network.
+// The promises of docs/guide/latency.md, and Walk on a bad network.
 #include "feel.hpp"
 
 #include <cmath>

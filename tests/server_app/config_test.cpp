@@ -189,8 +189,8 @@ TEST_F(ServerConfig, AFaultInAFlagNamesTheFlag) {
 }
 
 TEST_F(ServerConfig, TheManualNamesEverySetting) {
-  const std::string manual = test_support::read_file(test_support::source_file("docs/server.md"));
-  const std::string limits = test_support::read_file(test_support::source_file("docs/limits.md"));
+  const std::string manual = test_support::read_file(test_support::source_file("docs/operate/server.md"));
+  const std::string limits = test_support::read_file(test_support::source_file("docs/operate/limits.md"));
   Config config;
   for (const Setting& setting : top_level_settings(config)) EXPECT_THAT(manual, HasSubstr('`' + setting.flag()));
   for (const Setting& setting : lobby_settings(config.defaults)) {

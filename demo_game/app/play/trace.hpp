@@ -1,4 +1,4 @@
-// `--trace`: one line of JSON for each picture, for scripts and tests. docs/demo.md has the format.
+// `--trace`: one line of JSON for each picture, for scripts and tests. docs/start/demo.md has the format.
 #pragma once
 
 #include <fstream>

@@ -11,7 +11,7 @@
 
 namespace netcore {
 
-/// docs/limits.md tells what happens past each. Loopback is exempt from those that count by address.
+/// docs/operate/limits.md tells what happens past each. Loopback is exempt from those that count by address.
 struct Limits {
   int players = 256;  ///< Seats and spectators in all rooms, up to 4,000.
   int rooms = 1024;

@@ -1,4 +1,4 @@
-// How a replay file is framed: a preamble, then records. docs/replays.md has the layout.
+// How a replay file is framed: a preamble, then records. docs/guide/replays.md has the layout.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// What travels on the reliable channels. docs/protocol.md tells the order.
+// What travels on the reliable channels. docs/reference/protocol.md tells the order.
 #pragma once
 
 #include <cstdint>

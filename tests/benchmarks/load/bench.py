@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures netcore-server with real processes on loopback, and prints the tables of docs/performance.md."""
+"""Measures netcore-server with real processes on loopback, and prints the tables of docs/operate/performance.md."""
 
 import argparse
 import statistics
