@@ -1,28 +1,79 @@
 #include "netcore/text.hpp"
 
+#include <sodium.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <locale>
+#include <stdexcept>
 
 namespace netcore {
+namespace {
+
+struct Character {
+  char32_t code = 0;
+  std::size_t size = 0;  // 0 where the text is not UTF-8
+};
+
+Character first_character(std::string_view text) {
+  using Utf8 = std::codecvt<char32_t, char8_t, std::mbstate_t>;
+  const auto* begin = reinterpret_cast<const char8_t*>(text.data());
+  const char8_t* read = begin;
+  char32_t code = 0;
+  char32_t* written = nullptr;
+  std::mbstate_t state{};
+  std::use_facet<Utf8>(std::locale::classic()).in(state, begin, begin + text.size(), read, &code, &code + 1, written);
+  const bool surrogate = code >= 0xd800 && code <= 0xdfff;  // libstdc++ 12 lets them through
+  return {code, surrogate ? 0 : static_cast<std::size_t>(read - begin)};
+}
+
+struct CodeRange {
+  char32_t first;
+  char32_t last;
+
+  constexpr bool contains(char32_t code) const { return code >= first && code <= last; }
+};
+
+constexpr CodeRange tag_characters{0xe0000, 0xe007f};
+constexpr auto unprintable = std::to_array<CodeRange>({
+    {0x00, 0x1f},        // controls
+    {0x7f, 0x9f},        // controls
+    {0xad, 0xad},        // soft hyphen
+    {0x61c, 0x61c},      // Arabic letter mark
+    {0x200b, 0x200b},    // zero width space
+    {0x200e, 0x200f},    // direction marks
+    {0x2028, 0x202e},    // line breaks, direction embeddings and overrides
+    {0x2060, 0x206f},    // word joiner, invisible operators, direction isolates
+    {0x3164, 0x3164},    // Hangul filler
+    {0xfeff, 0xfeff},    // byte order mark
+    {0xffa0, 0xffa0},    // half-width Hangul filler
+    {0xfff9, 0xfffb},    // annotations
+    {0x1bca0, 0x1bca3},  // shorthand format controls
+    {0x1d173, 0x1d17a},  // musical format controls
+    tag_characters,
+});
+
+// Tags are invisible letters. Their one use is to turn a black flag into a region's, such as Scotland's.
+std::size_t flag_tags_size(std::string_view text) {
+  constexpr std::size_t most_tags = 8;
+  std::size_t size = 0;
+  for (std::size_t count = 0; count < most_tags; ++count) {
+    const Character tag = first_character(text.substr(size));
+    if (!tag_characters.contains(tag.code)) break;
+    size += tag.size;
+    if (tag.code == tag_characters.last) return size;
+  }
+  return 0;
+}
+
+}  // namespace
 
 std::size_t printable_character_size(std::string_view text) {
-  if (text.empty()) return 0;
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const auto size = static_cast<std::size_t>(std::countl_one(lead));
-  if (size == 0) return lead >= ' ' && lead <= '~' ? 1 : 0;
-  if (size == 1 || size > 4 || size > text.size()) return 0;
-
-  char32_t code = lead & (0x7fU >> size);
-  for (const char next : text.substr(1, size - 1)) {
-    const auto byte = static_cast<unsigned char>(next);
-    if (std::countl_one(byte) != 1) return 0;
-    code = (code << 6U) | (byte & 0x3fU);
-  }
-  constexpr std::array<char32_t, 3> lowest_by_size{0xa0, 0x800, 0x10000};  // below: overlong, or a control
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  const bool breaks_line = code == 0x2028 || code == 0x2029;
-  return code >= lowest_by_size[size - 2] && code <= 0x10ffff && !surrogate && !breaks_line ? size : 0;
+  constexpr char32_t black_flag = 0x1f3f4;
+  const Character first = first_character(text);
+  if (std::ranges::any_of(unprintable, [&](CodeRange range) { return range.contains(first.code); })) return 0;
+  return first.size + (first.code == black_flag ? flag_tags_size(text.substr(first.size)) : 0);
 }
 
 bool is_printable(std::string_view text) {
@@ -31,15 +82,13 @@ bool is_printable(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
-  constexpr std::string_view digits = "0123456789abcdef";
   std::string shown;
   while (!text.empty()) {
     const std::size_t size = printable_character_size(text);
     if (size > 0) {
       shown += text.substr(0, size);
     } else {
-      const auto byte = static_cast<unsigned char>(text[0]);
-      shown += {'\\', 'x', digits[byte / 16], digits[byte % 16]};
+      shown += "\\x" + to_hex(std::as_bytes(std::span{text}).first(1));
     }
     text.remove_prefix(std::max<std::size_t>(size, 1));
   }
@@ -49,6 +98,38 @@ std::string printable(std::string_view text) {
 std::string_view shortened(std::string_view text, std::size_t most) {
   while (most > 0 && most < text.size() && std::countl_one(static_cast<unsigned char>(text[most])) == 1) --most;
   return text.substr(0, most);
+}
+
+std::string decode_text(ByteView file) {
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  std::string_view text{reinterpret_cast<const char*>(file.data()), file.size()};
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+
+  for (std::size_t at = 0; at < text.size();) {
+    const Character next = first_character(text.substr(at));
+    if (next.size == 0 || next.code == 0) {  // UTF-16 is full of zeros, which no text has
+      const auto line = std::ranges::count(text.substr(0, at), '\n') + 1;
+      throw std::invalid_argument{"line " + std::to_string(line) +
+                                  " is not UTF-8 text; save the file as UTF-8, not as UTF-16 or ANSI"};
+    }
+    at += next.size;
+  }
+  return std::string{text};
+}
+
+std::string to_hex(ByteView bytes) {
+  std::string text(2 * bytes.size() + 1, '\0');
+  sodium_bin2hex(text.data(), text.size(), reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+  text.pop_back();
+  return text;
+}
+
+std::optional<Bytes> from_hex(std::string_view text) {
+  Bytes bytes(text.size() / 2);
+  if (bytes.empty()) return text.empty() ? std::optional{bytes} : std::nullopt;  // libsodium takes no null pointer
+  auto* out = reinterpret_cast<unsigned char*>(bytes.data());
+  if (sodium_hex2bin(out, bytes.size(), text.data(), text.size(), nullptr, nullptr, nullptr) != 0) return std::nullopt;
+  return bytes;
 }
 
 }  // namespace netcore
