@@ -92,10 +92,10 @@ void interest_grid(benchmark::State& state) {
 // All that the state feed adds to a tick: a snapshot for each player, against one that is three ticks old.
 void delta_snapshots(benchmark::State& state) {
   BotRoom room{state.range()};
-  Scene scene{*room.world};
+  ReplicationState replication{*room.world};
   StateFeed::Workbench bench;
   std::vector<StateFeed> feeds;
-  for (const PlayerId& player : room.players) feeds.emplace_back(0, scene).next_bulk({{&player, 1}}, bench);
+  for (const PlayerId& player : room.players) feeds.emplace_back(0, replication).next_bulk({{&player, 1}}, bench);
 
   BitWriter snapshot;
   double bytes = 0;
@@ -103,7 +103,7 @@ void delta_snapshots(benchmark::State& state) {
     state.PauseTiming();
     room.step();
     state.ResumeTiming();
-    scene.update(room.frame, feeds.front().needs_news_after());
+    replication.update(room.frame, feeds.front().needs_news_after());
     for (std::size_t index = 0; index < feeds.size(); ++index) {
       snapshot.clear();
       feeds[index].acknowledge(room.world->tick() - ticks_in_flight);

@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "rules/walk.hpp"
-#include "state_sync/coaster.hpp"
+#include "state_sync/dead_reckoner.hpp"
 
 namespace capacity_test {
 namespace {
@@ -36,7 +36,7 @@ class WalkersTurn : public ::testing::Test {
   const walk::Walk::Settings settings{.map = {30, 30}};
   const walk::Walker before{
       .position = {Fixed{15}, Fixed{15}}, .facing = walk::Direction::east, .walking = true, .cooldown = 9};
-  Coaster coaster{*world_at({}, coasted(before, 0))};
+  DeadReckoner reckoner{*world_at({}, coasted(before, 0))};
   BitWriter bits;
 };
 
@@ -49,13 +49,13 @@ TEST_F(WalkersTurn, TakesTwoBytesAndGivesTheExactPositionTicksLater) {
     walk::Walker turned = before;
     steer(turned, direction);
     bits.clear();
-    ASSERT_TRUE(coaster.write_turn(coasted(before, 0), coasted(turned, 1), bits));
+    ASSERT_TRUE(reckoner.write_turn(coasted(before, 0), coasted(turned, 1), bits));
     EXPECT_LE(bits.size(), 16U);
 
     const auto baseline = world_at(Tick{10}, coasted(earlier, 0));
     const auto now = world_at(Tick{16}, coasted(earlier, 6));
     BitReader in = bits.reader();
-    coaster.read_turn(in, id, Tick{13}, *baseline, *now);
+    reckoner.read_turn(in, id, Tick{13}, *baseline, *now);
     Record fields;
     flatten(*now, id, fields);
     EXPECT_EQ(fields, coasted(turned, 4));
@@ -66,8 +66,8 @@ TEST_F(WalkersTurn, IsNotFoundWhereCoastingDoesNotExplainTheMove) {
   walk::Walker pushed = before;
   steer(pushed, walk::Direction::south);
   pushed.position.x += Fixed{1};
-  EXPECT_FALSE(coaster.write_turn(coasted(before, 0), coasted(pushed, 1), bits));
-  EXPECT_FALSE(coaster.write_turn(coasted(before, 0), fields_of(walk::Walk::Entity{walk::Gem{}}), bits));
+  EXPECT_FALSE(reckoner.write_turn(coasted(before, 0), coasted(pushed, 1), bits));
+  EXPECT_FALSE(reckoner.write_turn(coasted(before, 0), fields_of(walk::Walk::Entity{walk::Gem{}}), bits));
 }
 
 // A fuse burns only while it is lit, and the rules never leave one lit with nothing to burn.
@@ -82,10 +82,10 @@ struct Fuses {
 };
 
 TEST(Turn, ThroughAMixOfFieldsThatTheGameRefusesIsNone) {
-  Coaster coaster{*make_rules(Fuses{})->make_world({})};
+  DeadReckoner reckoner{*make_rules(Fuses{})->make_world({})};
   BitWriter bits;
-  EXPECT_FALSE(coaster.write_turn(fields_of(Fuses::Entity{0, 0}), fields_of(Fuses::Entity{1, 5}), bits));
-  EXPECT_TRUE(coaster.write_turn(fields_of(Fuses::Entity{0, 6}), fields_of(Fuses::Entity{1, 5}), bits));
+  EXPECT_FALSE(reckoner.write_turn(fields_of(Fuses::Entity{0, 0}), fields_of(Fuses::Entity{1, 5}), bits));
+  EXPECT_TRUE(reckoner.write_turn(fields_of(Fuses::Entity{0, 6}), fields_of(Fuses::Entity{1, 5}), bits));
 }
 
 }  // namespace

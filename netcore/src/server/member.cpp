@@ -15,7 +15,7 @@ Member::Member(Context& context, Room& room, Connection& connection, Visit visit
 void Member::start_feed(msg::StartFeed request) {
   if (!includes(room_->options().modes, request.feed)) return;
   if (request.feed == Feed::state) {
-    state_feed_.emplace(request.epoch, room_->scene());
+    state_feed_.emplace(request.epoch, room_->replication());
   } else {
     if (request.run != room_->run()) request.have.reset();
     if (request.repair && !room_->info().relay) room_->note_desync(*this, request.have.value_or(room_->tick()));

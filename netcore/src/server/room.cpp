@@ -89,7 +89,7 @@ void Room::add_to(ServerStats& stats) const {
     stats.spectators += member->seats().empty() ? 1 : 0;
     if (member->state_feed()) stats.buffered += member->state_feed()->buffered();
   }
-  if (scene_) stats.buffered += scene_->events().size() + scene_->roster_changes().size();
+  if (replication_) stats.buffered += replication_->events().size() + replication_->roster_changes().size();
 }
 
 void Room::update() {
@@ -187,14 +187,14 @@ void Room::step() {
   }
 }
 
-Scene& Room::scene() {
-  if (!scene_) scene_ = std::make_unique<Scene>(*world_);
-  return *scene_;
+ReplicationState& Room::replication() {
+  if (!replication_) replication_ = std::make_unique<ReplicationState>(*world_);
+  return *replication_;
 }
 
 // State leaves after the step, so that a snapshot holds the effect of the inputs that it acknowledges.
 void Room::send_feeds() {
-  if (scene_) {
+  if (replication_) {
     std::optional<Tick> oldest_needed;
     for (const auto& member : members_) {
       if (const auto& feed = member->state_feed()) {
@@ -202,9 +202,9 @@ void Room::send_feeds() {
       }
     }
     if (oldest_needed) {
-      scene_->update(frame_, *oldest_needed);
+      replication_->update(frame_, *oldest_needed);
     } else {
-      scene_.reset();
+      replication_.reset();
     }
   }
   for (const auto& member : members_) member->send_tick();
@@ -256,7 +256,7 @@ void Room::close(const Refusal& why) {
   }
   members_.clear();
   seats_.clear();
-  scene_.reset();
+  replication_.reset();
   if (journal_ && why.reason != Reason::server_stopped) journal_->finish();
   journal_.reset();
   announce(Kind::room_closed, nullptr, why.text);

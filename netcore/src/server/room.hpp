@@ -85,7 +85,7 @@ class Room : public std::enable_shared_from_this<Room> {
   // For members.
   [[nodiscard]] const FrameLog& log() const { return log_; }
   [[nodiscard]] Keyframes* keyframes() { return keyframes_ ? &*keyframes_ : nullptr; }
-  Scene& scene();
+  ReplicationState& replication();
   [[nodiscard]] bool accepts(const Packed& input) const { return !rules_ || rules_->valid(input); }
   void note_desync(const Member& member, Tick tick);
   void vote(const Member& member, const msg::Hash& hash);
@@ -127,7 +127,7 @@ class Room : public std::enable_shared_from_this<Room> {
   FrameLog log_;
   std::optional<Keyframes> keyframes_;
   std::unique_ptr<Journal> journal_;
-  std::unique_ptr<Scene> scene_;
+  std::unique_ptr<ReplicationState> replication_;
   HashBallot ballot_;
 
   std::vector<std::unique_ptr<Seat>> seats_;  // by player

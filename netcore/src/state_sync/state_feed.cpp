@@ -12,7 +12,7 @@ namespace netcore::detail {
 namespace {
 
 constexpr std::int64_t in_flight_seconds = 3;
-// A client that acknowledges nothing for this long starts afresh, so that the scene can forget.
+// A client that acknowledges nothing for this long starts afresh, so that the replication state can forget.
 constexpr std::int64_t baseline_seconds = 30;
 constexpr std::size_t roster_bits = feed_bits / 4;
 constexpr std::size_t event_bits = feed_bits / 4;
@@ -32,7 +32,7 @@ std::size_t cost_of(const Item& item, EntityId id, std::size_t baseline_size) {
 }  // namespace
 
 bool StateFeed::acknowledge(Tick tick) {
-  if (tick > scene_->world().tick()) return false;
+  if (tick > replication_->world().tick()) return false;
   const auto begin = snapshots_.begin();
   const auto end = begin + static_cast<std::ptrdiff_t>(in_flight_);
   const auto acknowledged = std::ranges::find(begin, end, tick, &Snapshot::tick);
@@ -42,16 +42,16 @@ bool StateFeed::acknowledge(Tick tick) {
   in_flight_ = static_cast<std::size_t>(std::rotate(begin, acknowledged + 1, end) - begin);
   std::erase_if(departed_, [tick](const Held& part) { return part.exact_at <= tick; });
   std::erase_if(events_,
-                [&](std::uint64_t event) { return scene_->events()[event].tick <= baseline_->events_through; });
+                [&](std::uint64_t event) { return replication_->events()[event].tick <= baseline_->events_through; });
   return true;
 }
 
-Tick StateFeed::needs_news_after() const { return baseline_ ? baseline_->news_through : scene_->world().tick(); }
+Tick StateFeed::needs_news_after() const { return baseline_ ? baseline_->news_through : replication_->world().tick(); }
 
 std::optional<BulkMessage> StateFeed::next_bulk(Viewer viewer, Workbench& bench) {
   if (baseline_) return std::exchange(oversized_, std::nullopt);
 
-  const WorldCore& core = scene_->world().core();
+  const WorldCore& core = replication_->world().core();
   look(viewer, bench);
   in_flight_ = 0;
   oversized_.reset();
@@ -66,14 +66,14 @@ std::optional<BulkMessage> StateFeed::next_bulk(Viewer viewer, Workbench& bench)
   write_roster(out, core.roster);
   write_items(bench, false, out);
 
-  Snapshot base{core.tick, {}, scene_->roster_changes().end(), core.tick, core.tick};
+  Snapshot base{core.tick, {}, replication_->roster_changes().end(), core.tick, core.tick};
   remember(bench.items, base);
   baseline_ = std::move(base);
   return msg::Snapshot{epoch_, core.tick, out.to_bytes()};
 }
 
 bool StateFeed::write_live(Viewer viewer, Workbench& bench, BitWriter& out) {
-  const WorldCore& core = scene_->world().core();
+  const WorldCore& core = replication_->world().core();
   if (baseline_ && core.tick - baseline_->news_through > baseline_seconds * core.tick_rate) baseline_.reset();
   if (!baseline_ || baseline_->tick == core.tick) return false;
 
@@ -106,11 +106,11 @@ bool StateFeed::write_live(Viewer viewer, Workbench& bench, BitWriter& out) {
 }
 
 const Outlook& StateFeed::look(Viewer viewer, Workbench& bench) {
-  const Outlook& outlook = scene_->interest().outlook(viewer);
-  const std::span<const EntityId> parts = scene_->tracks().parts();
-  const Tick now = scene_->world().tick();
+  const Outlook& outlook = replication_->interest().outlook(viewer);
+  const std::span<const EntityId> parts = replication_->deltas().parts();
+  const Tick now = replication_->world().tick();
 
-  const std::span<const Interest::Sighting> sightings = scene_->interest().look(outlook);
+  const std::span<const Interest::Sighting> sightings = replication_->interest().look(outlook);
   if (bench.sight.size() < sightings.size()) bench.sight.resize(sightings.size());
   auto next = bench.sight.begin();
   auto before = sight_.begin();
@@ -130,15 +130,15 @@ const Outlook& StateFeed::look(Viewer viewer, Workbench& bench) {
 }
 
 void StateFeed::note_events(const Outlook& outlook) {
-  std::uint64_t number = scene_->events().end() - scene_->new_events().size();
-  for (const EmittedEvent& event : scene_->new_events()) {
+  std::uint64_t number = replication_->events().end() - replication_->new_events().size();
+  for (const EmittedEvent& event : replication_->new_events()) {
     if (outlook.sees(event.presence)) events_.push_back(number);
     ++number;
   }
 }
 
 StateFeed::Snapshot& StateFeed::add_snapshot() {
-  const WorldCore& core = scene_->world().core();
+  const WorldCore& core = replication_->world().core();
   if (in_flight_ == static_cast<std::size_t>(in_flight_seconds * core.tick_rate)) {
     std::rotate(snapshots_.begin(), snapshots_.begin() + 1, snapshots_.end());
     --in_flight_;
@@ -152,7 +152,7 @@ StateFeed::Snapshot& StateFeed::add_snapshot() {
 }
 
 void StateFeed::write_roster_changes(BitWriter& out, Snapshot& snapshot) const {
-  const auto& changes = scene_->roster_changes();
+  const auto& changes = replication_->roster_changes();
   std::uint64_t next = baseline_->roster_end;
   for (const std::size_t limit = out.size() + roster_bits; next < changes.end() && out.size() < limit; ++next) {
     out.write_flag(true);
@@ -168,7 +168,7 @@ void StateFeed::write_events(BitWriter& out, Snapshot& snapshot) const {
   const std::size_t limit = out.size() + event_bits;
   Tick last_written{-1};
   for (const std::uint64_t number : events_) {
-    const auto& [tick, payload] = scene_->events()[number];
+    const auto& [tick, payload] = replication_->events()[number];
     if (out.size() >= limit && tick != last_written) {
       snapshot.events_through = tick - 1;
       break;
@@ -185,7 +185,7 @@ void StateFeed::write_events(BitWriter& out, Snapshot& snapshot) const {
 
 void StateFeed::merge(std::vector<Item>& items) {
   const std::vector<Held>& held = baseline_->parts;
-  Tracks& tracks = scene_->tracks();
+  DeltaCache& deltas = replication_->deltas();
   // Filled in place, as these lists grow by dozens for each client on each tick.
   items.resize(held.size() + sight_.size());
   auto next = items.begin();
@@ -195,10 +195,10 @@ void StateFeed::merge(std::vector<Item>& items) {
     for (; old < held.size() && held[old].id < id; ++old) *next++ = removal(old);
     if (old < held.size() && held[old].id == id) {
       // A client cannot coast back before its baseline, and must not learn of a turn that was out of its sight.
-      *next++ = {old, seen, tracks.news(index, held[old].exact_at, std::max(baseline_->tick, since))};
+      *next++ = {old, seen, deltas.news(index, held[old].exact_at, std::max(baseline_->tick, since))};
       ++old;
     } else {
-      *next++ = {.in_sight = seen, .news = tracks.whole(index)};
+      *next++ = {.in_sight = seen, .news = deltas.whole(index)};
     }
   }
   for (; old < held.size(); ++old) *next++ = removal(old);
@@ -234,7 +234,8 @@ void StateFeed::take_turns(const Outlook& outlook, Workbench& bench, std::size_t
     }
   };
   const auto is_mine = [&](const Item& item) {
-    return item.in_sight != Item::absent && outlook.owns(scene_->interest().presence(sight_[item.in_sight].index));
+    return item.in_sight != Item::absent &&
+           outlook.owns(replication_->interest().presence(sight_[item.in_sight].index));
   };
   take(SIZE_MAX, false, [&](const Item& item) { return !is_entity(id_of(item)); });
   // If those alone overflow, the snapshot goes by the history channel anyway, and may as well be complete.

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "state_sync/scene.hpp"
+#include "state_sync/replication_state.hpp"
 #include "wire/messages.hpp"
 
 namespace netcore::detail {
@@ -18,20 +18,20 @@ class StateFeed {
 
     std::uint32_t in_baseline = absent;
     std::uint32_t in_sight = absent;
-    Tracks::News news;
+    DeltaCache::News news;
     bool sent = true;
   };
 
   // Working memory, which a server's feeds share so that it stays in the cache.
   struct Workbench;
 
-  // The scene must outlive the feed.
-  StateFeed(Epoch epoch, Scene& scene) : epoch_{epoch}, scene_{&scene} {}
+  // The replication state must outlive the feed.
+  StateFeed(Epoch epoch, ReplicationState& replication) : epoch_{epoch}, replication_{&replication} {}
 
   [[nodiscard]] Epoch epoch() const { return epoch_; }
   // False for a tick that has not happened.
   bool acknowledge(Tick tick);
-  // The scene may forget the ticks up to this one.
+  // The replication state may forget the ticks up to this one.
   [[nodiscard]] Tick needs_news_after() const;
   [[nodiscard]] std::size_t buffered() const { return in_flight_ + events_.size() + departed_.size(); }
 
@@ -43,7 +43,7 @@ class StateFeed {
  private:
   struct Seen {
     EntityId id;
-    std::uint32_t index = 0;  // in the scene
+    std::uint32_t index = 0;  // in the replication state
     Tick since;               // when it came into sight
     Tick sent{-1};
   };
@@ -74,7 +74,7 @@ class StateFeed {
   void remember(const std::vector<Item>& items, Snapshot& snapshot);
 
   Epoch epoch_;
-  Scene* scene_;
+  ReplicationState* replication_;
   std::optional<Snapshot> baseline_;  // the newest acknowledged snapshot, or the base, which is sure to arrive
   std::vector<Snapshot> snapshots_;   // `in_flight_` of them, oldest first; the others keep their memory for later
   std::size_t in_flight_ = 0;
@@ -82,7 +82,7 @@ class StateFeed {
 
   std::vector<Seen> sight_;
   std::vector<Held> departed_;         // what left sight since the baseline, and when
-  std::vector<std::uint64_t> events_;  // the scene's numbers for those seen and not yet acknowledged
+  std::vector<std::uint64_t> events_;  // the replication state's numbers for those seen and not yet acknowledged
 
  public:
   struct Workbench {

@@ -125,7 +125,7 @@ void StateReceiver::read_turn(BitReader& in, Draft& draft, EntityId id) {
   const Tick turned_at = read_earlier_tick(in, draft.world->tick(), usual_turn_age_bits);
   const bool possible = blank_->sends_turns() && is_entity(id) && turned_at > draft.baseline->tick();
   if (!possible) fail_to_decode("a snapshot has an impossible turn");
-  coaster_.read_turn(in, id, turned_at, *draft.baseline, *draft.world);
+  reckoner_.read_turn(in, id, turned_at, *draft.baseline, *draft.world);
 }
 
 // A partial snapshot builds on a baseline that is a round trip old, and would undo what the ones between brought.

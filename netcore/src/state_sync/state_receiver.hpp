@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "netcore/detail/simulation.hpp"
-#include "state_sync/coaster.hpp"
+#include "state_sync/dead_reckoner.hpp"
 #include "wire/bits.hpp"
 #include "wire/record.hpp"
 
@@ -21,7 +21,7 @@ class StateReceiver {
   };
 
   // `blank` is a world of the room with nothing in it.
-  explicit StateReceiver(std::unique_ptr<Simulation> blank) : blank_{std::move(blank)}, coaster_{*blank_} {}
+  explicit StateReceiver(std::unique_ptr<Simulation> blank) : blank_{std::move(blank)}, reckoner_{*blank_} {}
 
   // False for a snapshot that is old, or whose baseline has not arrived. Throws DecodeError and then changes nothing.
   bool read(BitReader& in, Tick tick);
@@ -56,7 +56,7 @@ class StateReceiver {
   void commit(Draft draft, Tick baseline);
 
   std::unique_ptr<Simulation> blank_;
-  Coaster coaster_;
+  DeadReckoner reckoner_;
   std::deque<std::unique_ptr<Simulation>> snapshots_;  // from the newest baseline on, as the server believes them
   std::unique_ptr<Simulation> merged_;                 // the freshest of everything, while snapshots are partial
   std::vector<EntityId> exact_;

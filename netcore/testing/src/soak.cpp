@@ -6,8 +6,8 @@
 #include <ostream>
 
 #include "event_book.hpp"
+#include "fault_injector.hpp"
 #include "inspector.hpp"
-#include "storm.hpp"
 #include "world/keyframe.hpp"
 
 namespace netcore::detail {
@@ -52,9 +52,9 @@ class Soak {
   Soak(const SoakScript& script, const testing::SoakMatch& wishes, std::uint64_t seed)
       : script_{&script},
         wishes_{&wishes},
-        plan_{Storm::plan(wishes, Dice{seed}.keyed(1))},
+        plan_{FaultInjector::plan(wishes, Dice{seed}.keyed(1))},
         match_{script.make_match(plan_)},
-        storm_{*match_, plan_, wishes, Dice{seed}.keyed(2)},
+        faults_{*match_, plan_, wishes, Dice{seed}.keyed(2)},
         players_dice_{Dice{seed}.keyed(3)},
         lives_(static_cast<std::size_t>(wishes.clients)),
         report_{.seed = seed} {
@@ -65,7 +65,7 @@ class Soak {
 
   testing::SoakReport run() {
     try {
-      while (match_->elapsed() < wishes_->length && !has_finished()) match_->run(storm_.strike());
+      while (match_->elapsed() < wishes_->length && !has_finished()) match_->run(faults_.strike());
       if (!has_finished()) heal();
     } catch (const Broken& broken) {
       fail(broken.invariant);
@@ -76,7 +76,7 @@ class Soak {
   }
 
  private:
-  enum class Phase : std::uint8_t { storm, healing, calm, quiet };
+  enum class Phase : std::uint8_t { faults, healing, calm, quiet };
 
   [[nodiscard]] int tick_rate() const { return plan_.lobby.rooms.tick_rate; }
   [[nodiscard]] const Simulation* world() const { return room_ ? Inspector::world(*room_) : nullptr; }
@@ -87,7 +87,7 @@ class Soak {
 
   void heal() {
     phase_ = Phase::healing;
-    storm_.heal();
+    faults_.heal();
     settle(healing_limit);
     // A link that the server has just given up still delivers what was on its way, and then seems well for a second.
     match_->run(calm_time);
@@ -123,9 +123,9 @@ class Soak {
 
   Life& life_of(std::size_t index) {
     Life& life = lives_[index];
-    if (life.number != storm_.marks(index).life) {
+    if (life.number != faults_.marks(index).life) {
       report_.events += life.events.checked();
-      life = {.number = storm_.marks(index).life, .players = std::move(life.players)};
+      life = {.number = faults_.marks(index).life, .players = std::move(life.players)};
     }
     return life;
   }
@@ -146,7 +146,7 @@ class Soak {
 
   void check_server(Server& server) {
     if (wishes_->program) wishes_->program(server);
-    if (std::exchange(server_life_, storm_.server_life()) != storm_.server_life()) room_.reset();
+    if (std::exchange(server_life_, faults_.server_life()) != faults_.server_life()) room_.reset();
     if (!room_) room_ = server.any_room(JoinOptions{}.room);
     if (room_ && !room_->is_open() && !has_finished()) throw Broken{"the room closed"};
     while (auto event = room_ ? Inspector::poll_event(*room_) : std::nullopt) {
@@ -188,7 +188,7 @@ class Soak {
     const ClientStats& stats = client.stats();
     require(match_->never_disagreed());
     require(stats.malformed == 0, index, "it could not read a message");
-    require(stats.desyncs == 0 || storm_.marks(index).corrupted, index, "it reported a desync, and had none");
+    require(stats.desyncs == 0 || faults_.marks(index).corrupted, index, "it reported a desync, and had none");
     require(stats.buffered <= most_buffered() || client.status() != Status::playing, index,
             "its buffers outgrew their bound");
     // Drawing is the dearest thing that a client does, so only some do it.
@@ -217,7 +217,7 @@ class Soak {
     Life& life = life_of(index);
     const std::span<const PlayerId> players = match_->any_client(index).players();
     const bool same = std::ranges::equal(players, life.players);
-    const bool may_lose_seats = storm_.marks(index).left || plan_.lobby.rooms.seat_expiry < wishes_->length;
+    const bool may_lose_seats = faults_.marks(index).left || plan_.lobby.rooms.seat_expiry < wishes_->length;
     require(same || life.players.empty() || may_lose_seats, index, "it lost its seats");
     require(same || !joined.same_seats || life.players.empty(), index, "it took new seats for its old ones");
     life.players.assign(players.begin(), players.end());
@@ -235,12 +235,12 @@ class Soak {
     const bool by_the_game = out.reason == Reason::not_joinable || out.reason == Reason::room_closed ||
                              out.reason == Reason::room_full || out.reason == Reason::finished ||
                              out.reason == Reason::refused;
-    const bool by_the_storm = out.reason == Reason::kicked && storm_.marks(index).kicked;
-    require(by_the_game || by_the_storm, index, ("it is out: " + out.text).c_str());
+    const bool by_a_fault = out.reason == Reason::kicked && faults_.marks(index).kicked;
+    require(by_the_game || by_a_fault, index, ("it is out: " + out.text).c_str());
     if (by_the_game) {
       match_->crash(index);
-    } else if (phase_ != Phase::storm) {
-      storm_.join_again(index);
+    } else if (phase_ != Phase::faults) {
+      faults_.join_again(index);
     }
   }
 
@@ -253,7 +253,7 @@ class Soak {
 
   testing::SoakReport finish_report() {
     const ServerStats stats = match_->server().stats();
-    report_.story = storm_.story();
+    report_.story = faults_.story();
     report_.troubles = report_.story.size();
     report_.ticks = world() ? static_cast<std::uint64_t>(world()->tick().value) : stats.ticks;
     for (const Life& life : lives_) report_.events += life.events.checked();
@@ -268,9 +268,9 @@ class Soak {
   const testing::SoakMatch* wishes_;
   testing::MatchOptions plan_;
   std::shared_ptr<testing::AnyMatch> match_;
-  Storm storm_;
+  FaultInjector faults_;
   Dice players_dice_;
-  Phase phase_ = Phase::storm;
+  Phase phase_ = Phase::faults;
 
   int server_life_ = 0;
   std::optional<AnyRoom> room_;

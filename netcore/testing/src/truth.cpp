@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "state_sync/coaster.hpp"
+#include "state_sync/dead_reckoner.hpp"
 #include "world/diff.hpp"
 
 namespace netcore::detail {

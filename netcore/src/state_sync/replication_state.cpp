@@ -1,4 +1,4 @@
-#include "state_sync/scene.hpp"
+#include "state_sync/replication_state.hpp"
 
 #include <algorithm>
 
@@ -12,12 +12,14 @@ constexpr std::int64_t remembered_seconds = 2;
 
 }  // namespace
 
-Scene::Scene(const Simulation& world) : world_{&world}, tracks_{world} { interest_.rebuild(world, tracks_.parts()); }
+ReplicationState::ReplicationState(const Simulation& world) : world_{&world}, deltas_{world} {
+  interest_.rebuild(world, deltas_.parts());
+}
 
-void Scene::update(const FrameData& frame, Tick oldest_needed) {
+void ReplicationState::update(const FrameData& frame, Tick oldest_needed) {
   const WorldCore& core = world_->core();
-  tracks_.update(std::max(oldest_needed, core.tick - remembered_seconds * core.tick_rate));
-  interest_.rebuild(*world_, tracks_.parts());
+  deltas_.update(std::max(oldest_needed, core.tick - remembered_seconds * core.tick_rate));
+  interest_.rebuild(*world_, deltas_.parts());
 
   roster_changes_.forget_through(oldest_needed);
   for (const FrameData::Join& join : frame.joins) note_roster_change(join.player);
@@ -28,7 +30,7 @@ void Scene::update(const FrameData& frame, Tick oldest_needed) {
   for (const EmittedEvent& event : core.events) events_.add(core.tick, event.payload);
 }
 
-void Scene::note_roster_change(PlayerId id) {
+void ReplicationState::note_roster_change(PlayerId id) {
   const Player* player = world_->core().roster.find(id);
   BitWriter bits;
   bits.write_flag(player != nullptr);

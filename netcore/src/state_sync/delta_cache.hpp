@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "netcore/detail/simulation.hpp"
-#include "state_sync/coaster.hpp"
+#include "state_sync/dead_reckoner.hpp"
 #include "state_sync/snapshot_format.hpp"
 #include "wire/bits.hpp"
 #include "wire/record.hpp"
@@ -18,10 +18,10 @@ namespace netcore::detail {
 // A client runs `coast` on what it holds. So the past of a part is a few courses, each from one surprise to the next,
 // and all clients whose copy is from the same course need the same delta, which is encoded once a tick. A part that
 // keeps its course costs one comparison.
-class Tracks {
+class DeltaCache {
  public:
   // It keeps a reference to the room's world.
-  explicit Tracks(const Simulation& world);
+  explicit DeltaCache(const Simulation& world);
 
   // Call after each step. Courses that ended by `oldest_held` are forgotten.
   void update(Tick oldest_held);
@@ -77,7 +77,7 @@ class Tracks {
   const Simulation* world_;
   std::unique_ptr<Simulation> last_;      // the last tick's world
   std::unique_ptr<Simulation> expected_;  // the same, coasted
-  Coaster coaster_;
+  DeadReckoner reckoner_;
   std::vector<EntityId> parts_;
   std::vector<Tick> since_;    // when each part's present course began; every feed reads these, so they lie together
   std::vector<Track> tracks_;  // one for each of `parts_`

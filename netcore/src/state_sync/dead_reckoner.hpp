@@ -14,10 +14,10 @@ void flatten(const Simulation& world, EntityId id, Record& fields);
 //
 // Most surprises are turns: a player's input sets a field or two, and the entity coasts on from there. Those fields and
 // their tick are much shorter than the positions that follow from them.
-class Coaster {
+class DeadReckoner {
  public:
   // Any world of the room will do.
-  explicit Coaster(const Simulation& world);
+  explicit DeadReckoner(const Simulation& world);
 
   void coast(Record& fields, std::int64_t ticks);
 

@@ -1,4 +1,4 @@
-#include "state_sync/coaster.hpp"
+#include "state_sync/dead_reckoner.hpp"
 
 #include <algorithm>
 #include <exception>
@@ -14,26 +14,26 @@ void flatten(const Simulation& world, EntityId id, Record& fields) {
   world.save_part(id, sink);
 }
 
-Coaster::Coaster(const Simulation& world) : bench_{world.clone()} {
+DeadReckoner::DeadReckoner(const Simulation& world) : bench_{world.clone()} {
   std::vector<EntityId> parts;
   world.list_parts(parts);
   std::for_each(parts.rbegin(), parts.rend(), [this](EntityId id) { bench_->erase_part(id); });
   bench_->core().roster = {};
 }
 
-void Coaster::load(const Record& fields) {
+void DeadReckoner::load(const Record& fields) {
   RecordSource source{fields};
   bench_->load_part(benched_, source);
 }
 
-void Coaster::coast(Record& fields, std::int64_t ticks) {
+void DeadReckoner::coast(Record& fields, std::int64_t ticks) {
   if (ticks == 0) return;
   load(fields);
   bench_->coast(ticks);
   flatten(*bench_, benched_, fields);
 }
 
-bool Coaster::write_turn(const Record& before, const Record& after, BitWriter& out) {
+bool DeadReckoner::write_turn(const Record& before, const Record& after, BitWriter& out) {
   coast(old_course_ = before, 1);
   coast(new_course_ = after, 1);
   const std::size_t size = before.size();
@@ -57,7 +57,7 @@ bool Coaster::write_turn(const Record& before, const Record& after, BitWriter& o
   return turned_ == after;
 }
 
-void Coaster::read_turn(BitReader& in, EntityId id, Tick turned_at, const Simulation& from, Simulation& to) {
+void DeadReckoner::read_turn(BitReader& in, EntityId id, Tick turned_at, const Simulation& from, Simulation& to) {
   bench_->erase_part(std::exchange(benched_, id));
   bench_->copy_part(id, from);
   bench_->coast(turned_at - 1 - from.tick());

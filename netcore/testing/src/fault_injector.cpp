@@ -1,4 +1,4 @@
-#include "storm.hpp"
+#include "fault_injector.hpp"
 
 #include <algorithm>
 #include <sstream>
@@ -37,7 +37,7 @@ bool is_in_room(const AnyClient& client) {
 
 }  // namespace
 
-testing::MatchOptions Storm::plan(const testing::SoakMatch& wishes, Dice dice) {
+testing::MatchOptions FaultInjector::plan(const testing::SoakMatch& wishes, Dice dice) {
   if (wishes.clients < 1 || wishes.tick_rates.empty())
     throw std::invalid_argument{"a soak needs clients and tick rates"};
   testing::MatchOptions plan{.players = 0, .lobby = wishes.lobby, .relay = wishes.relay, .on_start = wishes.on_start};
@@ -56,7 +56,8 @@ testing::MatchOptions Storm::plan(const testing::SoakMatch& wishes, Dice dice) {
   return plan;
 }
 
-Storm::Storm(testing::AnyMatch& match, const testing::MatchOptions& plan, const testing::SoakMatch& wishes, Dice dice)
+FaultInjector::FaultInjector(testing::AnyMatch& match, const testing::MatchOptions& plan,
+                             const testing::SoakMatch& wishes, Dice dice)
     : match_{&match},
       dice_{dice},
       room_{plan.lobby.rooms},
@@ -68,7 +69,7 @@ Storm::Storm(testing::AnyMatch& match, const testing::MatchOptions& plan, const 
   while (match_->size() < (most_clients_ + 1) / 2) add_client();
 }
 
-Duration Storm::strike() {
+Duration FaultInjector::strike() {
   const std::size_t index = dice_.next() % most_clients_;
   const int roll = dice_.between(0, 99);
   if (index >= match_->size()) {
@@ -90,7 +91,7 @@ Duration Storm::strike() {
   return dice_.one_in(3) ? up_to(150ms) : up_to(Duration{8s} / static_cast<int>(most_clients_));
 }
 
-void Storm::heal() {
+void FaultInjector::heal() {
   tell("the network heals");
   match_->freeze_server({});
   for (std::size_t index = 0; index < match_->size(); ++index) {
@@ -102,7 +103,7 @@ void Storm::heal() {
   }
 }
 
-void Storm::add_client() {
+void FaultInjector::add_client() {
   ClientOptions options = match_->client_options();
   options.mode = any_mode();
   options.base = any_base();
@@ -122,7 +123,7 @@ void Storm::add_client() {
                   std::string{name_of(options.mode)} + " mode, from " + in_words(options.base) + ": " + in_words(link));
 }
 
-void Storm::trouble_link(std::size_t index) {
+void FaultInjector::trouble_link(std::size_t index) {
   if (dice_.one_in(3)) {
     const Duration outage = any_outage();
     match_->cut_link(index, outage);
@@ -133,7 +134,7 @@ void Storm::trouble_link(std::size_t index) {
   tell(index, "has a new link: " + in_words(link));
 }
 
-void Storm::trouble_machine(std::size_t index) {
+void FaultInjector::trouble_machine(std::size_t index) {
   const int roll = dice_.between(0, 9);
   if (roll < 4) {
     const Duration outage = any_outage();
@@ -151,7 +152,7 @@ void Storm::trouble_machine(std::size_t index) {
   }
 }
 
-void Storm::trouble_play(std::size_t index) {
+void FaultInjector::trouble_play(std::size_t index) {
   AnyClient& client = match_->any_client(index);
   const int roll = dice_.between(0, 9);
   if (roll < 5) {
@@ -172,7 +173,7 @@ void Storm::trouble_play(std::size_t index) {
   }
 }
 
-void Storm::trouble_seat(std::size_t index) {
+void FaultInjector::trouble_seat(std::size_t index) {
   AnyClient& client = match_->any_client(index);
   if (client.why_out()) return join_again(index);
   if (!is_in_room(client)) return;
@@ -195,7 +196,7 @@ void Storm::trouble_seat(std::size_t index) {
   }
 }
 
-void Storm::trouble_server() {
+void FaultInjector::trouble_server() {
   if (crashes_server_ && dice_.one_in(2)) {
     const Duration outage = up_to(3s);
     match_->restart_server();
@@ -213,7 +214,7 @@ void Storm::trouble_server() {
   }
 }
 
-void Storm::restart(std::size_t index) {
+void FaultInjector::restart(std::size_t index) {
   match_->crash(index);
   const Base base = any_base();
   match_->restart(index, base);
@@ -221,20 +222,22 @@ void Storm::restart(std::size_t index) {
   tell(index, "restarts from " + in_words(base));
 }
 
-void Storm::join_again(std::size_t index) {
+void FaultInjector::join_again(std::size_t index) {
   match_->any_client(index).join(joins_[index]);
   marks_[index].left = true;
   tell(index, "joins anew");
 }
 
-Mode Storm::any_mode() {
+Mode FaultInjector::any_mode() {
   if (room_.modes != Mode::both) return room_.modes;
   return dice_.one_in(5) ? Mode::both : dice_.one_in(2) ? Mode::frame : Mode::state;
 }
 
-Base Storm::any_base() { return dice_.one_in(2) ? Base::cheapest : dice_.one_in(2) ? Base::history : Base::keyframe; }
+Base FaultInjector::any_base() {
+  return dice_.one_in(2) ? Base::cheapest : dice_.one_in(2) ? Base::history : Base::keyframe;
+}
 
-Tuning Storm::any_tuning() {
+Tuning FaultInjector::any_tuning() {
   return {.predict = !dice_.one_in(4),
           .predict_others = dice_.one_in(4),
           .interpolate = !dice_.one_in(4),
@@ -242,12 +245,12 @@ Tuning Storm::any_tuning() {
           .reliable_live = dice_.one_in(4)};
 }
 
-LinkConditions Storm::any_link() {
+LinkConditions FaultInjector::any_link() {
   const LinkFaults up = any_faults();
   return {.up = up, .down = dice_.one_in(2) ? up : any_faults()};
 }
 
-LinkFaults Storm::any_faults() {
+LinkFaults FaultInjector::any_faults() {
   const auto chance = [this](int odds, int most_percent) {
     return dice_.one_in(odds) ? dice_.between(1, most_percent) / 100.0 : 0;
   };
@@ -262,12 +265,14 @@ LinkFaults Storm::any_faults() {
           .bytes_per_second = dice_.one_in(10) ? static_cast<std::uint32_t>(dice_.between(1000, 20000)) : 0};
 }
 
-Duration Storm::up_to(Duration most) { return most * dice_.between(0, 1000) / 1000; }
+Duration FaultInjector::up_to(Duration most) { return most * dice_.between(0, 1000) / 1000; }
 
-Duration Storm::any_outage() { return up_to(dice_.one_in(8) ? 20s : dice_.one_in(3) ? 6s : 1200ms); }
+Duration FaultInjector::any_outage() { return up_to(dice_.one_in(8) ? 20s : dice_.one_in(3) ? 6s : 1200ms); }
 
-void Storm::tell(const std::string& what) { story_.push_back(in_words(match_->elapsed()) + ": " + what); }
+void FaultInjector::tell(const std::string& what) { story_.push_back(in_words(match_->elapsed()) + ": " + what); }
 
-void Storm::tell(std::size_t index, const std::string& what) { tell("client " + std::to_string(index) + ' ' + what); }
+void FaultInjector::tell(std::size_t index, const std::string& what) {
+  tell("client " + std::to_string(index) + ' ' + what);
+}
 
 }  // namespace netcore::detail

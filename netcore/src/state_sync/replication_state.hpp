@@ -4,8 +4,8 @@
 #include <deque>
 #include <vector>
 
+#include "state_sync/delta_cache.hpp"
 #include "state_sync/interest.hpp"
-#include "state_sync/tracks.hpp"
 
 namespace netcore::detail {
 
@@ -33,16 +33,16 @@ class TickLog {
 };
 
 // The work on one tick of a room that all its state feeds share. A room has one only while it has such a feed.
-class Scene {
+class ReplicationState {
  public:
   // It keeps a reference to the room's world.
-  explicit Scene(const Simulation& world);
+  explicit ReplicationState(const Simulation& world);
 
   // Call after each step. No feed needs news of the ticks up to `oldest_needed`.
   void update(const FrameData& frame, Tick oldest_needed);
 
   [[nodiscard]] const Simulation& world() const { return *world_; }
-  [[nodiscard]] Tracks& tracks() { return tracks_; }
+  [[nodiscard]] DeltaCache& deltas() { return deltas_; }
   [[nodiscard]] Interest& interest() { return interest_; }
   // Each already packed: a set flag and the Player, or a clear one and the id of one who left.
   [[nodiscard]] const TickLog<BitWriter>& roster_changes() const { return roster_changes_; }
@@ -54,7 +54,7 @@ class Scene {
   void note_roster_change(PlayerId id);
 
   const Simulation* world_;
-  Tracks tracks_;
+  DeltaCache deltas_;
   Interest interest_;
   TickLog<BitWriter> roster_changes_;
   TickLog<Bytes> events_;

@@ -1,4 +1,4 @@
-#include "state_sync/tracks.hpp"
+#include "state_sync/delta_cache.hpp"
 
 #include <algorithm>
 
@@ -7,13 +7,13 @@
 
 namespace netcore::detail {
 
-Tracks::Tracks(const Simulation& world) : world_{&world}, last_{world.clone()}, coaster_{world} {
+DeltaCache::DeltaCache(const Simulation& world) : world_{&world}, last_{world.clone()}, reckoner_{world} {
   follow_parts();
   last_->core().roster = {};
   expected_ = last_->clone();
 }
 
-void Tracks::update(Tick oldest_held) {
+void DeltaCache::update(Tick oldest_held) {
   follow_parts();
   if (world_->sends_turns()) {
     expected_->assign(*last_);
@@ -34,7 +34,7 @@ void Tracks::update(Tick oldest_held) {
   last_->core().events.clear();
 }
 
-void Tracks::follow_parts() {
+void DeltaCache::follow_parts() {
   world_->list_parts(next_parts_);
   if (next_parts_ == parts_) return;
   next_since_.clear();
@@ -51,7 +51,7 @@ void Tracks::follow_parts() {
   tracks_.swap(next_tracks_);
 }
 
-void Tracks::note_surprise(std::size_t index, Tick oldest_held) {
+void DeltaCache::note_surprise(std::size_t index, Tick oldest_held) {
   Track& track = tracks_[index];
   const auto begin = track.courses.begin();
   const auto end = begin + static_cast<std::ptrdiff_t>(track.past);
@@ -68,7 +68,7 @@ void Tracks::note_surprise(std::size_t index, Tick oldest_held) {
   if (is_entity(parts_[index]) && world_->sends_turns()) flatten(*last_, parts_[index], track.turn.before);
 }
 
-Tracks::News Tracks::news_since_surprise(std::uint32_t index, Tick held, Tick turns_after) {
+DeltaCache::News DeltaCache::news_since_surprise(std::uint32_t index, Tick held, Tick turns_after) {
   Track& track = tracks_[index];
   const std::span past = std::span{track.courses}.first(track.past);
   const auto course = std::find_if(past.rbegin(), past.rend(), [held](const Course& one) { return one.from <= held; });
@@ -77,18 +77,18 @@ Tracks::News Tracks::news_since_surprise(std::uint32_t index, Tick held, Tick tu
   return news_of(*course, index);
 }
 
-bool Tracks::is_turn(std::uint32_t index) {
+bool DeltaCache::is_turn(std::uint32_t index) {
   Turn& turn = tracks_[index].turn;
   if (!turn.before.empty() && since_[index] == world_->tick()) {
     flatten(*world_, parts_[index], truth_);
     turn.delta.clear();
-    if (coaster_.write_turn(turn.before, truth_, turn.delta)) turn.made_at = world_->tick();
+    if (reckoner_.write_turn(turn.before, truth_, turn.delta)) turn.made_at = world_->tick();
     turn.before.clear();
   }
   return turn.made_at == since_[index];
 }
 
-Tracks::News Tracks::news_of(Turn& turn) const {
+DeltaCache::News DeltaCache::news_of(Turn& turn) const {
   if (std::exchange(turn.encoded_at, world_->tick()) != world_->tick()) {
     turn.with_age.clear();
     turn.with_age.write_small(static_cast<std::uint64_t>(world_->tick() - turn.made_at), usual_turn_age_bits);
@@ -97,12 +97,12 @@ Tracks::News Tracks::news_of(Turn& turn) const {
   return {Change::turn, &turn.with_age};
 }
 
-Tracks::News Tracks::news_of(Course& course, std::uint32_t index) {
+DeltaCache::News DeltaCache::news_of(Course& course, std::uint32_t index) {
   const Tick now = world_->tick();
   const EntityId id = parts_[index];
   if (course.encoded_at != now) {
     try {
-      if (is_entity(id) && world_->can_coast()) coaster_.coast(course.fields, now - course.coasted_to);
+      if (is_entity(id) && world_->can_coast()) reckoner_.coast(course.fields, now - course.coasted_to);
     } catch (const DecodeError&) {
       return whole(index);  // Coasting took a field out of its range, where `step` would have turned it back.
     }
@@ -115,7 +115,7 @@ Tracks::News Tracks::news_of(Course& course, std::uint32_t index) {
   return course.differs ? News{Change::delta, &course.delta} : News{};
 }
 
-Tracks::News Tracks::whole(std::uint32_t index) {
+DeltaCache::News DeltaCache::whole(std::uint32_t index) {
   Track& track = tracks_[index];
   if (std::exchange(track.encoded_at, world_->tick()) != world_->tick()) {
     track.whole.clear();

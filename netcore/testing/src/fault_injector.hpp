@@ -8,7 +8,7 @@
 
 namespace netcore::detail {
 
-class Storm {
+class FaultInjector {
  public:
   // What it did to a client that those who watch must allow for.
   struct Marks {
@@ -20,7 +20,8 @@ class Storm {
 
   static testing::MatchOptions plan(const testing::SoakMatch& wishes, Dice dice);
 
-  Storm(testing::AnyMatch& match, const testing::MatchOptions& plan, const testing::SoakMatch& wishes, Dice dice);
+  FaultInjector(testing::AnyMatch& match, const testing::MatchOptions& plan, const testing::SoakMatch& wishes,
+                Dice dice);
 
   // Makes one piece of trouble, and returns how long to wait before the next.
   Duration strike();
