@@ -34,13 +34,15 @@ std::string name_after_the_wire(const std::string& name) {
 }
 
 TEST(DiscoveryWire, AnAnswerIsNeverLargerThanItsQuery) {
-  const ServerCard card{std::string(500, 'n'), std::string(500, 'g'), 3, 4000, 99};
+  const ServerCard card{std::string(500, 'n'), std::string(500, 'g'), 3, 4000, 99, PublicKey{1, 2, 3}};
   const Bytes query = make_discovery_query(42);
   const Bytes answer = answer_discovery(query, card);
   EXPECT_LE(answer.size(), query.size());
   const DiscoveryAnswer read = read_discovery_answer(answer).value();
   EXPECT_EQ(std::tuple(read.token, read.card.game, read.card.players, read.card.max_players, read.card.instance),
             std::tuple(42, std::string(max_card_text, 'g'), 3, 4000, 99));
+  EXPECT_EQ(read.card.key, card.key);
+  EXPECT_EQ(read_discovery_answer(answer_discovery(query, {})).value().card.key, std::nullopt);
 
   EXPECT_EQ(answer_discovery(answer, card), Bytes{});
   EXPECT_FALSE(read_discovery_answer(query));

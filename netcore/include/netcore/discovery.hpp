@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,8 @@ struct FoundServer {
   std::string game;
   std::uint32_t players = 0;
   std::uint32_t max_players = 0;
-  Duration ping{};  ///< Includes the wait until the next `update`.
+  Duration ping{};               ///< Includes the wait until the next `update`.
+  std::optional<PublicKey> key;  ///< To pin. None for a server that does not encrypt.
 };
 
 /// While it exists and is updated, it asks ports 7777 to 7786 twice a second: on loopback, and by broadcast on each

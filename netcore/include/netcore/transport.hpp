@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "netcore/types.hpp"
 
@@ -26,7 +27,19 @@ struct Address {
 /// Reads "HOST" or "HOST:PORT". Looking up a name blocks; a dotted address does not.
 /// Throws std::invalid_argument for text of another form, std::runtime_error for an unknown host.
 Address resolve(std::string_view text, std::uint16_t port_if_none = default_port);
+/// Every address that `text` stands for, the best first. Never empty; throws as `resolve` does.
+std::vector<Address> resolve_all(std::string_view text, std::uint16_t port_if_none = default_port);
 std::string to_string(Address address);
+
+/// What limits "per address" count by: an IPv4 address, or an IPv6 /64, since one subscriber has all of that.
+struct Origin {
+  bool is_ipv6 = false;
+  std::uint64_t prefix = 0;
+
+  friend constexpr auto operator<=>(Origin, Origin) = default;
+};
+
+Origin origin_of(Address address);
 
 enum class Channel : std::uint8_t {
   live,     ///< Unreliable and unordered, at most `max_live_size` bytes a message.

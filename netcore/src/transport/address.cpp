@@ -69,6 +69,12 @@ Address resolve(std::string_view text, std::uint16_t port_if_none) {
   return {find_host(text.substr(0, colon), text), static_cast<std::uint16_t>(*port)};
 }
 
+std::vector<Address> resolve_all(std::string_view text, std::uint16_t port_if_none) {
+  return {resolve(text, port_if_none)};
+}
+
+Origin origin_of(Address address) { return {.prefix = address.host}; }
+
 std::string to_string(Address address) {
   const auto part = [address](unsigned shift) { return std::to_string(address.host >> shift & 0xffU); };
   return part(24) + '.' + part(16) + '.' + part(8) + '.' + part(0) + ':' + std::to_string(address.port);

@@ -2,20 +2,9 @@
 
 #include <sodium.h>
 
-#include <stdexcept>
-
 #include "transport/raw_bytes.hpp"
 
 namespace netcore {
-
-void start_sodium() {
-  if (sodium_init() < 0) throw std::runtime_error("libsodium could not start");
-}
-
-void random_bytes(std::span<std::byte> out) {
-  start_sodium();
-  if (!out.empty()) randombytes_buf(out.data(), out.size());
-}
 
 SecretKey make_secret_key() {
   SecretKey key{};

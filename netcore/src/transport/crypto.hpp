@@ -7,16 +7,11 @@
 #include <string_view>
 
 #include "netcore/transport.hpp"
+#include "transport/random.hpp"
 
 namespace netcore {
 
 using Digest = std::array<std::uint8_t, 16>;
-
-/// Must precede any direct use of libsodium. The functions below see to it themselves.
-void start_sodium();
-
-/// From the operating system's generator: fit for secrets.
-void random_bytes(std::span<std::byte> out);
 
 SecretKey make_secret_key();
 PublicKey public_key_of(const SecretKey& key);

@@ -6,9 +6,9 @@
 #include <tuple>
 
 #include "platform/network.hpp"
-#include "transport/crypto.hpp"
 #include "transport/discovery_wire.hpp"
 #include "transport/link_rules.hpp"
+#include "transport/random.hpp"
 
 namespace netcore {
 namespace {
@@ -83,7 +83,8 @@ class Discovery::Search {
       const auto known = by_instance.find(card.instance);
       if (known == by_instance.end() ? by_instance.size() >= max_servers : !known->second.address.is_loopback())
         continue;
-      by_instance[card.instance] = {address, card.name, card.game, card.players, card.max_players, route.ping};
+      by_instance[card.instance] = {address,          card.name,  card.game, card.players,
+                                    card.max_players, route.ping, card.key};
     }
     servers_.clear();
     for (auto& entry : by_instance) servers_.push_back(std::move(entry.second));

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
-#include "netcore/types.hpp"
+#include "netcore/transport.hpp"
 
 namespace netcore {
 
@@ -14,7 +15,8 @@ struct ServerCard {
   std::string game;
   std::uint32_t players = 0;
   std::uint32_t max_players = 0;
-  std::uint64_t instance = 0;  ///< Random for each run: it tells one server on two networks from two servers.
+  std::uint64_t instance = 0;    ///< Random for each run: it tells one server on two networks from two servers.
+  std::optional<PublicKey> key;  ///< None for a server that does not encrypt.
 };
 
 inline constexpr std::size_t max_card_text = 96;

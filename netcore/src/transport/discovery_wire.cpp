@@ -12,10 +12,11 @@ namespace {
 
 enum class Marker : std::uint8_t { query = '?', answer = '!' };
 
-constexpr std::uint8_t discovery_version = 1;
+constexpr std::uint8_t discovery_version = 2;
 constexpr std::size_t header_size = query_prefix.size() + 2 + sizeof(std::uint64_t);
-constexpr std::size_t query_size = 256;
-static_assert(header_size + 16 + 2 * (1 + max_card_text) <= query_size, "the largest answer must fit a query");
+constexpr std::size_t query_size = 320;
+static_assert(header_size + 16 + 2 * (1 + max_card_text) + 1 + sizeof(PublicKey) <= query_size,
+              "the largest answer must fit a query");
 
 std::string with_question_marks(std::string text) {
   for (std::size_t at = 0; at < text.size();) {
@@ -111,6 +112,10 @@ Bytes answer_discovery(ByteView query, const ServerCard& card) {
   put(answer, card.max_players);
   put_text(answer, card.name);
   put_text(answer, card.game);
+  put(answer, card.key.has_value());
+  if (card.key) {
+    for (const std::uint8_t byte : *card.key) put(answer, byte);
+  }
   return answer;
 }
 
@@ -123,6 +128,9 @@ std::optional<DiscoveryAnswer> read_discovery_answer(ByteView datagram) {
   answer.card.max_players = reader.number<std::uint32_t>();
   answer.card.name = reader.text();
   answer.card.game = reader.text();
+  if (reader.number<bool>()) {
+    for (std::uint8_t& byte : answer.card.key.emplace()) byte = reader.number<std::uint8_t>();
+  }
   return reader.good() ? std::optional{answer} : std::nullopt;
 }
 

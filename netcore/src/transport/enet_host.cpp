@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "platform/network.hpp"
-#include "transport/crypto.hpp"
 #include "transport/link_rules.hpp"
+#include "transport/random.hpp"
 
 namespace netcore {
 namespace {

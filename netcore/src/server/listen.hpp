@@ -1,0 +1,18 @@
+// Opens the network that a server's options ask for.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "netcore/server_options.hpp"
+#include "transport/discovery_reply.hpp"
+
+namespace netcore::detail {
+
+/// A `discoverable` server asks `card` for the answer to each query.
+/// Throws as `resolve` does for a bad `bind`, and std::runtime_error if a socket cannot be opened.
+std::unique_ptr<Transport> listen(const ServerOptions& options, std::function<ServerCard()> card,
+                                  std::function<void(std::string)> warn);
+
+}  // namespace netcore::detail
