@@ -58,9 +58,10 @@ class Journals : public ::testing::Test {
     RecoveredRoom& room = rooms.at(0);
     EXPECT_EQ(room.info.id, match.room.id);
     EXPECT_EQ(room.server_data, server_data);
-    if (!room.world) room.world = first_world(walk_rules(), room.info);
-    for_each_frame(room.frames.reader(),
-                   [&](const FrameData& frame) { room.world->step(frame, Certainty::confirmed); });
+    if (!room.world) {
+      room.world = first_world(walk_rules(), room.info);
+      room.for_each_frame([&](const FrameData& frame) { room.world->step(frame, Certainty::confirmed); });
+    }
     EXPECT_EQ(hash_world(*room.world), match.hash_at(room.world->tick()));
     match.world = std::move(room.world);
     journal = std::move(room.journal);
@@ -286,14 +287,14 @@ TEST_F(Journals, ARelayRoomKeepsEveryFrameThroughAFullDiskAndACrash) {
   EXPECT_EQ(replay.hash(), match.hash_at({123}));
 }
 
-TEST_F(Journals, ARelayRoomsJournalEndsAtItsSizeLimit) {
+TEST_F(Journals, ARelayRoomsJournalGoesOnPastTheSizeOfOneFile) {
   limits.journal_size = 1000;
   restart();
   match.room.relay = true;
   open_and_play(1000);
-  EXPECT_THAT(store->take_warnings(), ElementsAre(HasSubstr("cannot be resumed")));
-  EXPECT_LT(bytes_on_disk(), 1100U);
-  EXPECT_THAT(crash_and_recover(), IsEmpty());
+  EXPECT_THAT(store->take_warnings(), IsEmpty());
+  EXPECT_GT(bytes_on_disk(), 2000U);
+  EXPECT_EQ(resume(), Tick{1000});
 }
 
 class JournalsOfEitherKind : public Journals, public ::testing::WithParamInterface<bool> {

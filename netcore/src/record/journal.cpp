@@ -16,6 +16,7 @@ Journal::Journal(std::shared_ptr<JournalFolder> folder, ReplayHeader header, con
       header_{std::move(header)},
       volume_{new_volume()},
       tick_{first_world ? first_world->tick() : Tick{}} {
+  folder_->journals.insert(this);
   attempt([&] {
     if (first_world) volume_.encoder.add_restart(*first_world);
     write_within_budget();
@@ -29,8 +30,20 @@ Journal::Journal(std::shared_ptr<JournalFolder> folder, const std::string& path,
       volume_{path, ReplayEncoder{file}, std::nullopt, file.stretches().front().frames_offset},
       tick_{file.info().last_tick},
       stalled_{file.info().cut_at.has_value()} {
+  folder_->journals.insert(this);
   attempt([&] {
     if (corrected) volume_.encoder.add_restart(*corrected);
+    write(volume_);
+  });
+}
+
+Journal::~Journal() { folder_->journals.erase(this); }
+
+void Journal::restart(const Simulation& world) {
+  if (finished_) return;
+  tick_ = next_try_ = world.tick();
+  attempt([&] {
+    volume_.encoder.add_restart(world);
     write(volume_);
   });
 }
@@ -49,6 +62,7 @@ void Journal::set_server_data(Bytes data) {
 }
 
 void Journal::finish() {
+  folder_->journals.erase(this);
   if (std::exchange(finished_, true) || !volume_.file) return;
   folder_->close(volume_.path, *volume_.file);
   volume_.file.reset();
@@ -65,6 +79,7 @@ void Journal::attempt(const std::function<void()>& work) {
     // A relay room has no keyframe to start again from, so its frames wait in memory.
     if (!header_.room.relay) volume_.encoder.discard();
     stalled_ = true;
+    ++folder_->write_failures;
     back_off(std::string{error.what()} + "; play goes on, but a crash would lose what is not written");
   }
 }
@@ -94,7 +109,7 @@ void Journal::rotate_if_full(const Simulation& world) {
 
 void Journal::record_relayed(const FrameData& frame) {
   ReplayEncoder& encoder = volume_.encoder;
-  if (tick_.value > max_relay_frames || encoder.written() + encoder.pending().size() >= folder_->file_limit()) {
+  if (encoder.written() + encoder.pending().size() >= max_replay_size - max_world_size) {
     warn("it is full, and a relay room has no keyframe to start another; play goes on, but cannot be resumed");
     finish();
     return;

@@ -21,21 +21,26 @@ class JournalFolder;
 // One room's. It never throws: trouble becomes a warning of its store. Destroying it is a crash, and no `finish`.
 class Journal {
  public:
-  // A relay room's frames all come back in memory, so its journal ends after this many.
-  static constexpr std::int64_t max_relay_frames = 1 << 20;
-
   Journal(std::shared_ptr<JournalFolder> folder, ReplayHeader header, const Simulation* first_world);
   // Goes on after the last whole record. `corrected` is the world there, if the frames do not lead to it.
   Journal(std::shared_ptr<JournalFolder> folder, const std::string& path, const ReplayFile& file,
           const Simulation* corrected);
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+  ~Journal();
 
   // Reaches the kernel in one write. While the disk is full it tries again once a second, from a keyframe.
   // `world_after` is null in a relay room.
   void append(const FrameData& frame, const Simulation* world_after);
   // Reaches the kernel at once, as a room may stand still, or else with the frame that next does.
   void set_server_data(Bytes data);
+  // The room goes on from this world, which may be at an earlier tick.
+  void restart(const Simulation& world);
   // The room has closed for good, and will not be resumed.
   void finish();
+
+  // Whether a restart of the server would resume the room as it is now.
+  [[nodiscard]] bool is_healthy() const { return !finished_ && !stalled_; }
 
  private:
   // One file. The next starts when it has grown too large.
@@ -74,10 +79,17 @@ struct RecoveredRoom {
   std::unique_ptr<Simulation> world;  // at the last whole record; null for a relay room
   BitWriter frames;                   // of a relay room: all from tick 1, by `write_frame`
   std::unique_ptr<Journal> journal;
+  // Of a relay room: reads its frames from the file, from tick 1. Throws ReplayError.
+  std::function<void(const std::function<void(const FrameData&)>&)> for_each_frame;
 };
 
 class JournalStore {
  public:
+  struct Stats {
+    std::uint64_t write_failures = 0;  // since the start
+    int failing_journals = 0;          // now
+  };
+
   // Makes the folder and locks it. Throws std::runtime_error if that fails, or if another server has it.
   JournalStore(const std::string& dir, const Limits& limits);
 
@@ -90,10 +102,18 @@ class JournalStore {
   // is damaged, or of other rules, is left as it is, with a warning.
   std::vector<RecoveredRoom> recover(std::string_view lobby, const Rules* rules);
 
+  // The full names of the rooms with an open journal that no lobby has recovered.
+  [[nodiscard]] std::vector<std::string> unclaimed() const;
+
+  // To be called on every update of the server.
+  void update(Time now);
+  [[nodiscard]] Stats stats() const;
   std::vector<std::string> take_warnings();
+  // The paths of the replays that `Limits::disk` has removed.
+  std::vector<std::string> take_removed();
 
  private:
-  RecoveredRoom resume(const std::string& path, const ReplayFile& file, const Rules* rules);
+  RecoveredRoom resume(const std::string& path, const std::shared_ptr<const ReplayFile>& shared, const Rules* rules);
 
   platform::File lock_;
   std::shared_ptr<JournalFolder> folder_;

@@ -74,6 +74,7 @@ bool JournalFolder::make_room(std::uint64_t bytes) {
     if (error) {
       warn("cannot remove " + closed_.front().path + ": " + error.message());
     } else {
+      removed_.push_back(closed_.front().path);
       used_ -= std::min(used_, closed_.front().size);
     }
   }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,6 +14,8 @@
 #include "platform/file.hpp"
 
 namespace netcore::detail {
+
+class Journal;
 
 // Journals are named NUMBER-ROOM.replay, and no other file is ever read or removed.
 class JournalFolder {
@@ -34,6 +37,10 @@ class JournalFolder {
 
   void warn(std::string text);
   std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }
+  std::vector<std::string> take_removed() { return std::exchange(removed_, {}); }
+
+  std::set<const Journal*> journals;
+  std::uint64_t write_failures = 0;
 
  private:
   struct Closed {
@@ -51,6 +58,7 @@ class JournalFolder {
   std::deque<Closed> closed_;
   std::vector<std::string> found_open_;
   std::vector<std::string> warnings_;
+  std::vector<std::string> removed_;
 };
 
 }  // namespace netcore::detail

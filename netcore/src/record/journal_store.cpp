@@ -24,21 +24,19 @@ File lock_folder(const std::filesystem::path& dir) {
   return lock;
 }
 
-BitWriter all_frames(const ReplayFile& file) {
+void read_relayed(const ReplayFile& file, const std::function<void(const FrameData&)>& visit) {
   const Stretch& only = file.stretches().front();
-  if (file.stretches().size() > 1 || only.keyframe || only.last.value > Journal::max_relay_frames) {
+  if (file.stretches().size() > 1 || only.keyframe) {
     throw std::runtime_error{"it is not as a relay room writes it"};
   }
-  BitWriter frames;
   FrameData frame;
   std::size_t offset = only.frames_offset;
   for (Tick tick; tick < only.last; tick = tick + 1) {
     const FileRecord record = file.next_frame(offset);
     file.decode(record, frame);
-    write_frame(frames, frame);
+    visit(frame);
     offset = record.end;
   }
-  return frames;
 }
 
 }  // namespace
@@ -63,8 +61,8 @@ std::vector<RecoveredRoom> JournalStore::recover(std::string_view lobby, const R
     if (!is_unread && !(seen->second && seen->second->starts_with(prefix))) continue;
     seen->second.reset();
     try {
-      const ReplayFile file{path};
-      const std::string& name = file.room().name;
+      const auto file = std::make_shared<const ReplayFile>(path);
+      const std::string& name = file->room().name;
       if (!name.starts_with(prefix)) {
         seen->second = name;
       } else if (resumed.contains(name)) {
@@ -83,7 +81,9 @@ std::vector<RecoveredRoom> JournalStore::recover(std::string_view lobby, const R
   return rooms;
 }
 
-RecoveredRoom JournalStore::resume(const std::string& path, const ReplayFile& file, const Rules* rules) {
+RecoveredRoom JournalStore::resume(const std::string& path, const std::shared_ptr<const ReplayFile>& shared,
+                                   const Rules* rules) {
+  const ReplayFile& file = *shared;
   if (file.room().relay != (rules == nullptr)) {
     throw std::runtime_error{rules ? "it is a relay room's, and its lobby now runs a game"
                                    : "its room ran a game, and its lobby is now a relay"};
@@ -97,7 +97,8 @@ RecoveredRoom JournalStore::resume(const std::string& path, const ReplayFile& fi
     room.world = file.load(*rules, last.keyframe);
     divergence = play_against_records(*rules, file, last.frames_offset, *room.world).divergence;
   } else {
-    room.frames = all_frames(file);
+    room.for_each_frame = [shared](const auto& visit) { read_relayed(*shared, visit); };
+    room.for_each_frame([&](const FrameData& frame) { write_frame(room.frames, frame); });
   }
 
   if (divergence) {
@@ -111,6 +112,23 @@ RecoveredRoom JournalStore::resume(const std::string& path, const ReplayFile& fi
   room.journal = std::make_unique<Journal>(folder_, path, file, divergence ? room.world.get() : nullptr);
   return room;
 }
+
+std::vector<std::string> JournalStore::unclaimed() const {
+  std::set<std::string> names;
+  for (const auto& [path, room] : rooms_seen_) {
+    if (room) names.insert(*room);
+  }
+  return {names.begin(), names.end()};
+}
+
+void JournalStore::update(Time /*now*/) { folder_->make_room(0); }
+
+JournalStore::Stats JournalStore::stats() const {
+  const auto failing = std::ranges::count_if(folder_->journals, std::not_fn(&Journal::is_healthy));
+  return {folder_->write_failures, static_cast<int>(failing)};
+}
+
+std::vector<std::string> JournalStore::take_removed() { return folder_->take_removed(); }
 
 std::vector<std::string> JournalStore::take_warnings() { return folder_->take_warnings(); }
 
