@@ -46,7 +46,7 @@ Vec2 position_of(const Walk::Entity& entity) {
 }
 
 netcore::Presence seen_at(Vec2 place, PlayerId player) {
-  return {.x = place.x.to_double(), .y = place.y.to_double(), .owner = player};
+  return {.x = place.x.to_double(), .y = place.y.to_double(), .audience = netcore::Audience::nearby, .owner = player};
 }
 
 bool is_chat(std::string_view text) {

@@ -39,6 +39,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <type_traits>
 
 #include "netcore/types.hpp"
@@ -50,14 +51,16 @@ class World;
 template <class Game>
 class Frame;
 
-/// Which state clients are sent an entity or an event. Frame clients hold the whole world, so a secret is only a
-/// secret in a room that forbids the frame feed.
+/// Who is sent an entity, an event or a field. The frame feed carries the whole world, so a game that uses any of this
+/// has that feed only if its host names it.
 enum class Audience : std::uint8_t {
   nearby,  ///< Its owner and team, and those who have it in sight.
   everyone,
-  team,
-  owner,
+  team,   ///< Its owner and its team. No spectator.
+  owner,  ///< No spectator, not even one who follows the owner.
   nobody,
+  /// `nearby`, except for an event: one with a team is for that team, and else one with an owner is for that owner.
+  automatic,
 };
 
 /// Where something is, and who may see it. It never feeds back into a world, so it need not be deterministic.
@@ -67,9 +70,36 @@ struct Presence {
   /// How far the entity sees for its owner and its team. Others come into sight at this distance, and leave it at
   /// 1.15 times as far.
   double sight = 0;
-  Audience audience = Audience::nearby;
+  Audience audience = Audience::automatic;
   std::optional<PlayerId> owner;  ///< By default, the player that the entity was spawned for.
   std::uint32_t team = 0;         ///< 0 for none. A player is in the teams of the entities that they own.
+  double z = 0;                   ///< Distances are measured in all three dimensions.
+  /// When a link cannot carry every change, an entity of priority 2 is sent about twice as often as one of 1. What is
+  /// not from 0.001 to 1,000 counts as the nearer of the two, and NaN as 1.
+  double priority = 1;
+  /// A state client is never shown this entity without that one. If its audience is `nearby`, it is in sight whenever
+  /// its parent is, wherever it lies itself.
+  std::optional<EntityId> parent;
+};
+
+/// One state client, as a game's `visibility` sees it.
+struct Viewer {
+  std::span<const PlayerId> players;  ///< Its seats, or the player that a spectator follows.
+  bool spectator = false;
+  std::span<const Presence* const> eyes;  ///< Of the entities that see for it.
+};
+
+/// What a game's `visibility` is asked about.
+struct Subject {
+  const Presence& presence;
+  std::optional<EntityId> entity;  ///< None for an event.
+};
+
+/// What a game's `visibility` answers.
+enum class Visibility : std::uint8_t {
+  hidden,
+  normal,    ///< As its `Presence` says.
+  revealed,  ///< A spectator is sent all of it, whatever its audience and place. For a player it means `normal`.
 };
 
 /// One of a game's events, as a client or the server's program gets it.

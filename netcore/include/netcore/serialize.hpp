@@ -13,7 +13,9 @@
 #include <cstdint>
 #include <span>
 #include <stdexcept>
+#include <tuple>
 #include <type_traits>
+#include <utility>
 
 #include "netcore/detail/archive.hpp"
 #include "netcore/types.hpp"
@@ -36,6 +38,17 @@ struct Ranged {
   template <class Archive>
   void serialize(Archive& archive) {
     transfer(archive, type, *value);
+  }
+};
+
+template <class... Fields>
+struct Private {
+  Audience audience;
+  std::tuple<Fields...> fields;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    if (admits(archive, audience)) std::apply(archive, fields);
   }
 };
 
@@ -62,6 +75,14 @@ requires(std::is_integral_v<T> || std::is_enum_v<T>) auto field(const char* name
   const detail::FieldType type{detail::FieldKind::ranged, static_cast<std::int64_t>(low),
                                static_cast<std::int64_t>(high)};
   return cereal::make_nvp(name, detail::Ranged<T>{&value, type});
+}
+
+/// Fields of an `Entity` that only its owner, its team or nobody is sent:
+/// `archive(field("x", x), only_for(Audience::owner, field("ammo", ammo), field("hand", hand)))`. Other state clients
+/// hold the values of a new `Entity` in their place. What is stored is the same with and without it.
+template <class... Fields>
+detail::Private<Fields...> only_for(Audience audience, Fields&&... fields) {
+  return {audience, {std::forward<Fields>(fields)...}};
 }
 
 /// A plain struct as it lies in memory: `archive(netcore::raw_bytes(*this))`. Nothing in it is checked, diffs give

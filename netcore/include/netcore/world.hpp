@@ -87,15 +87,16 @@ class World {
   /// key give the same rolls. In `referee` they come from a seed that state clients never learn.
   [[nodiscard]] Dice dice(EntityId key = {}) const { return core_.dice(key); }
 
-  /// Fires on clients once, as soon as they predict it, and is reported as cancelled if that was wrong.
-  void emit(const EventOf<Game>& event, const Presence& where = {.audience = Audience::everyone}) {
-    core_.events.push_back({to_bytes(event), where, false});
-  }
+  /// Fires on every client once, as soon as it predicts it, and is reported as cancelled if that was wrong.
+  void emit(const EventOf<Game>& event) { core_.emit(to_bytes(event), {.audience = Audience::everyone}, false); }
+  /// The same, for the audience of `where`. A game that calls this anywhere is a game with secrets.
+  void emit(const EventOf<Game>& event, const Presence& where) { emit_to(event, where, false); }
 
-  /// Fires on clients once, when the server has confirmed it.
-  void emit_confirmed(const EventOf<Game>& event, const Presence& where = {.audience = Audience::everyone}) {
-    core_.events.push_back({to_bytes(event), where, true});
+  /// Fires on every client once, when the server has confirmed it.
+  void emit_confirmed(const EventOf<Game>& event) {
+    core_.emit(to_bytes(event), {.audience = Audience::everyone}, true);
   }
+  void emit_confirmed(const EventOf<Game>& event, const Presence& where) { emit_to(event, where, true); }
 
   /// A room that is not joinable refuses new players. Spectators and those who hold a seat still get in.
   void set_joinable(bool joinable) { core_.closed = !joinable; }
@@ -109,6 +110,11 @@ class World {
   template <class>
   friend class detail::GameSimulation;
   friend class Frame<Game>;
+
+  void emit_to(const EventOf<Game>& event, const Presence& where, bool when_confirmed) {
+    detail::SecretMark<Game>::set();
+    core_.emit(to_bytes(event), where, when_confirmed);
+  }
 
   void settle() {
     for (WithId<Entity>& row : spawned_) entities_.find_or_add(row.id) = std::move(row.value);

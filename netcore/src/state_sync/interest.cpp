@@ -20,12 +20,12 @@ bool contains(const Range& range, const T& value) {
 
 bool has_place(const Presence& presence) { return std::isfinite(presence.x) && std::isfinite(presence.y); }
 
-bool shown_to_team(const Presence& presence) {
-  return presence.audience != Audience::owner && presence.audience != Audience::nobody;
+bool shown_to_team(const Presence& presence, const Viewer& viewer) {
+  return covers(viewer.spectator ? Audience::everyone : Audience::team, presence.audience);
 }
 
 bool shown_to_owner(const Presence& presence, const Viewer& viewer) {
-  return viewer.spectator ? shown_to_team(presence) : presence.audience != Audience::nobody;
+  return covers(viewer.spectator ? Audience::everyone : Audience::owner, presence.audience);
 }
 
 }  // namespace
@@ -37,12 +37,18 @@ bool Outlook::owns(const Presence& presence) const {
 bool Outlook::sees(const Presence& event) const {
   if (event.audience == Audience::everyone) return true;
   if (owns(event) && shown_to_owner(event, viewer)) return true;
-  if (shown_to_team(event) && contains(teams, event.team)) return true;
+  if (shown_to_team(event, viewer) && contains(teams, event.team)) return true;
   return event.audience == Audience::nearby && std::ranges::any_of(eyes, [&](const Presence* eye) {
            const double x = event.x - eye->x;
            const double y = event.y - eye->y;
            return x * x + y * y <= eye->sight * eye->sight;
          });
+}
+
+Audience Outlook::clearance(std::uint32_t index) const {
+  if (viewer.spectator) return Audience::everyone;
+  if (owns(presences[index])) return Audience::owner;
+  return contains(teams, presences[index].team) ? Audience::team : Audience::everyone;
 }
 
 void Interest::rebuild(const Simulation& world, std::span<const EntityId> parts) {
@@ -70,6 +76,7 @@ void Interest::rebuild(const Simulation& world, std::span<const EntityId> parts)
 
 const Outlook& Interest::outlook(Viewer viewer) {
   outlook_.viewer = viewer;
+  outlook_.presences = presences_;
   outlook_.own_parts.clear();
   outlook_.teams.clear();
   outlook_.eyes.clear();
@@ -100,7 +107,7 @@ std::span<const Interest::Sighting> Interest::look(const Outlook& outlook) {
   }
   for (const std::uint32_t team : outlook.teams) {
     for_each_of(by_team_, team, [&](std::uint32_t index) {
-      if (shown_to_team(presences_[index])) mark(index);
+      if (shown_to_team(presences_[index], outlook.viewer)) mark(index);
     });
   }
   for (const Presence* eye : outlook.eyes) {

@@ -14,20 +14,18 @@ namespace netcore::detail {
 // Things come into sight at the sight radius and leave at this many times that, so nothing flickers at the edge.
 inline constexpr double leaving_factor = 1.15;
 
-struct Viewer {
-  std::span<const PlayerId> players;
-  bool spectator = false;  // has those players' sight, but is not sent what only they may see
-};
-
 // What a viewer sees with, on one tick.
 struct Outlook {
   Viewer viewer;
   std::vector<std::uint32_t> own_parts;
   std::vector<std::uint32_t> teams;
   std::vector<const Presence*> eyes;
+  std::span<const Presence> presences;
 
   [[nodiscard]] bool owns(const Presence& presence) const;
   [[nodiscard]] bool sees(const Presence& event) const;
+  // Which `only_for` fields of a part in sight the viewer is sent.
+  [[nodiscard]] Audience clearance(std::uint32_t index) const;
 };
 
 class Interest {

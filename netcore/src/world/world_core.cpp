@@ -53,6 +53,14 @@ Dice WorldCore::dice(EntityId key) const {
       .keyed(std::uint64_t{key.spawner.value} << 32U | key.serial);
 }
 
+void WorldCore::emit(Bytes payload, Presence where, bool when_confirmed) {
+  if (where.audience == Audience::automatic) {
+    where.audience = where.owner ? Audience::owner : Audience::nearby;
+    if (where.team != 0) where.audience = Audience::team;
+  }
+  events.push_back({std::move(payload), where, when_confirmed});
+}
+
 void FrameData::clear() {
   hash.reset();
   joins.clear();

@@ -76,7 +76,7 @@ class SyncTest {
         dice_{match.seed},
         heap_dice_{dice_.keyed(1)},
         world_{first_world(rules, room_)},
-        report_{.seed = match.seed} {}
+        report_{.seed = match.seed, .hooks = rules.hooks()} {}
 
   SyncReport run() {
     while (report_.ticks < match_.ticks && report_.passed() && !world_->core().finished) {
@@ -256,7 +256,7 @@ std::string to_string(const SyncReport& report) {
     text += "Warnings: " + std::to_string(report.partial_world_warnings) + ", the first " +
             detail::describe(*report.first_warning);
   }
-  return text;
+  return text + "Hooks: " + report.hooks + ".\n";
 }
 
 std::ostream& operator<<(std::ostream& out, const SyncReport& report) { return out << to_string(report); }

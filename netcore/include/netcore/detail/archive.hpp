@@ -142,6 +142,17 @@ void transfer(Archive& archive, const FieldType& type, T& value) {
   }
 }
 
+template <class Archive>
+bool admits(Archive& archive, Audience fields) {
+  if constexpr (std::is_same_v<Archive, Writer>) {
+    return archive.sink().admits(fields);
+  } else if constexpr (std::is_same_v<Archive, Reader>) {
+    return archive.source().admits(fields);
+  } else {
+    return true;
+  }
+}
+
 // Whether char has a sign differs between processors.
 template <class T>
 using Portable = std::conditional_t<std::is_same_v<T, char>, unsigned char, T>;

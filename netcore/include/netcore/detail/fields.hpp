@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "netcore/game.hpp"
 #include "netcore/types.hpp"
 
 namespace netcore::detail {
@@ -20,24 +21,44 @@ enum class FieldKind : std::uint8_t {
   fixed,    // an integer that counts 1/65,536ths
   real32,   // the bits of a float
   real64,   // the bits of a double
+  // These are packed as `ranged` is.
+  quantized,  // counts steps of 1 / `per_unit`
+  angle,      // its range is one turn
+  rotation,   // one of the three smallest parts of a quaternion; the three follow a `ranged` that names the largest
 };
+
+// Whether `low` comes after `high`.
+constexpr bool wraps(FieldKind kind) { return kind == FieldKind::angle || kind == FieldKind::presses; }
 
 struct FieldType {
   FieldKind kind = FieldKind::integer;
   std::int64_t low = INT64_MIN;
   std::int64_t high = INT64_MAX;
+  std::int32_t per_unit = 1;
 };
+
+constexpr bool is_private(Audience audience) {
+  return audience == Audience::team || audience == Audience::owner || audience == Audience::nobody;
+}
+
+// A clearance is the narrowest audience whose fields a viewer is sent: `everyone`, `team`, `owner` or `nobody`.
+inline constexpr Audience full_clearance = Audience::nobody;
+constexpr bool covers(Audience clearance, Audience fields) { return !is_private(fields) || clearance >= fields; }
 
 class FieldSink {
  public:
   virtual void put(const FieldType& type, std::int64_t value) = 0;
   virtual void put_bytes(ByteView bytes) = 0;
+  // Asked before each group of `only_for` fields. On false the whole group is skipped.
+  virtual bool admits(Audience fields) { return covers(clearance, fields); }
 
   // Only diffs care about these.
   virtual void put_text(const std::string& text) { put_bytes(std::as_bytes(std::span{text})); }
   virtual void enter(const char* /*name*/) {}
   virtual void enter_element(std::size_t /*index*/) {}
   virtual void leave() {}
+
+  Audience clearance = full_clearance;
 
  protected:
   ~FieldSink() = default;
@@ -50,6 +71,10 @@ class FieldSource {
   virtual void get_bytes(std::span<std::byte> bytes) = 0;
   // No more elements, or bytes, than this can follow.
   [[nodiscard]] virtual std::size_t most_left() const = 0;
+  // As FieldSink's. Fields that are skipped keep the values that they have.
+  virtual bool admits(Audience fields) { return covers(clearance, fields); }
+
+  Audience clearance = full_clearance;
 
  protected:
   ~FieldSource() = default;

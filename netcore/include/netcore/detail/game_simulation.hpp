@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "netcore/detail/hooks.hpp"
 #include "netcore/detail/simulation.hpp"
 #include "netcore/world.hpp"
 
@@ -189,7 +190,7 @@ class GameSimulation final : public Simulation {
         }
       }
     }
-    if (!result.owner) result.owner = id.spawner;
+    fill_in_defaults(result, id);
     return result;
   }
 
@@ -284,6 +285,16 @@ class GameRules final : public Rules {
   explicit GameRules(Hosted game) : game_{std::make_shared<const Hosted>(std::move(game))} {}
 
   [[nodiscard]] GameId id() const override { return Hosted::id; }
+
+  [[nodiscard]] GameTraits traits() const override {
+    using Has = Hooks<Hosted>;
+    GameTraits traits{Has::referee,    Has::valid, Has::allows, Has::presence,
+                      Has::visibility, Has::coast, Has::blend,  Has::assets_hash};
+    if constexpr (Has::send_turns) traits.send_turns = Hosted::send_turns;
+    if constexpr (Has::snap_distance) traits.snap_distance = Hosted::snap_distance;
+    traits.other_secrets = SecretMark<GameOf<Hosted>>::is_set();
+    return traits;
+  }
 
   [[nodiscard]] std::uint64_t assets_hash() const override {
     if constexpr (requires { &Hosted::assets_hash; }) {

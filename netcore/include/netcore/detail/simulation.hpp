@@ -91,6 +91,21 @@ class Simulation {
   [[nodiscard]] virtual Packed held_input(PlayerId player) const = 0;
 };
 
+// Which of the optional hooks a game has.
+struct GameTraits {
+  bool referee = false;
+  bool valid = false;
+  bool allows = false;
+  bool presence = false;
+  bool visibility = false;
+  bool coast = false;
+  bool blend = false;
+  bool assets_hash = false;
+  bool send_turns = false;
+  std::optional<double> snap_distance;
+  bool other_secrets = false;  // it addresses events, or has `only_for` fields
+};
+
 class Rules {
  public:
   Rules() = default;
@@ -99,6 +114,11 @@ class Rules {
   virtual ~Rules() = default;
 
   [[nodiscard]] virtual GameId id() const = 0;
+  [[nodiscard]] virtual GameTraits traits() const = 0;
+  // For people, who can see from it that a name is misspelt: "step, presence; not found: referee, valid, ...".
+  [[nodiscard]] std::string hooks() const;
+  // Whether the frame feed could tell a client more than the game wants it to know.
+  [[nodiscard]] bool has_secrets() const;
   [[nodiscard]] virtual std::uint64_t assets_hash() const = 0;
   // Whether clients of the same id would step their worlds with another `step` or `referee`.
   [[nodiscard]] virtual bool differs_from_clients() const = 0;
@@ -112,6 +132,7 @@ class Rules {
   virtual void read_input(const Packed& input, FieldSink& sink) const = 0;
 };
 
+void fill_in_defaults(Presence& presence, EntityId id);
 // Joins and changes of connection.
 void update_roster(WorldCore& core, const FrameData& frame);
 void note_command(SeatLedger& ledger, bool refused);

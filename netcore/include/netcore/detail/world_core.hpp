@@ -37,9 +37,25 @@ struct SeatLedger {
   }
 };
 
+// Whether it is for an owner, a team or nobody.
+constexpr bool is_private(const Presence& presence) { return is_private(presence.audience); }
+
+// Tells before a room opens whether a game's code has secrets: compiling a call of `set`, even one that never runs,
+// makes `is_set` true from the start of the program.
+template <class Game>
+class SecretMark {
+ public:
+  static void set() { static_cast<void>(&setter); }
+  static bool is_set() { return flag; }
+
+ private:
+  static inline bool flag = false;
+  static inline const bool setter = (flag = true);
+};
+
 struct EmittedEvent {
   Bytes payload;
-  Presence presence;
+  Presence presence;  // its audience is never `automatic`
   bool when_confirmed = false;
 };
 
@@ -75,6 +91,7 @@ struct WorldCore {
   std::vector<EmittedEvent> events;
 
   [[nodiscard]] Dice dice(EntityId key) const;
+  void emit(Bytes payload, Presence where, bool when_confirmed);
 };
 
 template <class T>

@@ -61,6 +61,7 @@ struct SyncReport {
   /// That costs a correction and is no desync, so it is only a warning.
   int partial_world_warnings = 0;
   std::optional<SyncFinding> first_warning;
+  std::string hooks;  ///< Those that the game has and lacks. One with a misspelt name is among the latter.
 
   [[nodiscard]] bool passed() const { return !failure; }
 };

@@ -1,0 +1,33 @@
+#include <string>
+#include <utility>
+
+#include "netcore/detail/simulation.hpp"
+
+namespace netcore::detail {
+
+std::string Rules::hooks() const {
+  const GameTraits has = traits();
+  std::string found = "step";
+  std::string missing;
+  for (const auto& [name, present] : {std::pair{"referee", has.referee},
+                                      {"valid", has.valid},
+                                      {"allows", has.allows},
+                                      {"presence", has.presence},
+                                      {"visibility", has.visibility},
+                                      {"coast", has.coast},
+                                      {"blend", has.blend},
+                                      {"assets_hash", has.assets_hash},
+                                      {"snap_distance", has.snap_distance.has_value()},
+                                      {"send_turns", has.send_turns}}) {
+    std::string& list = present ? found : missing;
+    list.append(list.empty() ? "; not found: " : ", ").append(name);
+  }
+  return found + missing;
+}
+
+bool Rules::has_secrets() const {
+  const GameTraits has = traits();
+  return has.presence || has.visibility || has.other_secrets;
+}
+
+}  // namespace netcore::detail
