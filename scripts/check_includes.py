@@ -24,12 +24,13 @@ LAYERS: dict[str, set[str]] = {
 WINDOW = r"SDL|imgui"
 PROGRAMS_ONLY = r"CLI/|spdlog/|fmt/|toml\+\+/|nlohmann/|prometheus/|httplib"
 THREADS = r"(future|pthread\.h)$"  # <thread> is also where sleep_for lives: see STARTS_THREAD.
+NO_THREADS = "only src/platform/background starts threads, to wait for the disk"
 SYSTEM = r"(sys|arpa|net|netinet|linux)/|(unistd|fcntl|poll|netdb|ifaddrs|windows|winsock2)\.h$"
 # Where, what must not be included there, and why.
 BANS = [
     (r"netcore/include/", r"enet/|sodium", "public headers do not show ENet or libsodium"),
     (r"netcore/(include|src)/", f"{WINDOW}|{PROGRAMS_ONLY}", "the library needs only ENet, cereal and libsodium"),
-    (r"netcore/(include|src)/", THREADS, "the library starts no threads"),
+    (r"netcore/(include/|src/(?!platform/background\.))", THREADS, NO_THREADS),
     (r"netcore/(include/|src/(?!platform/))", SYSTEM, "calls to the operating system belong in src/platform"),
     (r"server_app/|demo_game/(rules|common|tools)/", WINDOW, "this builds without SDL"),
 ]
@@ -69,7 +70,7 @@ def faults_in(root: Path) -> Iterator[str]:
                     for why in faults_of_include(root, source, include[1]):
                         yield f"{source.relative_to(root)}:{number}: {include[1]}: {why}"
                 elif top == "netcore" and STARTS_THREAD.search(line):
-                    yield f"{source.relative_to(root)}:{number}: the library starts no threads"
+                    yield f"{source.relative_to(root)}:{number}: {NO_THREADS}"
 
 
 def main() -> int:
