@@ -40,7 +40,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string content(data, data + size);
   check<DecodeError>(content,
                      [&](const std::string& /*path*/) { open_saved_world(std::as_bytes(std::span{content})); });
-  check<std::runtime_error>(content, [](const std::string& path) { detail::load_or_make_key(path, nullptr); });
+  check<std::runtime_error>(content, [](const std::string& path) { detail::read_key_file(path); });
   check<std::invalid_argument>(content, [](const std::string& path) { const walk::bots::SeatFile seats{path}; });
   check<std::runtime_error>(content, [](const std::string& path) { walk::load_preferences(path); });
   return 0;

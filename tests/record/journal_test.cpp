@@ -4,8 +4,7 @@
 
 #include <filesystem>
 
-#include "data_dir.hpp"
-#include "frame_sync/frame_codec.hpp"
+#include "process_limits.hpp"
 #include "support/files.hpp"
 #include "walk_match.hpp"
 
@@ -16,6 +15,8 @@ namespace fs = std::filesystem;
 using namespace netcore;
 using namespace netcore::detail;
 using test_support::read_file;
+using ::testing::AllOf;
+using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
@@ -68,12 +69,15 @@ class Journals : public ::testing::Test {
     return match.world->tick();
   }
 
-  [[nodiscard]] std::vector<std::string> files() const { return replays_in(dir.path()); }
-  [[nodiscard]] std::string only_file() const {
+  std::vector<std::string> files() {
+    store->flush();
+    return replays_in(dir.path());
+  }
+  std::string only_file() {
     EXPECT_THAT(files(), SizeIs(1));
     return files().at(0);
   }
-  [[nodiscard]] std::uintmax_t bytes_on_disk() const {
+  std::uintmax_t bytes_on_disk() {
     std::uintmax_t total = 0;
     for (const std::string& file : files()) total += fs::file_size(file);
     return total;
@@ -144,7 +148,9 @@ TEST_F(Journals, AFinishedRoomIsNeverResumedAndStaysAReplay) {
 TEST_F(Journals, EachLobbyGetsItsOwnRoomsOnce) {
   for (const char* name : {"a/1", "ab/1", "a/2"}) create(WalkMatch{1, name});
   restart();
+  EXPECT_THAT(store->unclaimed(), ElementsAre("a/1", "a/2", "ab/1"));
   const std::vector<RecoveredRoom> first = store->recover("a", &walk_rules());
+  EXPECT_THAT(store->unclaimed(), ElementsAre("ab/1"));
   ASSERT_THAT(first, SizeIs(2));
   EXPECT_EQ(first[0].info.name, "a/1");
   EXPECT_THAT(store->recover("a", &walk_rules()), IsEmpty());
@@ -234,6 +240,7 @@ TEST_F(Journals, TheDiskLimitTakesTheOldestFinishedFiles) {
   restart();
   open_and_play(100);
   EXPECT_THAT(files(), ElementsAre(HasSubstr("new"), HasSubstr("main")));
+  EXPECT_THAT(store->take_removed(), ElementsAre(dir.file("000001-default-old.replay")));
 
   // In the end the room has only its own past to give up.
   for (int round = 0; round < 50; ++round) {
@@ -244,17 +251,93 @@ TEST_F(Journals, TheDiskLimitTakesTheOldestFinishedFiles) {
   EXPECT_EQ(resume(), Tick{2600});
 }
 
+TEST_F(Journals, ByDefaultNoReplayIsRemoved) {
+  for (int count = 0; count < 6; ++count) create(match)->finish();
+  for (const std::string& file : files()) fs::resize_file(file, max_replay_size);
+  restart();
+  open_and_play(50);
+  EXPECT_THAT(files(), SizeIs(7));
+  EXPECT_THAT(store->take_removed(), IsEmpty());
+}
+
+TEST_F(Journals, TheDiskLimitSparesAReplayThatWasRenamed) {
+  for (int count = 0; count < 3; ++count) create(match)->finish();
+  limits.disk = bytes_on_disk();
+  fs::rename(files().at(0), dir.file("000001-default-main-final.replay"));
+  restart();
+  fs::rename(files().at(1), dir.file("000002-keep.replay"));
+  open_and_play(1000);
+  EXPECT_THAT(files(), AllOf(Contains(HasSubstr("final")), Contains(HasSubstr("keep"))));
+  EXPECT_EQ(store->take_removed().at(0), dir.file("000003-default-main.replay"));
+}
+
+TEST_F(Journals, ARoomWhoseFileIsDeletedOrRenamedGoesOnInANewOne) {
+  open_and_play(20);
+  for (const bool renamed : {false, true}) {
+    const std::string path = files().back();
+    renamed ? fs::rename(path, dir.file("000001-keep.replay")) : static_cast<void>(fs::remove(path));
+    match.play(1, *journal);
+    store->flush();
+    EXPECT_FALSE(journal->is_healthy());
+    match.play(19, *journal);
+    store->flush();
+    EXPECT_TRUE(journal->is_healthy());
+    EXPECT_THAT(store->take_warnings(), ElementsAre(HasSubstr(path)));
+  }
+  EXPECT_EQ(resume(), Tick{60});
+  EXPECT_EQ(read_replay_info(dir.file("000001-keep.replay")).last_tick, Tick{41});
+}
+
+TEST_F(Journals, ARestartGoesBackToAnEarlierWorld) {
+  open_and_play(30);
+  const auto last_good = match.world->clone();
+  match.play(7, *journal);
+  journal->restart(*last_good);
+  EXPECT_EQ(resume(), Tick{30});
+}
+
+TEST_F(Journals, MoreRoomsThanTheProcessMayOpenFilesRecordAndResume) {
+  constexpr std::size_t rooms = 200;
+  const OpenFileLimit limit{64};
+  restart();
+  match.room.relay = true;
+  std::vector<std::unique_ptr<Journal>> journals;
+  while (journals.size() < rooms) {
+    match.room.name = "default/" + std::to_string(journals.size());
+    journals.push_back(create(match));
+  }
+  for (Time now; match.world->tick() < Tick{20}; now += std::chrono::milliseconds{50}) {
+    store->update(now);
+    const FrameData& frame = match.step();
+    for (const auto& each : journals) each->append(frame, nullptr);
+  }
+  store->flush();
+  EXPECT_EQ(store->stats().write_failures, 0U);
+  journals.clear();
+
+  std::size_t frames = 0;
+  for (const RecoveredRoom& room : crash_and_recover()) room.for_each_frame([&](const FrameData&) { ++frames; });
+  EXPECT_EQ(frames, rooms * 20);
+  EXPECT_THAT(store->take_warnings(), IsEmpty());
+}
+
 TEST_F(Journals, AFullDiskIsOneWarningAndThenAKeyframe) {
   open_and_play(100);
   {
     const FullDisk full{fs::file_size(only_file()) + 31};
     match.play(200, *journal);
   }
+  EXPECT_FALSE(journal->is_healthy());
+  EXPECT_EQ(store->stats().failing_journals, 1);
+  EXPECT_EQ(store->stats().write_failures, 10U);
   EXPECT_THAT(store->take_warnings(), ElementsAre(HasSubstr("cannot write " + only_file())));
   EXPECT_GE(HashedReplay{only_file()}.last_tick(), Tick{100});
 
   match.play(100, *journal);
+  EXPECT_TRUE(journal->is_healthy());
+  EXPECT_EQ(store->stats().failing_journals, 0);
   EXPECT_EQ(resume(), Tick{400});
+  EXPECT_THAT(read_replay_info(only_file()).gaps, SizeIs(1));
   EXPECT_THAT(store->take_warnings(), IsEmpty());
   EXPECT_FALSE(HashedReplay{only_file()}.verify().divergence);
 }
@@ -350,7 +433,40 @@ TEST_F(Journals, TheServersDataGoesOnInTheNextFile) {
   EXPECT_EQ(resume(), Tick{2010});
 }
 
-TEST_F(Journals, TwoServersCannotShareAFolder) {
+TEST_F(Journals, AServerWhoseFolderIsMovedStaysOutOfTheNextOneThere) {
+  const std::string data = dir.file("data");
+  JournalStore first{data, {}};
+  journal = first.create(match.room, {}, match.world.get());
+  first.flush();
+  fs::rename(data, dir.file("moved"));
+  const JournalStore second{data, {}};
+  for (int second_of_play = 0; second_of_play < 3; ++second_of_play) {
+    match.play(20, *journal);
+    first.flush();
+  }
+  EXPECT_EQ(first.stats().failing_journals, 1);
+  EXPECT_THAT(first.take_warnings(), Contains(HasSubstr("moved or removed")));
+  EXPECT_THAT(replays_in(data), IsEmpty());
+}
+
+TEST_F(Journals, AKeyThatIsMissingBesideAnOpenJournalIsNotReplaced) {
+  const auto load = [this] { return store->key([] { return SecretKey{7}; }); };
+  load();
+  open_and_play(1);
+  fs::remove(dir.file("server.key"));
+  restart();
+  EXPECT_THAT(load,
+              ThrowsMessage<std::runtime_error>(AllOf(HasSubstr("server.key is missing"), HasSubstr(only_file()))));
+  EXPECT_FALSE(fs::exists(dir.file("server.key")));
+
+  resume();
+  journal->finish();
+  restart();
+  EXPECT_EQ(load(), SecretKey{7});
+}
+
+TEST_F(Journals, TwoServersCannotShareAFolderEvenWithoutItsLockFile) {
+  fs::remove(dir.file("lock"));
   EXPECT_THAT([this] { JournalStore(dir.path(), {}); }, ThrowsMessage<std::runtime_error>(HasSubstr("another server")));
   const std::string file = dir.write("file", "");
   EXPECT_THAT([&] { JournalStore(file + "/data", {}); }, ThrowsMessage<std::runtime_error>(HasSubstr("cannot make")));
@@ -367,6 +483,8 @@ TEST_F(Journals, TheKeyIsMadeOnceAndKeptPrivate) {
   const std::string zeros(58, '0');
   dir.write("server.key", "\xef\xbb\xbf\r\nNETCORE-SERVER-KEY 1 \r\n\r\nAB01FF" + zeros + " \r\n");
   EXPECT_EQ(load(), made);
+  dir.write("server.key", {"\xff\xfen\0e\0t\0", 8});
+  EXPECT_THAT(load, ThrowsMessage<std::runtime_error>(AllOf(HasSubstr("server.key"), HasSubstr("UTF-16"))));
   dir.write("server.key", "netcore-server-key 2\n");
   EXPECT_THAT(load, ThrowsMessage<std::runtime_error>(HasSubstr("newer version")));
   for (const std::string& damaged :

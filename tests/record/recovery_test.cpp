@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <map>
 
-#include "data_dir.hpp"
 #include "netcore/client.hpp"
 #include "netcore/memory_network.hpp"
 #include "netcore/server.hpp"
+#include "process_limits.hpp"
 #include "support/files.hpp"
 #include "walk_match.hpp"
 
@@ -83,13 +83,17 @@ class Recovery : public ::testing::Test {
     }
   }
 
-  [[nodiscard]] std::string journal() const {
-    EXPECT_THAT(replays_in(data.path()), SizeIs(1));
-    return replays_in(data.path()).at(0);
+  std::vector<std::string> journals() {
+    return replays_in(data.path(), [this] { run(5ms); });
   }
 
-  void expect_everyone_back() const {
-    const Tick newest = read_replay_info(replays_in(data.path()).back()).last_tick;
+  std::string journal() {
+    EXPECT_THAT(journals(), SizeIs(1));
+    return journals().at(0);
+  }
+
+  void expect_everyone_back() {
+    const Tick newest = read_replay_info(journals().back()).last_tick;
     for (std::size_t index = 0; index < seats.size(); ++index) {
       const Client<Walk>& client = players[index].client;
       ASSERT_EQ(client.status(), Status::playing) << index;
@@ -100,7 +104,7 @@ class Recovery : public ::testing::Test {
   }
 
   // All that any client has taken as confirmed is what the journal holds.
-  void expect_journal_to_hold_what_was_confirmed() const {
+  void expect_journal_to_hold_what_was_confirmed() {
     Replay<Walk> replay{journal()};
     EXPECT_FALSE(replay.verify().divergence);
     for (const Seated& player : players) {
@@ -247,7 +251,7 @@ TEST_F(Recovery, ARoomResumesFromTheNewestOfItsFiles) {
   start_server();
   run(5s);
   expect_everyone_back();
-  EXPECT_GT(replays_in(data.path()).size(), 2U);
+  EXPECT_GT(journals().size(), 2U);
 }
 
 TEST_F(Recovery, ARoomThatClosedStaysClosed) {

@@ -3,9 +3,10 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <fstream>
 #include <set>
 
-#include "data_dir.hpp"
+#include "process_limits.hpp"
 #include "record/desync_report.hpp"
 #include "record/journal.hpp"
 #include "record/playback.hpp"
@@ -45,8 +46,9 @@ std::optional<ReplayError> error_of(Source source) {
 std::vector<FileRecord> records_in(const std::string& path) {
   const ReplayFile file{path};
   std::vector<FileRecord> records;
+  RecordReader reader{file.source()};
   for (std::size_t offset = preamble_size; offset < file.whole_size(); offset = records.back().end) {
-    records.push_back(file.record_at(offset));
+    records.push_back(reader.reread(offset));
     records.back().payload = {};
   }
   return records;
@@ -125,6 +127,9 @@ TEST_F(Replays, ARestartSpansAGapOrReplacesWhatItGoesBackOver) {
 
   HashedReplay replay{path};
   EXPECT_EQ(replay.info().frames, 64);
+  ASSERT_EQ(replay.info().gaps.size(), 1U);
+  EXPECT_EQ(replay.info().gaps[0].from, Tick{60});
+  EXPECT_EQ(replay.info().gaps[0].to, Tick{101});
   replay.seek({49});
   EXPECT_EQ(replay.hash(), wrong.hash_at({49}));
   replay.step();
@@ -197,6 +202,29 @@ TEST_F(Replays, CutAtAnyByteTheyPlayToTheLastWholeRecord) {
   }
 }
 
+TEST_F(Replays, ASectorThatNeverReachedTheDiskIsACutNearTheEndAndDamageElsewhere) {
+  WalkMatch crowd{40};
+  crowd.record(path, 600);
+  const std::string whole = read_file(path);
+  const auto without_sector_at = [&](std::size_t offset) {
+    return bytes_of(std::string{whole}.replace(offset / 512 * 512, 512, 512, '\0'));
+  };
+  ASSERT_GT(whole.size(), 8000U);
+
+  HashedReplay torn{without_sector_at(whole.size() - 600)};
+  EXPECT_TRUE(torn.info().cut_at);
+  EXPECT_GT(torn.last_tick(), Tick{520});
+  EXPECT_FALSE(torn.verify().divergence);
+  EXPECT_EQ(error_of(without_sector_at(whole.size() / 2)).value().kind(), Kind::damaged);
+}
+
+TEST_F(Replays, AFileThatChangesWhileItPlaysIsAnError) {
+  match.record(path, 10);
+  const HashedReplay replay{path};
+  std::filesystem::resize_file(path, 20);
+  EXPECT_THAT([&] { return replay.verify(); }, ::testing::ThrowsMessage<ReplayError>(HasSubstr("shortened")));
+}
+
 TEST_F(Replays, AnyFlippedBitIsDamageAtItsRecord) {
   match.record(path, 60);
   const Bytes whole = bytes_of(read_file(path));
@@ -266,7 +294,8 @@ TEST_F(Replays, TheErrorSaysWhatKindOfFileItIs) {
 TEST_F(Replays, AWriterThatCannotWriteSaysWhy) {
   const auto write_to = [this](const std::string& file) { return [this, file] { match.record(file, 1); }; };
   EXPECT_THAT(write_to(dir.file("no/such")), ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("No such file")));
-  EXPECT_THAT(write_to("/dev/full"), ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("No space left")));
+  const FullDisk full{20};
+  EXPECT_THAT(write_to(path), ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("too large")));
 }
 
 TEST_F(Replays, ADesyncReportHoldsBothWorldsAndAReplayThatFails) {
@@ -362,10 +391,64 @@ TEST_F(WalkReplay, VerifyAndDiffExitWithOneAndNameTheTick) {
 
 TEST_F(WalkReplay, VerifySaysThatARelaysJournalHasNothingToCompare) {
   match.room.relay = true;
-  match.play(200, *JournalStore{dir.path(), {}}.create(match.room, {}, nullptr));
+  JournalStore store{dir.path(), {}};
+  match.play(200, *store.create(match.room, {}, nullptr));
+  store.flush();
   const Result result = run({"verify", replays_in(dir.path()).at(0)});
   EXPECT_EQ(result.status, 0);
   EXPECT_THAT(result.output, HasSubstr("holds no hash"));
+}
+
+TEST_F(WalkReplay, VerifyNamesEachGapAndFailsAJournalThatHasOne) {
+  const auto record_with_gap = [](WalkMatch& played, auto& recorder) {
+    played.play(30, recorder);
+    for (int tick = 0; tick < 9; ++tick) played.step();
+    played.play(30, recorder);
+  };
+  JournalStore store{dir.path(), {}};
+  record_with_gap(match, *store.create(match.room, {}, match.world.get()));
+  store.flush();
+  const Result journal = run({"verify", replays_in(dir.path()).at(0)});
+  EXPECT_EQ(journal.status, 1);
+  EXPECT_THAT(journal.output, HasSubstr("no frames from tick 30 to 40"));
+  EXPECT_THAT(journal.errors, HasSubstr("has a gap from tick 30"));
+
+  WalkMatch seen;
+  ReplayWriter writer{path, seen.room};
+  record_with_gap(seen, writer);
+  const Result recording = run({"verify", path});
+  EXPECT_EQ(recording.status, 0);
+  EXPECT_THAT(recording.output, HasSubstr("no frames from tick 30 to 40"));
+}
+
+TEST_F(WalkReplay, AGigabyteIsReadInLittleMemory) {
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+  GTEST_SKIP() << "AddressSanitizer cannot start under a memory cap";
+#endif
+#endif
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer cannot start under a memory cap";
+#endif
+  const auto run_capped = [this](const char* command) {
+    test_support::Process process{
+        {"sh", "-c", R"(ulimit -v 100000 && exec "$@")", "sh", test_support::program("walk-replay"), command, path}};
+    const int status = process.wait();
+    return Result{status, process.output(), process.errors()};
+  };
+  match.record(path, 100);
+  const std::uintmax_t size = std::filesystem::file_size(path);
+  std::ofstream{path, std::ios::app} << "junk";
+  std::filesystem::resize_file(path, max_replay_size);
+  const Result damaged = run_capped("info");
+  EXPECT_EQ(damaged.status, 2);
+  EXPECT_THAT(damaged.errors, HasSubstr("damaged at offset " + std::to_string(size)));
+
+  std::filesystem::resize_file(path, size);
+  std::filesystem::resize_file(path, 128 << 20);
+  const Result played = run_capped("verify");
+  EXPECT_EQ(played.status, 0);
+  EXPECT_THAT(played.output, HasSubstr("ticks 0 to 100"));
 }
 
 TEST_F(WalkReplay, ACutIsAWarningAndDamageIsExitTwo) {

@@ -28,7 +28,7 @@ struct Options {
 void add_flags(CLI::App& app, Options& options) {
   app.require_subcommand(0, 1);
   app.footer(
-      "Exit status: 0 if all is well, 1 if verify or diff finds a difference, 2 for a file that cannot be read.");
+      "Exit status: 0 if all is well, 1 for a difference or a gap in a journal, 2 for a file that cannot be read.");
 
   CLI::App* info = app.add_subcommand("info", "Describe a replay of any game, and check its checksums");
   info->add_option("FILE", options.file, "The replay")->required();
@@ -77,6 +77,7 @@ void print_json(const ReplayInfo& info) {
                                     {"first_tick", info.first_tick.value},
                                     {"last_tick", info.last_tick.value},
                                     {"keyframes", info.keyframes},
+                                    {"gaps", info.gaps.size()},
                                     {"bytes", info.bytes},
                                     {"cut_off", info.cut_at.has_value()}};
   std::cout << json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
@@ -92,6 +93,12 @@ void print_text(const ReplayInfo& info) {
             << "bytes      " << info.bytes << '\n';
 }
 
+void print_gaps(const ReplayInfo& info) {
+  for (const netcore::ReplayGap& gap : info.gaps) {
+    std::cout << "gap        no frames from tick " << gap.from.value << " to " << gap.to.value << '\n';
+  }
+}
+
 void print_fields(const netcore::Divergence& divergence, const char* sides) {
   if (divergence.differences.empty()) return;
   std::cout << "at tick " << divergence.fields_at.value << ", " << sides << ":\n";
@@ -104,11 +111,13 @@ void show_info(const Options& options) {
   const ReplayInfo info = netcore::read_replay_info(options.file);
   warn_if_cut(options.file, info);
   options.json ? print_json(info) : print_text(info);
+  if (!options.json) print_gaps(info);
 }
 
 void verify(const Options& options) {
   const netcore::Replay<Walk> replay = open_replay(options.file);
   const netcore::Comparison result = replay.verify();
+  print_gaps(replay.info());
   if (result.divergence) {
     const std::string tick = std::to_string(result.divergence->tick.value);
     std::cout << "first bad tick: " << tick << '\n';
@@ -119,6 +128,12 @@ void verify(const Options& options) {
             << (result.compared == 0 ? "it plays, but holds no hash to compare"
                                      : "all " + std::to_string(result.compared) + " hashes and keyframes match")
             << '\n';
+  // A client may leave the frame feed for a while, but a server has every frame.
+  if (replay.info().journal && !replay.info().gaps.empty()) {
+    throw std::runtime_error{options.file + " has a gap from tick " +
+                             std::to_string(replay.info().gaps.front().from.value) +
+                             ", where its server could not write"};
+  }
 }
 
 void diff(const Options& options) {

@@ -18,14 +18,14 @@
 
 namespace netcore {
 
-/// A file is read whole, and a larger one is refused.
+/// A larger file is refused.
 inline constexpr std::uint64_t max_replay_size = std::uint64_t{1} << 30U;
 
 /// Why a replay cannot be played. `what` names the file and the cause.
 class ReplayError : public std::runtime_error {
  public:
   enum class Kind : std::uint8_t {
-    unreadable,  ///< Missing, forbidden or too large.
+    unreadable,  ///< Missing, forbidden, or too large for the limit or for memory.
     cut_off,     ///< Before its first world. A file that is cut later plays up to there: see `ReplayInfo::cut_at`.
     damaged,     ///< Or no replay at all.
     newer_format,
@@ -44,18 +44,27 @@ class ReplayError : public std::runtime_error {
   std::uint64_t offset_;
 };
 
+/// Where a replay jumps from one world to a later one, without the frames between them.
+struct ReplayGap {
+  Tick from;
+  Tick to;
+};
+
 struct ReplayInfo {
   std::string game;
   std::uint32_t rules_version = 0;
   std::string room;  ///< "LOBBY/ROOM"
   int tick_rate = 0;
-  bool relay = false;  ///< The server of a relay room writes no keyframes, so a seek back plays from the start.
+  bool relay = false;    ///< The server of a relay room writes no keyframes, so a seek back plays from the start.
+  bool journal = false;  ///< Written by a server, and not by a client.
   Tick first_tick;
   Tick last_tick;
   std::int64_t frames = 0;  ///< Fewer than `last_tick - first_tick` if the recording has gaps.
   std::int64_t keyframes = 0;
   std::uint64_t bytes = 0;
   std::optional<std::uint64_t> cut_at;  ///< The offset of a last record that is not whole, and was left out.
+  /// In a journal, where the server could not write. In a client's recording, where it was not on the frame feed.
+  std::vector<ReplayGap> gaps;
 };
 
 /// Checks every checksum of a replay of any game. Throws ReplayError.
@@ -94,6 +103,7 @@ class AnyReplay {
   void seek(Tick tick);
 
   /// Plays the whole file aside, against each hash and keyframe in it. "Ours" is the world as it plays now.
+  /// Nothing can be checked across `info().gaps`.
   [[nodiscard]] Comparison verify() const;
   /// Plays both aside, and compares their worlds at each tick that both have. Throws std::invalid_argument if `other`
   /// is of another game.
@@ -115,7 +125,7 @@ class AnyReplay {
 template <class Game>
 class Replay : public AnyReplay {
  public:
-  /// Throws ReplayError. A file that is still being written is read as far as it goes.
+  /// Throws ReplayError. The file stays open, and is read as it plays, up to the length that it has now.
   explicit Replay(const std::string& path, Game game = {}) : AnyReplay{make_rules(std::move(game)), path} {}
   /// The same, from a file's content.
   explicit Replay(Bytes content, Game game = {}) : AnyReplay{make_rules(std::move(game)), std::move(content)} {}

@@ -33,7 +33,9 @@ struct Limits {
   std::size_t send_queue = 512 << 10;     ///< Bytes that one client may leave unacknowledged.
   std::size_t log_memory = 8 << 20;       ///< Bytes of frames for one room. Past it, joins start from a keyframe.
   std::uint64_t journal_size = 64 << 20;  ///< Bytes of one journal file. Past it, a new one starts.
-  std::uint64_t disk = std::uint64_t{4} << 30U;  ///< Bytes of all journals. Past it, the oldest finished ones go.
+  static constexpr std::uint64_t no_disk_limit = UINT64_MAX;
+  /// Bytes of all journals. Past it the oldest closed ones are removed, except any that have been renamed.
+  std::uint64_t disk = no_disk_limit;
 
   Duration silence_timeout = std::chrono::seconds{5};  ///< Until a client counts as dropped.
   Duration idle_timeout = std::chrono::minutes{10};    ///< That a client may stay connected and in no room.

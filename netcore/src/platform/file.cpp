@@ -2,10 +2,10 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <system_error>
 #include <utility>
@@ -17,14 +17,15 @@ int flags_for(File::Access access) {
   switch (access) {
     case File::Access::read: return O_RDONLY;
     case File::Access::edit: return O_RDWR;
+    case File::Access::create: return O_RDWR | O_CREAT | O_EXCL;
     default: return O_RDWR | O_CREAT | O_TRUNC;
   }
 }
 
 }  // namespace
 
-File::File(std::string path, Access access) : path_{std::move(path)} {
-  const mode_t mode = access == Access::create_private ? 0600 : 0666;
+File::File(std::string path, Access access, Readers readers) : path_{std::move(path)} {
+  const mode_t mode = readers == Readers::owner ? 0600 : 0666;
   // Without O_NONBLOCK, a path that names a pipe would block for ever.
   handle_ = open(path_.c_str(), flags_for(access) | O_CLOEXEC | O_NONBLOCK, mode);
   if (handle_ < 0) fail("open");
@@ -52,15 +53,15 @@ std::uint64_t File::size() const {
   return static_cast<std::uint64_t>(status.st_size);
 }
 
-Bytes File::read_start(std::uint64_t most) const {
-  Bytes bytes(static_cast<std::size_t>(std::min(most, size())));
-  for (std::size_t done = 0; done < bytes.size();) {
-    const ssize_t count = pread(handle_, &bytes[done], bytes.size() - done, static_cast<off_t>(done));
+ByteView File::read_at(std::uint64_t offset, std::span<std::byte> buffer) const {
+  std::size_t done = 0;
+  while (done < buffer.size()) {
+    const ssize_t count = pread(handle_, &buffer[done], buffer.size() - done, static_cast<off_t>(offset + done));
     if (count < 0 && errno != EINTR) fail("read");
-    if (count == 0) bytes.resize(done);
+    if (count == 0) break;
     if (count > 0) done += static_cast<std::size_t>(count);
   }
-  return bytes;
+  return buffer.first(done);
 }
 
 void File::write_at(std::uint64_t offset, ByteView bytes) const {
@@ -76,7 +77,8 @@ void File::truncate(std::uint64_t size) const {
 }
 
 void File::sync() const {
-  if (fsync(handle_) != 0) fail("write");
+  // EINVAL means that there is nothing to sync, as on a device.
+  if (fsync(handle_) != 0 && errno != EINVAL) fail("sync");
 }
 
 bool File::try_lock() const {
@@ -85,9 +87,22 @@ bool File::try_lock() const {
   return false;
 }
 
+bool File::is_at_its_path() const {
+  struct stat opened {};
+  struct stat named {};
+  return fstat(handle_, &opened) == 0 && stat(path_.c_str(), &named) == 0 && opened.st_dev == named.st_dev &&
+         opened.st_ino == named.st_ino;
+}
+
 void File::fail(const char* verb) const {
   const int cause = errno;
   throw std::system_error{cause, std::generic_category(), std::string{"cannot "} + verb + " " + path_};
+}
+
+std::uint64_t open_file_limit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return limit.rlim_cur;
 }
 
 }  // namespace netcore::platform

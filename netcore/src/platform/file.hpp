@@ -1,38 +1,44 @@
-// Files, with the promises that the standard library does not make: one call a write, privacy and locks.
+// Files, with what the standard library lacks: unbuffered writes, syncing, privacy and locks.
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 
+#include "netcore/save_file.hpp"
 #include "netcore/types.hpp"
 
 namespace netcore::platform {
 
-/// A regular file, unbuffered. A call that fails throws std::system_error, with the path and the cause.
+// A call that fails throws std::system_error, with the path and the cause. One thread may sync while another writes.
 class File {
  public:
   enum class Access : std::uint8_t {
-    read,
-    edit,            ///< It must exist.
-    create,          ///< What it held is lost.
-    create_private,  ///< The same, and a new file is for its owner alone.
+    read,       // also opens a folder, to sync or lock it
+    edit,       // it must exist
+    create,     // it must not exist
+    overwrite,  // what it held is lost
   };
 
-  File(std::string path, Access access);
+  // `readers` applies if the file is new.
+  File(std::string path, Access access, Readers readers = Readers::owner);
   File(File&& other) noexcept;
   File& operator=(File&& other) noexcept;
   ~File();
 
+  // Fails for anything but a regular file.
   [[nodiscard]] std::uint64_t size() const;
-  /// The first `most` bytes, or all if there are fewer.
-  [[nodiscard]] Bytes read_start(std::uint64_t most) const;
-  /// Once it returns, the bytes outlive the process. After a failure some of them may have been written.
+  // Returns the part of `buffer` that was filled, which is shorter only at the end of the file.
+  [[nodiscard]] ByteView read_at(std::uint64_t offset, std::span<std::byte> buffer) const;
+  // Once it returns, the bytes outlive the process. After a failure some of them may have been written.
   void write_at(std::uint64_t offset, ByteView bytes) const;
   void truncate(std::uint64_t size) const;
-  /// Blocks until what was written would outlive a power cut.
+  // Blocks until the content, however it was written, would outlive a power cut. A folder's content is its names.
   void sync() const;
-  /// False if another File holds the lock, in any process. It ends with this File, or with its process.
+  // False if another File holds the lock, in any process. It ends with this File, or with its process.
   [[nodiscard]] bool try_lock() const;
+  // False once it has been moved, removed or replaced.
+  [[nodiscard]] bool is_at_its_path() const;
 
  private:
   [[noreturn]] void fail(const char* verb) const;
@@ -40,5 +46,11 @@ class File {
   std::string path_;
   int handle_ = -1;
 };
+
+// Blocks until a file or folder would outlive a power cut.
+inline void sync(const std::string& path) { File{path, File::Access::read}.sync(); }
+
+// How many files and sockets the process may have open.
+std::uint64_t open_file_limit();
 
 }  // namespace netcore::platform

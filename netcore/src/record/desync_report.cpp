@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "netcore/save_file.hpp"
 #include "record/file_name.hpp"
 #include "record/replay_encoder.hpp"
 #include "world/diff.hpp"
@@ -61,15 +62,14 @@ std::string describe_desync(const RoomInfo& room, Tick last_good, const Simulati
 std::string write_desync_report(const std::string& dir, const RoomInfo& room, const Simulation& last_good,
                                 std::span<const FrameData> frames_since, const Simulation& ours,
                                 const Simulation* theirs, std::span<const Difference> differences) {
-  using platform::File;
-  fs::create_directories(dir);
+  make_folders(dir);
   const std::string stem = unused_stem(dir, room, ours.tick());
   const std::string replay_path = stem + ".replay";
   std::string text_path = stem + ".txt";
 
-  encode_replay(room, last_good, frames_since, ours, theirs).write_to(File{replay_path, File::Access::create});
+  save_file(replay_path, encode_replay(room, last_good, frames_since, ours, theirs).pending(), Readers::anyone);
   const std::string text = describe_desync(room, last_good.tick(), ours, theirs, differences, replay_path);
-  File{text_path, File::Access::create}.write_at(0, std::as_bytes(std::span{text}));
+  save_file(text_path, std::as_bytes(std::span{text}), Readers::anyone);
   return text_path;
 }
 

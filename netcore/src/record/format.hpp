@@ -3,16 +3,18 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
+#include <string_view>
 
-#include "netcore/replay.hpp"
+#include "netcore/types.hpp"
+#include "record/little_endian.hpp"
 
 namespace netcore::detail {
 
+inline constexpr std::string_view replay_magic = "NCREPLAY";
 inline constexpr std::uint16_t replay_format = 1;
 inline constexpr std::size_t preamble_size = 14;
 
-// The one thing in a file that is ever overwritten, so that a journal can be closed on a full disk.
+// The only bytes that are ever overwritten, so that a journal can be closed on a full disk.
 enum class FileState : std::uint8_t { recording, open_journal, closed_journal };
 
 // A first byte below these is the size of a short frame.
@@ -23,36 +25,28 @@ enum class RecordKind : std::uint8_t {
   checkpoint,   // the world that the frames before it led to
   server_data,  // replaces that of the header
 };
-
-struct FileRecord {
-  RecordKind kind = RecordKind::frame;
-  ByteView payload;
-  std::size_t offset = 0;
-  std::size_t end = 0;
-};
+inline constexpr auto first_long_kind = static_cast<std::uint8_t>(RecordKind::frame);
+inline constexpr auto last_long_kind = static_cast<std::uint8_t>(RecordKind::server_data);
 
 Bytes make_preamble(FileState state);
 // Adds a record to `out`, whose first byte will lie at `offset` in the file.
 void put_record(Bytes& out, std::uint64_t offset, RecordKind kind, ByteView payload);
 
-// Checks a file's bytes as it reads them, and throws ReplayError. It owns neither them nor the name.
-class FileParser {
- public:
-  FileParser(ByteView content, const std::string& name) : content_{content}, name_{&name} {}
+// zlib's crc32(offset, record). Starting from the offset exposes records that were lost, doubled or moved.
+std::uint32_t record_checksum(std::uint64_t offset, ByteView record);
 
-  [[nodiscard]] FileState read_preamble() const;
-  // None at the end of the file, and for a last record that is not whole.
-  [[nodiscard]] std::optional<FileRecord> read(std::size_t offset) const;
+// A number and its complement. A length needs a check of its own, or a damaged one would look like a file cut short.
+template <class T>
+void put_guarded(Bytes& out, T value) {
+  put_little_endian(out, value);
+  put_little_endian(out, static_cast<T>(~value));
+}
 
-  [[noreturn]] void fail_damaged(std::size_t offset, const std::string& why) const;
-  [[noreturn]] void fail_cut_off(std::size_t offset) const;
-
- private:
-  [[nodiscard]] bool has(std::size_t offset, std::uint64_t size) const { return size <= content_.size() - offset; }
-  [[nodiscard]] std::optional<FileRecord> reject(std::size_t offset, std::size_t end, const char* why) const;
-
-  ByteView content_;
-  const std::string* name_;
-};
+template <class T>
+std::optional<T> get_guarded(ByteView bytes) {
+  const auto value = get_little_endian<T>(bytes);
+  if (get_little_endian<T>(bytes.subspan(sizeof(T))) != static_cast<T>(~value)) return std::nullopt;
+  return value;
+}
 
 }  // namespace netcore::detail

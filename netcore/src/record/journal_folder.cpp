@@ -1,97 +1,175 @@
 #include "record/journal_folder.hpp"
 
 #include <algorithm>
-#include <map>
-#include <optional>
+#include <filesystem>
 #include <stdexcept>
+#include <system_error>
+#include <utility>
 
-#include "record/file_name.hpp"
+#include "netcore/replay.hpp"
 #include "record/format.hpp"
 
 namespace netcore::detail {
 namespace {
 
-namespace fs = std::filesystem;
+using platform::File;
+using Stage = JournalFile::Stage;
 
-constexpr std::string_view extension = ".replay";
-constexpr std::size_t fewest_digits = 6;
-constexpr std::size_t most_digits = 18;
 constexpr std::size_t most_warnings = 4096;
-
-std::optional<std::uint64_t> number_in(const std::string& name) {
-  const std::size_t digits = name.find_first_not_of("0123456789");
-  if (!name.ends_with(extension) || digits < fewest_digits || digits > most_digits || name[digits] != '-') return {};
-  return std::stoull(name);
-}
-
-// One that cannot be read passes for open: recovery then says what is wrong with it.
-FileState state_of(const std::string& path) {
-  try {
-    const Bytes start = platform::File{path, platform::File::Access::read}.read_start(preamble_size);
-    return FileParser{start, path}.read_preamble();
-  } catch (const std::runtime_error&) {
-    return FileState::open_journal;
-  }
-}
 
 }  // namespace
 
-JournalFolder::JournalFolder(fs::path dir, const Limits& limits)
-    : dir_{std::move(dir)}, file_limit_{std::min(limits.journal_size, max_replay_size / 2)}, disk_limit_{limits.disk} {
-  survey();
-}
-
-void JournalFolder::survey() {
-  std::multimap<std::uint64_t, fs::directory_entry> by_number;
-  for (const fs::directory_entry& entry : fs::directory_iterator{dir_}) {
-    const auto number = number_in(entry.path().filename().string());
-    if (number) last_number_ = std::max(last_number_, *number);
-    if (number && entry.is_regular_file()) by_number.emplace(*number, entry);
+JournalFolder::JournalFolder(const std::string& dir, const Limits& limits)
+    : dir_{std::filesystem::absolute(dir).string()},
+      lock_{dir_},
+      file_limit_{std::min(limits.journal_size, max_replay_size / 2)},
+      spare_handles_{platform::open_file_limit() / 4},
+      retention_{limits.disk},
+      syncs_{dir_} {
+  FolderScan scan = scan_folder(dir_);
+  last_number_ = scan.last_number;
+  found_open_ = std::move(scan.open);
+  for (const FoundJournal& found : found_open_) retention_.count(found.size);
+  for (const FoundJournal& found : scan.closed) {
+    if (!found.renamed) retention_.offer(found.path, found.size);
   }
+  for (const std::string& error : scan.errors) warn("a journal was not resumed, and is left as it is: " + error);
+}
 
-  std::multimap<fs::file_time_type, Closed> by_age;
-  for (const auto& [number, entry] : by_number) {
-    const std::string path = entry.path().string();
-    const FileState state = state_of(path);
-    if (state != FileState::recording) used_ += entry.file_size();
-    if (state == FileState::open_journal) found_open_.push_back(path);
-    if (state == FileState::closed_journal) by_age.emplace(entry.last_write_time(), Closed{path, entry.file_size()});
+JournalFolder::FilePtr JournalFolder::new_file(std::string_view room) {
+  const std::filesystem::path path = std::filesystem::path{dir_} / journal_name(++last_number_, room);
+  return std::make_shared<JournalFile>(JournalFile{.path = path.string()});
+}
+
+JournalFolder::FilePtr JournalFolder::existing_file(const FoundJournal& found) {
+  return std::make_shared<JournalFile>(
+      JournalFile{.path = found.path, .stage = Stage::named, .size = found.size, .renamed_by_operator = found.renamed});
+}
+
+// Journals keep a quarter of the files that the process may open. Any further ones are opened for each write.
+template <class Work>
+void JournalFolder::with_handle(JournalFile& file, Work work) {
+  if (!lock_) throw std::runtime_error{"the data folder " + dir_ + " has been moved or removed"};
+  if (file.handle) {
+    work(*file.handle);
+    return;
   }
-  for (auto& [time, closed] : by_age) closed_.push_back(std::move(closed));
-  std::reverse(found_open_.begin(), found_open_.end());
+  File opened = open(file);
+  work(opened);
+  if (spare_handles_ == 0) return;
+  --spare_handles_;
+  file.handle = std::move(opened);
 }
 
-std::string JournalFolder::new_path(std::string_view room) {
-  std::string number = std::to_string(++last_number_);
-  number.insert(0, fewest_digits - std::min(fewest_digits, number.size()), '0');
-  return (dir_ / (number + '-' + file_name_for(room) + std::string{extension})).string();
-}
-
-bool JournalFolder::make_room(std::uint64_t bytes) {
-  for (; used_ + bytes > disk_limit_ && !closed_.empty(); closed_.pop_front()) {
-    std::error_code error;
-    fs::remove(closed_.front().path, error);
-    if (error) {
-      warn("cannot remove " + closed_.front().path + ": " + error.message());
-    } else {
-      removed_.push_back(closed_.front().path);
-      used_ -= std::min(used_, closed_.front().size);
+File JournalFolder::open(const JournalFile& file) const {
+  if (file.stage == Stage::absent) return {file.draft_path(), File::Access::create};
+  if (file.stage == Stage::draft) {
+    try {
+      return {file.draft_path(), File::Access::edit};
+    } catch (const std::system_error& error) {
+      if (error.code() != std::errc::no_such_file_or_directory) throw;  // or else the running sync has named it
     }
   }
-  return used_ + bytes <= disk_limit_;
+  return {file.path, File::Access::edit};
 }
 
-void JournalFolder::close(const std::string& path, const platform::File& file) {
+void JournalFolder::release_handle(JournalFile& file) {
+  if (file.handle) ++spare_handles_;
+  file.handle.reset();
+}
+
+void JournalFolder::write(const FilePtr& file, std::uint64_t offset, ByteView bytes) {
+  with_handle(*file, [&](const File& handle) {
+    try {
+      handle.write_at(offset, bytes);
+    } catch (const std::system_error& error) {
+      std::error_code ignored;
+      if (file->stage == Stage::absent) std::filesystem::remove(file->draft_path(), ignored);
+      throw std::system_error{error.code(), "cannot write " + file->path};
+    }
+  });
+  if (file->stage == Stage::absent) file->stage = Stage::draft;
+  const std::uint64_t size = std::max(file->size, offset + bytes.size());
+  retention_.count(size - std::exchange(file->size, size));
+  syncs_.add(file);
+}
+
+void JournalFolder::cut_back(JournalFile& file, std::uint64_t size) {
+  if (file.stage != Stage::absent) with_handle(file, [size](const File& handle) { handle.truncate(size); });
+}
+
+void JournalFolder::replace(const FilePtr& file, JournalFile& next) {
+  retire(*file);
+  next.previous = file;
+}
+
+void JournalFolder::retire(JournalFile& file) {
+  if (!std::exchange(file.retired, true)) retention_.retire(file.size);
+}
+
+void JournalFolder::close(const FilePtr& file) {
+  if (file->previous) close(std::exchange(file->previous, nullptr));
+  retire(*file);
+  if (file->stage == Stage::absent) return;
   try {
-    file.write_at(0, make_preamble(FileState::closed_journal));
-    closed_.push_back({path, file.size()});
+    write(file, 0, make_preamble(FileState::closed_journal));
   } catch (const std::runtime_error& error) {
-    warn(std::string{error.what()} + "; a restart may resume its room, which has closed");
+    count_failure();
+    warn(std::string{error.what()} + "; a restart may resume its room from this file");
   }
+  file->closed = true;
+  release_handle(*file);
+}
+
+void JournalFolder::update(Time now) {
+  if (syncs_.is_running()) {
+    if (!syncs_.is_late() || std::exchange(late_journals_, syncs_.batch_size()) > 0) return;
+    count_failure();
+    warn("the disk under " + dir_ + " is more than two seconds behind; play goes on, but a power cut would lose more");
+    return;
+  }
+  if (syncs_.has_batch()) collect_syncs();
+  syncs_.start_if_due(now);
+  if (!syncs_.has_batch()) late_journals_ = 0;
+}
+
+// Naming a draft closes the file before it, which then needs a sync of its own.
+void JournalFolder::flush() {
+  for (int round = 0; round < 2; ++round) {
+    collect_syncs();
+    syncs_.start();
+  }
+  collect_syncs();
+}
+
+void JournalFolder::collect_syncs() {
+  if (!syncs_.is_late()) late_journals_ = 0;
+  if (lock_ && !lock_->holds_its_path()) unlock();
+  for (const SyncQueue::Result& result : syncs_.collect()) on_synced(result.file, result.error);
+  retention_.reserve(0);
+}
+
+void JournalFolder::on_synced(const FilePtr& file, const std::string& error) {
+  const bool had_failed = std::exchange(file->sync_failed, !error.empty());
+  if (file->sync_failed) {
+    file->ever_failed_sync = true;
+    count_failure();
+    if (!had_failed) warn(error + "; play goes on, but a restart may not find all of that journal");
+    if (!file->retired && lock_) syncs_.add(file);
+    return;
+  }
+  file->stage = Stage::named;
+  if (file->previous) close(std::exchange(file->previous, nullptr));
+  if (file->closed && !file->queued && !file->renamed_by_operator) retention_.offer(file->path, file->size);
 }
 
 void JournalFolder::warn(std::string text) {
   if (warnings_.size() < most_warnings) warnings_.push_back(std::move(text));
+}
+
+std::vector<std::string> JournalFolder::take_warnings() {
+  for (std::string& error : retention_.take_errors()) warn(std::move(error));
+  return std::exchange(warnings_, {});
 }
 
 }  // namespace netcore::detail

@@ -13,39 +13,38 @@
 namespace netcore::detail {
 namespace {
 
-using platform::File;
-
-File lock_folder(const std::filesystem::path& dir) {
-  std::error_code error;
-  std::filesystem::create_directories(dir, error);
-  if (error) throw std::runtime_error{"cannot make the data folder " + dir.string() + ": " + error.message()};
-  File lock{(dir / "lock").string(), File::Access::create_private};
-  if (!lock.try_lock()) throw std::runtime_error{"the data folder " + dir.string() + " is in use by another server"};
-  return lock;
-}
-
-void read_relayed(const ReplayFile& file, const std::function<void(const FrameData&)>& visit) {
-  const Stretch& only = file.stretches().front();
-  if (file.stretches().size() > 1 || only.keyframe) {
-    throw std::runtime_error{"it is not as a relay room writes it"};
-  }
-  FrameData frame;
-  std::size_t offset = only.frames_offset;
-  for (Tick tick; tick < only.last; tick = tick + 1) {
-    const FileRecord record = file.next_frame(offset);
-    file.decode(record, frame);
-    visit(frame);
-    offset = record.end;
-  }
+// Or a second power cut could bring the old end back, behind the records that have replaced it.
+void drop_cut_end(const std::string& path, std::uint64_t size) {
+  const platform::File file{path, platform::File::Access::edit};
+  file.truncate(size);
+  file.sync();
 }
 
 }  // namespace
 
 JournalStore::JournalStore(const std::string& dir, const Limits& limits)
-    : lock_{lock_folder(dir)}, folder_{std::make_shared<JournalFolder>(dir, limits)} {}
+    : folder_{std::make_shared<JournalFolder>(dir, limits)}, unclaimed_{folder_->found_open()} {}
+
+JournalStore::~JournalStore() {
+  flush();
+  folder_->unlock();
+}
 
 SecretKey JournalStore::key(const std::function<SecretKey()>& make) {
-  return load_or_make_key(folder_->dir() / "server.key", make);
+  const std::string path = (std::filesystem::path{folder_->dir()} / "server.key").string();
+  if (std::filesystem::exists(path)) {
+    const SecretKey key = read_key_file(path);
+    platform::sync(path);  // it may have been copied here a moment ago
+    return key;
+  }
+  if (!folder_->found_open().empty()) {
+    throw std::runtime_error{path + " is missing, and a new key would void every seat in " +
+                             folder_->found_open().front().path +
+                             "; restore the key, or give up the open matches by moving their journals elsewhere"};
+  }
+  const SecretKey key = make();
+  write_key_file(path, key);
+  return key;
 }
 
 std::unique_ptr<Journal> JournalStore::create(const RoomInfo& room, Bytes server_data, const Simulation* first_world) {
@@ -53,37 +52,34 @@ std::unique_ptr<Journal> JournalStore::create(const RoomInfo& room, Bytes server
 }
 
 std::vector<RecoveredRoom> JournalStore::recover(std::string_view lobby, const Rules* rules) {
-  const std::string prefix = std::string{lobby} + '/';
+  const auto is_in_lobby = [prefix = std::string{lobby} + '/'](const FoundJournal& found) {
+    return found.room.starts_with(prefix);
+  };
   std::vector<RecoveredRoom> rooms;
   std::set<std::string> resumed;
-  for (const std::string& path : folder_->found_open()) {
-    auto [seen, is_unread] = rooms_seen_.try_emplace(path);
-    if (!is_unread && !(seen->second && seen->second->starts_with(prefix))) continue;
-    seen->second.reset();
+  for (const FoundJournal& found : unclaimed_) {
+    if (!is_in_lobby(found)) continue;
     try {
-      const auto file = std::make_shared<const ReplayFile>(path);
-      const std::string& name = file->room().name;
-      if (!name.starts_with(prefix)) {
-        seen->second = name;
-      } else if (resumed.contains(name)) {
-        folder_->close(path, File{path, File::Access::edit});  // the server died before it could
+      if (resumed.contains(found.room)) {
+        folder_->close(JournalFolder::existing_file(found));  // the server died before it could
       } else {
-        rooms.push_back(resume(path, file, rules));
-        resumed.insert(name);
+        rooms.push_back(resume(found, rules));
+        resumed.insert(found.room);
       }
     } catch (const std::exception& error) {
       const std::string cause = error.what();
       folder_->warn("a journal was not resumed, and is left as it is: " +
-                    (cause.find(path) == std::string::npos ? path + ": " + cause : cause));
+                    (cause.find(found.path) == std::string::npos ? found.path + ": " + cause : cause));
     }
   }
+  std::erase_if(unclaimed_, is_in_lobby);
   std::reverse(rooms.begin(), rooms.end());
   return rooms;
 }
 
-RecoveredRoom JournalStore::resume(const std::string& path, const std::shared_ptr<const ReplayFile>& shared,
-                                   const Rules* rules) {
-  const ReplayFile& file = *shared;
+RecoveredRoom JournalStore::resume(const FoundJournal& found, const Rules* rules) {
+  const std::string& path = found.path;
+  const ReplayFile file{path};
   if (file.room().relay != (rules == nullptr)) {
     throw std::runtime_error{rules ? "it is a relay room's, and its lobby now runs a game"
                                    : "its room ran a game, and its lobby is now a relay"};
@@ -93,11 +89,13 @@ RecoveredRoom JournalStore::resume(const std::string& path, const std::shared_pt
   std::optional<Divergence> divergence;
   if (rules) {
     file.expect_game(*rules);
-    const Stretch& last = file.stretches().back();
-    room.world = file.load(*rules, last.keyframe);
+    const Segment& last = file.segments().back();
+    room.world = file.load(*rules, last.keyframe_offset);
     divergence = play_against_records(*rules, file, last.frames_offset, *room.world).divergence;
   } else {
-    room.for_each_frame = [shared](const auto& visit) { read_relayed(*shared, visit); };
+    if (file.info().keyframes > 0) throw std::runtime_error{"it has a keyframe, which no relay room writes"};
+    // It opens the file again, so that a thousand rooms do not hold one each meanwhile.
+    room.for_each_frame = [path](const auto& visit) { ReplayFile{path}.for_each_frame(visit); };
     room.for_each_frame([&](const FrameData& frame) { write_frame(room.frames, frame); });
   }
 
@@ -106,30 +104,28 @@ RecoveredRoom JournalStore::resume(const std::string& path, const std::shared_pt
                   " than it did, so its rules have changed or are not deterministic; its room resumes all the same");
   }
   if (file.info().cut_at) {
+    drop_cut_end(path, *file.info().cut_at);
     folder_->warn(path + " was cut off at offset " + std::to_string(*file.info().cut_at) +
                   "; its room resumes from tick " + std::to_string(file.info().last_tick.value));
   }
-  room.journal = std::make_unique<Journal>(folder_, path, file, divergence ? room.world.get() : nullptr);
+  room.journal = std::make_unique<Journal>(folder_, found, file, divergence ? room.world.get() : nullptr);
   return room;
 }
 
 std::vector<std::string> JournalStore::unclaimed() const {
   std::set<std::string> names;
-  for (const auto& [path, room] : rooms_seen_) {
-    if (room) names.insert(*room);
-  }
+  for (const FoundJournal& found : unclaimed_) names.insert(found.room);
   return {names.begin(), names.end()};
 }
 
-void JournalStore::update(Time /*now*/) { folder_->make_room(0); }
+void JournalStore::update(Time now) { folder_->update(now); }
+void JournalStore::flush() { folder_->flush(); }
 
-JournalStore::Stats JournalStore::stats() const {
-  const auto failing = std::ranges::count_if(folder_->journals, std::not_fn(&Journal::is_healthy));
-  return {folder_->write_failures, static_cast<int>(failing)};
+JournalStore::Stats JournalStore::stats() const { return {folder_->failures(), folder_->failing()}; }
+std::vector<std::string> JournalStore::take_warnings() {
+  update(netcore::now());
+  return folder_->take_warnings();
 }
-
-std::vector<std::string> JournalStore::take_removed() { return folder_->take_removed(); }
-
-std::vector<std::string> JournalStore::take_warnings() { return folder_->take_warnings(); }
+std::vector<std::string> JournalStore::take_removed() { return folder_->retention().take_removed(); }
 
 }  // namespace netcore::detail

@@ -1,14 +1,13 @@
+// The file that holds a server's secret key. Both functions throw std::runtime_error with the path and the cause.
 #pragma once
 
-#include <filesystem>
-#include <functional>
+#include <string>
 
 #include "netcore/transport.hpp"
 
 namespace netcore::detail {
 
-// The key in the file, which is written with a key from `make` if it does not exist. Throws std::runtime_error for
-// a file that holds no key: replacing it would lock out every client that has pinned the server or holds a seat.
-SecretKey load_or_make_key(const std::filesystem::path& path, const std::function<SecretKey()>& make);
+SecretKey read_key_file(const std::string& path);
+void write_key_file(const std::string& path, const SecretKey& key);
 
 }  // namespace netcore::detail

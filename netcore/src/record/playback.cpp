@@ -26,55 +26,56 @@ void check_worlds(const Simulation& ours, const Simulation& theirs, Comparison& 
 }  // namespace
 
 Playback::Playback(std::shared_ptr<const Rules> rules, std::shared_ptr<const ReplayFile> file)
-    : rules_{std::move(rules)}, file_{std::move(file)} {
+    : rules_{std::move(rules)}, file_{std::move(file)}, reader_{file_->source()} {
   file_->expect_game(*rules_);
-  enter(0);
+  load_segment(0);
 }
 
 bool Playback::step() {
   if (failed_) throw std::logic_error{"after an error, a replay must seek before it can step"};
-  const std::span<const Stretch> stretches = file_->stretches();
-  const bool has_next = stretch_ + 1 < stretches.size();
-  if (tick() == stretches[stretch_].last) {
-    if (has_next) enter(stretch_ + 1);
+  const std::span<const Segment> segments = file_->segments();
+  const bool has_next = segment_ + 1 < segments.size();
+  if (tick() == segments[segment_].last) {
+    if (has_next) load_segment(segment_ + 1);
     return has_next;
   }
 
   play_frame();
-  // Taking up each keyframe on the way makes a step end in the same world as a seek, even past a desync.
-  if (has_next && stretches[stretch_ + 1].first == tick()) {
+  // Loading each keyframe on the way makes a step end in the same world as a seek, even past a desync.
+  if (has_next && segments[segment_ + 1].first == tick()) {
     std::vector<EmittedEvent> events = std::move(world_->core().events);
-    enter(stretch_ + 1);
+    load_segment(segment_ + 1);
     world_->core().events = std::move(events);
   }
   return true;
 }
 
 void Playback::seek(Tick tick) {
-  const std::span<const Stretch> stretches = file_->stretches();
-  const auto has_begun = [tick](const Stretch& stretch) { return stretch.first <= tick; };
-  const auto after = std::partition_point(stretches.begin() + 1, stretches.end(), has_begun);
-  const auto index = static_cast<std::size_t>(after - stretches.begin()) - 1;
-  const Tick goal = std::clamp(tick, stretches[index].first, stretches[index].last);
+  const std::span<const Segment> segments = file_->segments();
+  const auto has_begun = [tick](const Segment& segment) { return segment.first <= tick; };
+  const auto after = std::partition_point(segments.begin() + 1, segments.end(), has_begun);
+  const auto index = static_cast<std::size_t>(after - segments.begin()) - 1;
+  const Tick goal = std::clamp(tick, segments[index].first, segments[index].last);
 
-  if (failed_ || index != stretch_ || goal < world_->tick()) enter(index);
+  if (failed_ || index != segment_ || goal < world_->tick()) load_segment(index);
   while (world_->tick() < goal) play_frame();
   world_->core().events.clear();
 }
 
-void Playback::enter(std::size_t stretch) {
-  const Stretch& entered = file_->stretches()[stretch];
-  world_ = file_->load(*rules_, entered.keyframe);
-  stretch_ = stretch;
-  offset_ = entered.frames_offset;
+void Playback::load_segment(std::size_t segment) {
+  const Segment& loaded = file_->segments()[segment];
+  world_ = file_->load(*rules_, loaded.keyframe_offset);
+  segment_ = segment;
+  offset_ = loaded.frames_offset;
   failed_ = false;
 }
 
 void Playback::play_frame() {
-  const FileRecord record = file_->next_frame(offset_);
   failed_ = true;
+  FileRecord record = reader_.reread(offset_);
+  while (record.kind != RecordKind::frame) record = reader_.reread(record.end);
   file_->decode(record, frame_);
-  file_->blaming(record.offset, [this] { world_->step(frame_, Certainty::confirmed); });
+  with_replay_errors(file_->source(), record.offset, [this] { world_->step(frame_, Certainty::confirmed); });
   failed_ = false;
   offset_ = record.end;
 }
@@ -93,7 +94,7 @@ Comparison Playback::diff(const Playback& other) const {
   Comparison result;
   do {
     if (ours.tick() != theirs.tick()) continue;
-    file_->blaming(ours.offset_, [&] { check_worlds(ours.world(), theirs.world(), result); });
+    with_replay_errors(file_->source(), ours.offset_, [&] { check_worlds(ours.world(), theirs.world(), result); });
   } while (!result.divergence && (ours.tick() <= theirs.tick() ? ours : theirs).step());
   return result;
 }
@@ -107,17 +108,18 @@ Comparison play_against_records(const Rules& rules, const ReplayFile& file, std:
       if (frame.hash && !result.divergence) check_hash(world, *frame.hash, result);
       world.step(frame, Certainty::confirmed);
     } else if (record.kind == RecordKind::checkpoint) {
-      check_worlds(world, *file.load(rules, record), result);
+      check_worlds(world, *file.load(rules, record.offset), result);
     } else if (!result.divergence) {
-      world.assign(*file.load(rules, record));
+      world.assign(*file.load(rules, record.offset));
     }
   };
 
+  RecordReader reader{file.source()};
   while (offset < file.whole_size()) {
-    const FileRecord record = file.record_at(offset);
+    const FileRecord record = reader.reread(offset);
     offset = record.end;
     if (record.kind == RecordKind::server_data) continue;
-    file.blaming(record.offset, [&] { play(record); });
+    with_replay_errors(file.source(), record.offset, [&] { play(record); });
     if (result.divergence && record.kind != RecordKind::frame) break;
   }
   return result;

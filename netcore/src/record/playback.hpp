@@ -23,13 +23,14 @@ class Playback {
   [[nodiscard]] Comparison diff(const Playback& other) const;
 
  private:
-  void enter(std::size_t stretch);
+  void load_segment(std::size_t segment);
   void play_frame();
 
   std::shared_ptr<const Rules> rules_;
   std::shared_ptr<const ReplayFile> file_;
+  RecordReader reader_;
   std::unique_ptr<Simulation> world_;
-  std::size_t stretch_ = 0;
+  std::size_t segment_ = 0;
   std::size_t offset_ = 0;
   bool failed_ = false;  // a step threw, and may have left the world half changed
   FrameData frame_;

@@ -13,8 +13,8 @@ AnyReplay::AnyReplay(std::shared_ptr<const detail::Rules> rules, const std::stri
     : playback_{std::make_unique<Playback>(std::move(rules), std::make_shared<ReplayFile>(path))} {}
 
 AnyReplay::AnyReplay(std::shared_ptr<const detail::Rules> rules, Bytes content)
-    : playback_{std::make_unique<Playback>(std::move(rules),
-                                           std::make_shared<ReplayFile>(std::move(content), "the replay"))} {}
+    : playback_{std::make_unique<Playback>(
+          std::move(rules), std::make_shared<ReplayFile>(detail::ReplaySource{std::move(content), "the replay"}))} {}
 
 AnyReplay::AnyReplay(AnyReplay&& other) noexcept = default;
 AnyReplay& AnyReplay::operator=(AnyReplay&& other) noexcept = default;

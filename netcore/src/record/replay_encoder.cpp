@@ -24,8 +24,8 @@ ReplayEncoder::ReplayEncoder(FileState state, const RoomInfo& room, ByteView ser
 ReplayEncoder::ReplayEncoder(const ReplayFile& file)
     : keyframe_period_{file.room().tick_rate * seconds_between_keyframes},
       written_{file.whole_size()},
-      tick_{file.stretches().back().last},
-      last_keyframe_{file.stretches().back().first} {}
+      tick_{file.segments().back().last},
+      last_keyframe_{file.segments().back().first} {}
 
 void ReplayEncoder::add_frame(const FrameData& frame) {
   bits_.clear();
@@ -53,24 +53,25 @@ void ReplayEncoder::add_keyframe(RecordKind kind, const Simulation& world) {
   tick_ = last_keyframe_ = world.tick();
 }
 
-void ReplayEncoder::add_server_data(ByteView data) {
-  put_record(pending_, written_, RecordKind::server_data, data);
-  pending_server_data_.emplace(data.begin(), data.end());
-}
-
-void ReplayEncoder::write_to(const platform::File& file) {
-  file.write_at(written_, pending_);
+void ReplayEncoder::flush(const std::function<void(std::uint64_t, ByteView)>& write) {
+  const std::size_t size = pending_.size();
+  try {
+    if (server_data_) put_record(pending_, written_, RecordKind::server_data, *server_data_);
+    write(written_, pending_);
+  } catch (...) {
+    pending_.resize(size);
+    throw;
+  }
   written_ += pending_.size();
+  server_data_.reset();
   // A keyframe's worth of memory is not kept for frames of a few bytes.
   constexpr std::size_t kept_capacity = 4096;
   if (pending_.capacity() > kept_capacity) pending_ = Bytes{};
   pending_.clear();
-  pending_server_data_.reset();
 }
 
 void ReplayEncoder::discard() {
   pending_.resize(written_ == 0 ? header_size_ : 0);
-  if (pending_server_data_) put_record(pending_, written_, RecordKind::server_data, *pending_server_data_);
   tick_.reset();
 }
 

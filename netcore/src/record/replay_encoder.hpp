@@ -2,8 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
+#include <utility>
 
-#include "platform/file.hpp"
+#include "netcore/detail/simulation.hpp"
 #include "record/format.hpp"
 #include "wire/bits.hpp"
 #include "wire/room_info.hpp"
@@ -21,15 +24,16 @@ class ReplayEncoder {
   explicit ReplayEncoder(const ReplayFile& file);
 
   void add_frame(const FrameData& frame);
-  // Adds a checkpoint too, once a minute. If the frame does not follow on the last, the world goes in its place.
+  // Adds a checkpoint too, once a minute. If the frame is not the next in order, the world is added instead.
   void add_frame(const FrameData& frame, const Simulation& world_after);
   void add_restart(const Simulation& world) { add_keyframe(RecordKind::restart, world); }
   void add_checkpoint(const Simulation& world) { add_keyframe(RecordKind::checkpoint, world); }
-  void add_server_data(ByteView data);
+  // Goes out with the next flush, unless it is replaced before.
+  void set_server_data(Bytes data) { server_data_ = std::move(data); }
 
-  // One write. After a failure all is still pending, and the file may end in a part of it.
-  void write_to(const platform::File& file);
-  // Forgets what is pending, but for the header and the server's data. The next frame will not follow on the last.
+  // Calls `write` once, with an offset in the file and all that is pending. If that throws, all is still pending.
+  void flush(const std::function<void(std::uint64_t, ByteView)>& write);
+  // Forgets what is pending, except the header and the server's data. The next frame becomes a restart.
   void discard();
 
   [[nodiscard]] std::uint64_t written() const { return written_; }
@@ -44,7 +48,7 @@ class ReplayEncoder {
   std::optional<Tick> tick_;
   Tick last_keyframe_;
   Bytes pending_;
-  std::optional<Bytes> pending_server_data_;
+  std::optional<Bytes> server_data_;
   BitWriter bits_;
 };
 

@@ -1,11 +1,9 @@
 #include "record/replay_file.hpp"
 
 #include <algorithm>
-#include <system_error>
 #include <utility>
 
 #include "frame_sync/frame_codec.hpp"
-#include "platform/file.hpp"
 #include "record/little_endian.hpp"
 #include "world/field_list.hpp"
 #include "world/keyframe.hpp"
@@ -15,21 +13,8 @@ namespace {
 
 constexpr std::size_t tick_size = sizeof(std::uint64_t);
 constexpr std::uint64_t highest_tick = std::uint64_t{1} << 42U;
-
-Bytes read_content(const std::string& path) {
-  try {
-    const platform::File file{path, platform::File::Access::read};
-    // Something that is no replay is refused before it is read, however large it is.
-    const Bytes start = file.read_start(preamble_size);
-    static_cast<void>(FileParser{start, path}.read_preamble());
-    if (file.size() > max_replay_size) {
-      throw ReplayError{ReplayError::Kind::unreadable, path + " is larger than a replay may be, 1 GiB"};
-    }
-    return file.read_start(max_replay_size);
-  } catch (const std::system_error& error) {
-    throw ReplayError{ReplayError::Kind::unreadable, error.what()};
-  }
-}
+// Twice what a power cut may lose, as joins and options are records too.
+constexpr std::size_t unsynced_seconds = 4;
 
 Tick tick_of(const FileRecord& keyframe) {
   return {static_cast<std::int64_t>(get_little_endian<std::uint64_t>(keyframe.payload))};
@@ -37,44 +22,50 @@ Tick tick_of(const FileRecord& keyframe) {
 
 }  // namespace
 
-ReplayFile::ReplayFile(const std::string& path) : ReplayFile{read_content(path), path} {}
-
-ReplayFile::ReplayFile(Bytes content, std::string name) : content_{std::move(content)}, name_{std::move(name)} {
-  read_header();
-  index_records();
-  summarize();
+ReplayStart read_replay_start(const ReplaySource& source) {
+  return with_replay_errors(source, preamble_size, [&] {
+    RecordReader reader{source};
+    const FileState state = reader.read_preamble();
+    if (source.size() > max_replay_size) {
+      throw ReplayError{ReplayError::Kind::unreadable, source.name() + " is larger than a replay may be, 1 GiB"};
+    }
+    const std::optional<FileRecord> record = reader.read(preamble_size);
+    if (!record) source.fail_cut_off(preamble_size);
+    if (record->kind != RecordKind::room) source.fail_damaged(preamble_size, "its first record names no room");
+    return ReplayStart{state, from_bytes<ReplayHeader>(record->payload), record->end};
+  });
 }
 
-void ReplayFile::read_header() {
-  static_cast<void>(parser().read_preamble());
-  const std::optional<FileRecord> record = parser().read(preamble_size);
-  if (!record) parser().fail_cut_off(preamble_size);
-  if (record->kind != RecordKind::room) parser().fail_damaged(preamble_size, "its first record names no room");
-  header_ = blaming(preamble_size, [&] { return from_bytes<ReplayHeader>(record->payload); });
-  body_offset_ = whole_size_ = record->end;
+ReplayFile::ReplayFile(ReplaySource source)
+    : source_{std::move(source)}, start_{read_replay_start(source_)}, whole_size_{start_.end} {
+  with_replay_errors(source_, body_offset(), [this] {
+    index_records();
+    summarize();
+  });
 }
 
 void ReplayFile::index_records() {
-  while (const std::optional<FileRecord> record = parser().read(whole_size_)) {
-    if (record->kind == RecordKind::room) parser().fail_damaged(record->offset, "it names a second room");
+  RecordReader reader{source_, unsynced_seconds * static_cast<std::size_t>(room().tick_rate)};
+  while (const std::optional<FileRecord> record = reader.read(whole_size_)) {
+    if (record->kind == RecordKind::room) source_.fail_damaged(record->offset, "it names a second room");
     if (record->kind == RecordKind::server_data) {
-      header_.server_data.assign(record->payload.begin(), record->payload.end());
+      start_.header.server_data.assign(record->payload.begin(), record->payload.end());
     } else {
-      index_play(*record);
+      index_frame_or_keyframe(*record);
     }
     whole_size_ = record->end;
   }
-  if (stretches_.empty() && room().relay) stretches_.push_back({.frames_offset = body_offset_});
-  if (stretches_.empty()) parser().fail_cut_off(whole_size_);
+  if (segments_.empty() && room().relay) segments_.push_back({.frames_offset = body_offset()});
+  if (segments_.empty()) source_.fail_cut_off(whole_size_);
 }
 
-void ReplayFile::index_play(const FileRecord& record) {
-  if (stretches_.empty() && record.kind != RecordKind::restart) {
-    if (!room().relay) parser().fail_damaged(record.offset, "its first world is missing");
-    stretches_.push_back({.frames_offset = body_offset_});
+void ReplayFile::index_frame_or_keyframe(const FileRecord& record) {
+  if (segments_.empty() && record.kind != RecordKind::restart) {
+    if (!room().relay) source_.fail_damaged(record.offset, "its first world is missing");
+    segments_.push_back({.frames_offset = body_offset()});
   }
   if (record.kind == RecordKind::frame) {
-    stretches_.back().last = stretches_.back().last + 1;
+    segments_.back().last = segments_.back().last + 1;
   } else {
     index_keyframe(record);
   }
@@ -82,15 +73,15 @@ void ReplayFile::index_play(const FileRecord& record) {
 
 void ReplayFile::index_keyframe(const FileRecord& record) {
   if (record.payload.size() < tick_size || get_little_endian<std::uint64_t>(record.payload) > highest_tick) {
-    parser().fail_damaged(record.offset, "a keyframe has no valid tick");
+    source_.fail_damaged(record.offset, "a keyframe has no valid tick");
   }
   const Tick tick = tick_of(record);
-  if (record.kind == RecordKind::checkpoint && tick != stretches_.back().last) {
-    parser().fail_damaged(record.offset, "a keyframe is not at the tick that the frames before it reach");
+  if (record.kind == RecordKind::checkpoint && tick != segments_.back().last) {
+    source_.fail_damaged(record.offset, "a keyframe is not at the tick that the frames before it reach");
   }
-  while (!stretches_.empty() && stretches_.back().first >= tick) stretches_.pop_back();
-  if (!stretches_.empty()) stretches_.back().last = std::min(stretches_.back().last, tick);
-  stretches_.push_back({tick, tick, record, record.end});
+  while (!segments_.empty() && segments_.back().first >= tick) segments_.pop_back();
+  if (!segments_.empty()) segments_.back().last = std::min(segments_.back().last, tick);
+  segments_.push_back({tick, tick, record.offset, record.end});
 }
 
 void ReplayFile::summarize() {
@@ -99,24 +90,24 @@ void ReplayFile::summarize() {
            .room = room().name,
            .tick_rate = room().tick_rate,
            .relay = room().relay,
-           .first_tick = stretches_.front().first,
-           .last_tick = stretches_.back().last,
-           .bytes = content_.size()};
-  for (const Stretch& stretch : stretches_) {
-    info_.frames += stretch.last - stretch.first;
-    if (stretch.keyframe) ++info_.keyframes;
+           .journal = start_.state != FileState::recording,
+           .first_tick = segments_.front().first,
+           .last_tick = segments_.back().last,
+           .bytes = source_.size()};
+  Tick reached = info_.first_tick;
+  for (const Segment& segment : segments_) {
+    if (segment.first > reached) info_.gaps.push_back({reached, segment.first});
+    reached = segment.last;
+    info_.frames += segment.last - segment.first;
+    if (segment.keyframe_offset) ++info_.keyframes;
   }
-  if (whole_size_ < content_.size()) info_.cut_at = whole_size_;
-}
-
-FileRecord ReplayFile::next_frame(std::size_t offset) const {
-  FileRecord record = record_at(offset);
-  while (record.kind != RecordKind::frame) record = record_at(record.end);
-  return record;
+  if (whole_size_ < source_.size()) info_.cut_at = whole_size_;
 }
 
 void ReplayFile::expect_game(const Rules& rules) const {
-  const auto refuse = [this](const std::string& why) { throw ReplayError{ReplayError::Kind::other_game, name_ + why}; };
+  const auto refuse = [this](const std::string& why) {
+    throw ReplayError{ReplayError::Kind::other_game, source_.name() + why};
+  };
   const GameId game = rules.id();
   if (room().game != game.name) {
     refuse(" is of another game: " + in_quotes(room().game) + ", not " + in_quotes(game.name));
@@ -128,11 +119,14 @@ void ReplayFile::expect_game(const Rules& rules) const {
   if (room().assets_hash != rules.assets_hash()) refuse(" was recorded with other assets than this machine has");
 }
 
-std::unique_ptr<Simulation> ReplayFile::load(const Rules& rules, const std::optional<FileRecord>& keyframe) const {
-  if (!keyframe) return blaming(preamble_size, [&] { return first_world(rules, room()); });
-  return blaming(keyframe->offset, [&] {
-    std::unique_ptr<Simulation> world = load_world(rules, room(), keyframe->payload.subspan(tick_size));
-    if (world->tick() != tick_of(*keyframe)) fail_to_decode("its world is of another tick");
+std::unique_ptr<Simulation> ReplayFile::load(const Rules& rules, std::optional<std::size_t> keyframe_offset) const {
+  if (!keyframe_offset) return with_replay_errors(source_, preamble_size, [&] { return first_world(rules, room()); });
+  return with_replay_errors(source_, *keyframe_offset, [&] {
+    RecordReader reader{source_};
+    const FileRecord keyframe = reader.reread(*keyframe_offset);
+    if (keyframe.payload.size() < tick_size) fail_to_decode("it is no keyframe");
+    std::unique_ptr<Simulation> world = load_world(rules, room(), keyframe.payload.subspan(tick_size));
+    if (world->tick() != tick_of(keyframe)) fail_to_decode("its world is of another tick");
     return world;
   });
 }
@@ -140,11 +134,23 @@ std::unique_ptr<Simulation> ReplayFile::load(const Rules& rules, const std::opti
 void ReplayFile::decode(const FileRecord& record, FrameData& frame) const {
   frame.clear();
   if (record.payload.empty()) return;
-  blaming(record.offset, [&] {
+  with_replay_errors(source_, record.offset, [&] {
     BitReader in{record.payload};
     read_frame(in, frame);
     in.expect_end();
   });
+}
+
+void ReplayFile::for_each_frame(const std::function<void(const FrameData&)>& visit) const {
+  RecordReader reader{source_};
+  FrameData frame;
+  for (std::size_t offset = body_offset(); offset < whole_size_;) {
+    const FileRecord record = reader.reread(offset);
+    offset = record.end;
+    if (record.kind != RecordKind::frame) continue;
+    decode(record, frame);
+    visit(frame);
+  }
 }
 
 }  // namespace netcore::detail

@@ -1,12 +1,14 @@
-// A replay in memory, checked and indexed. It needs no game until a world is asked for.
+// A replay, checked and indexed. It needs no game until a world is asked for.
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <new>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "record/format.hpp"
+#include "record/record_reader.hpp"
 #include "wire/room_info.hpp"
 
 namespace netcore::detail {
@@ -22,67 +24,75 @@ struct ReplayHeader {
   }
 };
 
-// A world, and the frames that follow it.
-struct Stretch {
+// All that can be known of a file without reading past its header.
+struct ReplayStart {
+  FileState state = FileState::recording;
+  ReplayHeader header;
+  std::size_t end = 0;
+};
+
+// Throws ReplayError.
+ReplayStart read_replay_start(const ReplaySource& source);
+
+// A keyframe, and the frames that follow it.
+struct Segment {
   Tick first;
   Tick last;
-  std::optional<FileRecord> keyframe;  // none for a relay room's first world, which any machine can make
+  std::optional<std::size_t> keyframe_offset;  // none for a relay room's first world, which any machine can make
   std::size_t frames_offset = 0;
 };
+
+// Runs `work` on the record at `offset`, and turns what it throws into a ReplayError. A checksum does not prove that
+// a record makes sense, so an exception from the rules counts as damage too.
+template <class Work>
+decltype(auto) with_replay_errors(const ReplaySource& source, std::size_t offset, Work work) {
+  try {
+    return work();
+  } catch (const ReplayError&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw ReplayError{ReplayError::Kind::unreadable, "there is not enough memory to read " + source.name()};
+  } catch (const std::exception& error) {
+    source.fail_damaged(offset, std::string{"a record cannot be played: "} + error.what());
+  }
+}
 
 // All that it throws is ReplayError.
 class ReplayFile {
  public:
-  explicit ReplayFile(const std::string& path);
-  // `name` is for errors.
-  ReplayFile(Bytes content, std::string name);
+  explicit ReplayFile(const std::string& path) : ReplayFile{ReplaySource{path}} {}
+  explicit ReplayFile(ReplaySource source);
   ReplayFile(const ReplayFile&) = delete;
   ReplayFile& operator=(const ReplayFile&) = delete;
 
-  [[nodiscard]] const RoomInfo& room() const { return header_.room; }
+  [[nodiscard]] const ReplaySource& source() const { return source_; }
+  [[nodiscard]] const RoomInfo& room() const { return start_.header.room; }
   // As it was last changed.
-  [[nodiscard]] const Bytes& server_data() const { return header_.server_data; }
+  [[nodiscard]] const Bytes& server_data() const { return start_.header.server_data; }
   [[nodiscard]] const ReplayInfo& info() const { return info_; }
-  // In the order of their ticks, and never empty. What a later restart went back over is left out.
-  [[nodiscard]] std::span<const Stretch> stretches() const { return stretches_; }
+  // In the order of their ticks, and never empty. Ticks that a later restart replaced are left out.
+  [[nodiscard]] std::span<const Segment> segments() const { return segments_; }
   // Where the records after the header start, and where the last whole one ends.
-  [[nodiscard]] std::size_t body_offset() const { return body_offset_; }
+  [[nodiscard]] std::size_t body_offset() const { return start_.end; }
   [[nodiscard]] std::size_t whole_size() const { return whole_size_; }
-  [[nodiscard]] FileRecord record_at(std::size_t offset) const { return parser().read(offset).value(); }
-  // The first from `offset` on, which must lie in a stretch that has one left.
-  [[nodiscard]] FileRecord next_frame(std::size_t offset) const;
 
   void expect_game(const Rules& rules) const;
-  [[nodiscard]] std::unique_ptr<Simulation> load(const Rules& rules, const std::optional<FileRecord>& keyframe) const;
+  [[nodiscard]] std::unique_ptr<Simulation> load(const Rules& rules, std::optional<std::size_t> keyframe_offset) const;
   void decode(const FileRecord& record, FrameData& frame) const;
-
-  // A checksum proves nothing about who wrote a record, so whatever it makes the rules throw is put down to it.
-  template <class Work>
-  decltype(auto) blaming(std::size_t offset, Work work) const {
-    try {
-      return work();
-    } catch (const ReplayError&) {
-      throw;
-    } catch (const std::exception& error) {
-      parser().fail_damaged(offset, std::string{"a record cannot be played: "} + error.what());
-    }
-  }
+  // Every frame in the file, in the order in which they were written.
+  void for_each_frame(const std::function<void(const FrameData&)>& visit) const;
 
  private:
-  [[nodiscard]] FileParser parser() const { return {content_, name_}; }
-  void read_header();
   void index_records();
-  void index_play(const FileRecord& record);
+  void index_frame_or_keyframe(const FileRecord& record);
   void index_keyframe(const FileRecord& record);
   void summarize();
 
-  Bytes content_;
-  std::string name_;
-  ReplayHeader header_;
+  ReplaySource source_;
+  ReplayStart start_;
   ReplayInfo info_;
-  std::vector<Stretch> stretches_;
-  std::size_t body_offset_ = 0;
-  std::size_t whole_size_ = 0;
+  std::vector<Segment> segments_;
+  std::size_t whole_size_;
 };
 
 }  // namespace netcore::detail

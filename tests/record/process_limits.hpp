@@ -1,24 +1,16 @@
-// A server's folder, and the disk under it.
+// Limits that the kernel sets on this process, for as long as a test needs them.
 #pragma once
 
 #include <sys/resource.h>
 
 #include <csignal>
-#include <filesystem>
-#include <set>
-#include <string>
-#include <vector>
+#include <cstdint>
+
+#include "support/data_dir.hpp"
 
 namespace record_test {
 
-// Sorted, so oldest first.
-inline std::vector<std::string> replays_in(const std::string& dir) {
-  std::set<std::string> paths;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator{dir}) {
-    if (entry.path().extension() == ".replay") paths.insert(entry.path().string());
-  }
-  return {paths.begin(), paths.end()};
-}
+using test_support::replays_in;
 
 // While it lives, the kernel lets no file of this process grow past `size`: a write is cut short there, and then fails.
 class FullDisk {
@@ -37,6 +29,21 @@ class FullDisk {
 
  private:
   void (*handler_)(int);
+  rlimit before_{};
+};
+
+class OpenFileLimit {
+ public:
+  explicit OpenFileLimit(rlim_t files) {
+    getrlimit(RLIMIT_NOFILE, &before_);
+    const rlimit limit{files, before_.rlim_max};
+    setrlimit(RLIMIT_NOFILE, &limit);
+  }
+  OpenFileLimit(const OpenFileLimit&) = delete;
+  OpenFileLimit& operator=(const OpenFileLimit&) = delete;
+  ~OpenFileLimit() { setrlimit(RLIMIT_NOFILE, &before_); }
+
+ private:
   rlimit before_{};
 };
 
