@@ -8,21 +8,12 @@ pkg_check_modules(TOML REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus)
 
 add_library(server_app STATIC
   agones.cpp config.cpp config_file.cpp event_log.cpp log.cpp metrics.cpp plan.cpp serve.cpp settings.cpp
-  socket_batch.cpp text.cpp)
+  text.cpp)
 target_include_directories(server_app PUBLIC ..)
 target_link_libraries(server_app
   PUBLIC netcore::netcore walk_rules
   PRIVATE walk_common nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads
           PkgConfig::HTTPLIB PkgConfig::PROMETHEUS PkgConfig::TOML)
-
-include(CMakeDependentOption)
-cmake_dependent_option(NETCORE_BATCH_SOCKETS "Batch netcore-server's socket calls, which needs ENet as a shared library"
-  ON "CMAKE_SYSTEM_NAME STREQUAL Linux" OFF)
-if(NETCORE_BATCH_SOCKETS)
-  pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
-  target_compile_definitions(server_app PRIVATE NETCORE_BATCH_SOCKETS)
-  target_link_libraries(server_app PRIVATE PkgConfig::ENET ${CMAKE_DL_LIBS})
-endif()
 
 add_executable(netcore-server main.cpp)
 target_link_libraries(netcore-server PRIVATE server_app walk_common)

@@ -124,7 +124,8 @@ class Metrics::Published : public prometheus::Collectable {
 };
 
 Metrics::Metrics(const std::string& bind, std::uint16_t port)
-    : address_{netcore::resolve(bind).host, port}, published_{std::make_shared<Published>()} {
+    : address_{netcore::resolve(bind)}, published_{std::make_shared<Published>()} {
+  address_.port = port;
   const std::string address = to_string(address_);
   try {
     exposer_ = std::make_unique<prometheus::Exposer>(address);

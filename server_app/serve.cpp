@@ -13,7 +13,6 @@
 #include "server_app/agones.hpp"
 #include "server_app/event_log.hpp"
 #include "server_app/metrics.hpp"
-#include "server_app/socket_batch.hpp"
 
 namespace server_app {
 namespace {
@@ -64,7 +63,6 @@ class Service {
   void turn() {
     const netcore::Time now = netcore::now();
     server_.update(now);
-    batch_.flush();
     while (const auto event = server_.poll()) events_.write(*event);
     if (now >= next_report_) report(now);
     if (!server_.stopped()) server_.wait();
@@ -108,7 +106,6 @@ class Service {
   const Log& log_;
   EventLog events_;
   netcore::Server server_;
-  SocketBatch batch_;  // After the server, so that its last datagrams leave while the socket is open.
   std::optional<Metrics> metrics_;
   std::optional<Agones> agones_;
   netcore::Time next_report_;

@@ -15,7 +15,7 @@ add_executable(bare-relay EXCLUDE_FROM_ALL bare_relay.cpp)
 target_link_libraries(bare-relay PRIVATE PkgConfig::ENET)
 
 add_executable(players-benchmark EXCLUDE_FROM_ALL players_benchmark.cpp)
-target_link_libraries(players-benchmark PRIVATE server_app)
+target_link_libraries(players-benchmark PRIVATE walk_rules)
 
 find_package(benchmark REQUIRED)
 add_executable(micro-benchmark EXCLUDE_FROM_ALL micro_benchmark.cpp)

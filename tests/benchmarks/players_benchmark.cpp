@@ -11,7 +11,6 @@
 
 #include "netcore/netcore.hpp"
 #include "rules/bot.hpp"
-#include "server_app/socket_batch.hpp"
 
 namespace {
 
@@ -77,11 +76,9 @@ class Stage {
       for (Player& player : players_) {
         if (player.due <= time_) play(player);
       }
-      batch_.flush();
 
       const Time began = now();
       server_.update(time_);
-      batch_.flush();
       while (server_.poll()) continue;
       const Duration spent = now() - began;
       busy_ += spent;
@@ -99,7 +96,6 @@ class Stage {
   Mode mode_;
   Server server_{{.bind = "127.0.0.1", .port = 0, .limits = {.players = most_players}}};
   std::deque<Player> players_;
-  server_app::SocketBatch batch_;
   Time time_;
   Duration busy_{};
 };

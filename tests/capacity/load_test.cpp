@@ -1,10 +1,6 @@
 #include <gtest/gtest.h>
 
 #include "bots.hpp"
-#include "platform/network.hpp"
-#include "server_app/socket_batch.hpp"
-#include "support/process.hpp"
-#include "transport/enet_transport.hpp"
 
 namespace capacity_test {
 namespace {
@@ -54,83 +50,6 @@ TEST_P(Overload, TicksRunLateNobodyDesyncsAndAllRecover) {
 
 INSTANTIATE_TEST_SUITE_P(, Overload, ::testing::Values(Mode::frame, Mode::state),
                          [](const auto& mode) { return std::string{name_of(mode.param)}; });
-
-class BatchedSocket : public ::testing::Test {
- public:
-  void SetUp() override {
-    client->connect(server->local_address());
-    ASSERT_TRUE(test_support::eventually([this] {
-      receive(*client);
-      receive(*server);
-      return links.size() == 2;
-    }));
-  }
-
-  // One update, and the number in each message that it brought.
-  std::vector<int> receive(Transport& transport) {
-    std::vector<int> numbers;
-    transport.update(now());
-    while (const auto event = transport.poll()) {
-      if (event->kind == TransportEvent::Kind::connected) links[&transport] = event->link;
-      if (event->kind == TransportEvent::Kind::received) numbers.push_back(std::to_integer<int>(event->data.back()));
-    }
-    return numbers;
-  }
-
-  // A datagram for each.
-  std::vector<int> send_numbers(Transport& transport, int count) {
-    std::vector<int> numbers;
-    for (int number = 0; number < count; ++number) {
-      transport.send(links[&transport], Channel::live, Bytes{static_cast<std::byte>(number)});
-      transport.flush();
-      numbers.push_back(number % 256);
-    }
-    return numbers;
-  }
-
-  std::unique_ptr<Transport> server = open_enet({.listen = resolve("127.0.0.1", 0), .receive_time = 1min});
-  std::unique_ptr<Transport> client = open_enet({.receive_time = 1min});
-  std::map<Transport*, LinkId> links;
-};
-
-TEST_F(BatchedSocket, OneUpdateReadsAllThatWaits) {
-  // ENet stops reading at an error, with the rest of the batch neither handled nor in the socket.
-  const platform::UdpSocket stranger{Address{}};
-  stranger.send(server->local_address(), Bytes(5000));
-  stranger.send(server->local_address(), {});
-  const std::vector<int> sent = send_numbers(*client, 40);
-
-  const server_app::SocketBatch batch;
-  EXPECT_EQ(receive(*server), sent);
-  EXPECT_GE(server->traffic().rejected, 1U);
-}
-
-// ENet reports this at once, and so meets the batch's pause only in its next call.
-TEST_F(BatchedSocket, AnAcknowledgedCloseStrandsNothingBehindIt) {
-  const std::unique_ptr<Transport> leaver = open_enet({});
-  leaver->connect(server->local_address());
-  const LinkId stayer = links[server.get()];
-  ASSERT_TRUE(test_support::eventually([&] {
-    receive(*leaver);
-    receive(*server);
-    return links[server.get()] != stayer;
-  }));
-  server->close(links[server.get()]);
-  server->flush();
-  receive(*leaver);
-  const std::vector<int> sent = send_numbers(*client, 40);
-
-  const server_app::SocketBatch batch;
-  EXPECT_EQ(receive(*server), sent);
-}
-
-TEST_F(BatchedSocket, AllThatIsSentLeavesInOrder) {
-  server_app::SocketBatch batch;
-  const std::vector<int> sent = send_numbers(*server, 150);
-  batch.flush();
-
-  EXPECT_EQ(receive(*client), sent);
-}
 
 }  // namespace
 }  // namespace capacity_test

@@ -23,8 +23,6 @@ foreach(source IN LISTS fuzzers)
   target_link_libraries(${name} PRIVATE fuzz_support)
 endforeach()
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
-target_link_libraries(enet_screen_fuzzer PRIVATE PkgConfig::ENET)
+target_link_libraries(enet_wire_fuzzer PRIVATE netcore_enet)
 target_sources(stored_files_fuzzer PRIVATE "${PROJECT_SOURCE_DIR}/demo_game/app/platform/preferences.cpp"
                                            "${PROJECT_SOURCE_DIR}/demo_game/tools/bots/seat_file.cpp")

@@ -10,7 +10,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "platform/network.hpp"
+#include "platform/udp_socket.hpp"
 #include "support/programs.hpp"
 
 namespace {

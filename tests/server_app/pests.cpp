@@ -5,7 +5,7 @@
 #include <memory>
 #include <random>
 
-#include "platform/network.hpp"
+#include "netcore/socket.hpp"
 #include "server_app/probes.hpp"
 #include "support/forwarding_transport.hpp"
 #include "transport/enet_transport.hpp"
@@ -31,7 +31,7 @@ std::unique_ptr<netcore::Transport> open_secure() {
   return netcore::secure_client(netcore::open_enet({}), std::nullopt);
 }
 
-auto open_udp() { return std::make_shared<netcore::platform::UdpSocket>(Address{netcore::loopback_host, 0}); }
+auto open_udp() { return netcore::open_udp({netcore::loopback_host, 0}); }
 
 /// ENet with none of netcore's manners.
 class BareHost {
@@ -98,9 +98,10 @@ Pest send_garbage(Address server) {
     while (transport->poll()) {
     }
     for (int i = 0; i < 30; ++i) {
-      socket->send(server, noise(dice, dice() % 1400));
+      socket->send({server}, noise(dice, dice() % 1400));
       transport->send(link, static_cast<Channel>(dice() % netcore::channel_count), noise(dice, dice() % 100));
     }
+    socket->flush();
     transport->flush();
   };
 }
@@ -109,7 +110,8 @@ Pest send_oversized(Address server) {
   std::mt19937 dice{2};
   return
       [=, socket = open_udp(), huge = noise(dice, 1 << 20), host = std::shared_ptr<BareHost>{}, round = 0]() mutable {
-        socket->send(server, netcore::ByteView{huge}.first(4097 + dice() % 56'000));
+        socket->send({server}, netcore::ByteView{huge}.first(4097 + dice() % 56'000));
+        socket->flush();
         if (round++ % 32 == 0) host = std::make_shared<BareHost>(server, 4);
         host->service(huge);
       };

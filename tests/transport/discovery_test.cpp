@@ -23,8 +23,8 @@ TEST(Addresses, ReadAsPeopleTypeThem) {
 }
 
 TEST(Addresses, OtherTextIsRefusedBeforeAnyLookUp) {
-  for (const char* text : {"", ":7", "1.2.3", "1.2.3.4.5", "1..3.4", "256.1.1.1", "7777", "localhost:",
-                           "localhost:65536", "localhost:-1", "localhost:7x", "::1", "a b", "udp://localhost"}) {
+  for (const char* text : {"", ":7", "1.2.3", "1.2.3.4.5", "1..3.4", "256.1.1.1", "7777",
+                           "localhost:", "localhost:65536", "localhost:-1", "localhost:7x", "a b", "udp://localhost"}) {
     EXPECT_THROW(resolve(text), std::invalid_argument) << text;
   }
 }

@@ -4,7 +4,6 @@
 
 #include <cstring>
 
-#include "platform/network.hpp"
 #include "rig.hpp"
 
 namespace netcore::test {
@@ -60,7 +59,7 @@ class Enet : public Rig {
   [[nodiscard]] std::uint64_t rejected() const { return server->traffic().rejected; }
   [[nodiscard]] std::uint64_t answers() const { return server->traffic().datagrams_sent; }
 
-  platform::UdpSocket stranger{any_loopback_port};
+  PlainSocket stranger;
 
  private:
   std::uint32_t connects_made_ = 0;
@@ -69,9 +68,9 @@ class Enet : public Rig {
 /// A client that uses ENet as it comes, connected to the rig's server.
 class BarePeer {
  public:
-  explicit BarePeer(Rig& rig, enet_uint32 mtu = ENET_HOST_DEFAULT_MTU) {
+  explicit BarePeer(Rig& rig, enet_uint32 mtu = max_datagram_size) {
     const ENetAddress address{htonl(loopback_host), rig.server->local_address().port};
-    host_->peers->mtu = mtu;
+    host_->mtu = host_->peers->mtu = mtu;
     peer = enet_host_connect(host_.get(), &address, channel_count, 0);
     rig.each_step = [this] { service(); };
     rig.run_until([&] { return !rig.server.links.empty(); });
@@ -114,16 +113,6 @@ TEST(EnetOpen, NamesTheCauseOfAFailure) {
   EXPECT_THROW(open_enet({.max_links = 4096}), std::invalid_argument);
 }
 
-TEST(EnetOpen, WarnsOnlyOfASocketBufferThatWasCapped) {
-  Texts warnings;
-  const auto warn = [&warnings](std::string text) { warnings.push_back(std::move(text)); };
-  open_enet({.listen = any_loopback_port, .socket_buffer = 65536, .warn = warn});
-  EXPECT_EQ(warnings, Texts{});
-  open_enet({.listen = any_loopback_port, .socket_buffer = SIZE_MAX, .warn = warn});
-  ASSERT_EQ(warnings.size(), 1);
-  EXPECT_NE(warnings[0].find("rmem_max"), std::string::npos);
-}
-
 TEST(EnetConnects, AClientAcceptsNoneAndReportsThoseItHasNoRoomFor) {
   Enet rig;
   rig.stranger.send({loopback_host, rig.client->local_address().port}, connect_datagram(1));
@@ -153,15 +142,15 @@ TEST(EnetConnects, AnUnprovenAddressGetsOneAnswerForEachRequestAndExpires) {
 TEST(EnetConnects, OnlyACallerThatSawTheAnswerCanCompleteOne) {
   Enet rig;
   rig.leave_half_open(1);
-  Bytes answer(100);
-  rig.run_until([&] { return rig.stranger.receive(answer).has_value(); });
+  rig.run_until([&] { return rig.answers() == 1; });
+  const Bytes answer = rig.stranger.receive(10s).value().bytes;
+  ENetProtocolHeader header{};
+  std::memcpy(&header, answer.data(), sizeof header);
   ENetProtocolVerifyConnect verify{};
   std::memcpy(&verify, &answer[sizeof(ENetProtocolHeader)], sizeof verify);
   const auto acknowledge = [&](std::uint16_t number) {
     Bytes datagram = header_for(ntohs(verify.outgoingPeerID) | unsigned{verify.outgoingSessionID} << 12U);
-    append(datagram,
-           ENetProtocolAcknowledge{
-               {ENET_PROTOCOL_COMMAND_ACKNOWLEDGE, 0xff}, number, htons(static_cast<std::uint16_t>(enet_time_get()))});
+    append(datagram, ENetProtocolAcknowledge{{ENET_PROTOCOL_COMMAND_ACKNOWLEDGE, 0xff}, number, header.sentTime});
     rig.feed({datagram});
   };
   acknowledge(htons(1));
@@ -225,7 +214,7 @@ TEST(EnetConnects, JoinersAndLeaversCostOtherLinksNothing) {
   rig.connect();
   rig.client->close(rig.client.link());
   rig.run_until([&] { return !rig.server.closings.empty(); });
-  step_wall_clock(2s);
+  rig.skip(2s);
   rig.run(50ms);
   EXPECT_EQ(bystander.peer->host->totalReceivedPackets, heard);
 }
@@ -257,8 +246,7 @@ TEST(EnetDatagrams, GarbageIsCountedAndHarmsNobody) {
   rig.stranger.send(rig.server->local_address(), Bytes(5000));
   rig.feed({Bytes(1), Bytes(40, std::byte{0xff}), connect_datagram(1, 255), header_for(4000)});
   rig.expect_play();
-  // ENet 1.3.18 skips an oversized datagram without a word.
-  EXPECT_EQ(rig.rejected(), enet_linked_version() < ENET_VERSION_CREATE(1, 3, 18) ? 5 : 4);
+  EXPECT_EQ(rig.rejected(), 6);
 }
 
 TEST(EnetDatagrams, OneUpdateDrainsTheSocketUnlessItsTimeIsUp) {
@@ -269,7 +257,7 @@ TEST(EnetDatagrams, OneUpdateDrainsTheSocketUnlessItsTimeIsUp) {
     rig.run(50ms);
     rig.server.frozen = false;
     rig.step();
-    EXPECT_EQ(rig.server->traffic().datagrams_received, time == 1h ? 300 : 256);
+    EXPECT_EQ(rig.server->traffic().datagrams_received, time == 1h ? 300 : 8);
   }
 }
 
@@ -283,17 +271,6 @@ TEST(EnetDatagrams, ALinkSendsOnlySoManyASecond) {
   rig.run_until([&] { return rig.server.got(Channel::live).size() + rig.rejected() >= 150; });
   EXPECT_GE(rig.rejected(), 100);
   rig.expect_play();
-}
-
-TEST(EnetDatagrams, QueriesAreAnsweredButNeverWithMore) {
-  Enet rig{{.answer_query = [](Address, ByteView query) { return Bytes(query.size() == 4 ? 5 : 3); }}};
-  Bytes query(view_of(query_prefix).begin(), view_of(query_prefix).end());
-  rig.feed({query});
-  query.resize(10);
-  rig.feed({query});
-  rig.run_until([&] { return platform::wait_readable(rig.stranger.handle(), {}); });
-  EXPECT_EQ(rig.stranger.receive(query).value().bytes.size(), 3);
-  EXPECT_EQ(rig.answers(), 1);
 }
 
 TEST(EnetPeers, CannotSetOurThrottleOrMakeUsHoldTheirFragments) {
@@ -367,7 +344,7 @@ TEST(EnetLinks, TheFirstResendFollowsTheRoundTripOfTheConnect) {
   rig.client.send(Channel::control, "unanswered");
   rig.client->flush();
   const std::uint64_t sent = rig.client->traffic().datagrams_sent;
-  step_wall_clock(round_trip_at_most * 3 / 2 + least_resend_margin);
+  rig.skip(round_trip_at_most * 3 / 2 + least_resend_margin);
   rig.step();
   EXPECT_GT(rig.client->traffic().datagrams_sent, sent);
 }

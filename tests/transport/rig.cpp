@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <thread>
 
+#include "platform/network.hpp"
 #include "transport/secure_transport.hpp"
 
 namespace netcore::test {
@@ -16,6 +17,21 @@ Texts numbered(int count, std::size_t size) {
     text.resize(std::max(size, text.size()), '.');
   }
   return texts;
+}
+
+void PlainSocket::send(Address to, ByteView bytes) {
+  socket_.send({to}, bytes);
+  socket_.flush();
+}
+
+std::optional<PlainSocket::Arrival> PlainSocket::receive(Duration limit) {
+  WaitSet set{.limit = limit};
+  socket_.prepare_wait(set);
+  platform::wait_for(set);
+  socket_.update(now());
+  const std::optional<DatagramSocket::Received> datagram = socket_.receive();
+  if (!datagram) return std::nullopt;
+  return Arrival{datagram->path.remote, Bytes(datagram->bytes.begin(), datagram->bytes.end())};
 }
 
 void End::step(Time now) {
@@ -38,6 +54,7 @@ Rig::Rig(Medium medium, LinkConditions conditions, EnetOptions options, std::uin
     return;
   }
   options.listen = any_loopback_port;
+  if (options.sockets.empty()) options.sockets = {open_udp(any_loopback_port)};
   server.transport = open_enet(options);
   client.transport = open_enet({});
   simulator_.emplace(server->local_address(), conditions, seed);

@@ -10,6 +10,7 @@
 
 #include "netcore/link_simulator.hpp"
 #include "netcore/memory_network.hpp"
+#include "platform/udp_socket.hpp"
 #include "transport/enet_transport.hpp"
 #include "transport/link_rules.hpp"
 #include "transport/raw_bytes.hpp"
@@ -25,6 +26,25 @@ inline constexpr Address memory_server{.host = 0x0a000001, .port = default_port}
 std::string text_of(ByteView bytes);
 /// "0", "1" and so on, each padded to `size`.
 Texts numbered(int count, std::size_t size = 0);
+
+/// A UDP socket that sends at once.
+class PlainSocket {
+ public:
+  struct Arrival {
+    Address from;
+    Bytes bytes;
+  };
+
+  explicit PlainSocket(Address address = any_loopback_port) : socket_{address} {}
+
+  void send(Address to, ByteView bytes);
+  /// None if nothing comes within `limit`.
+  std::optional<Arrival> receive(Duration limit = {});
+  [[nodiscard]] Address address() const { return socket_.address(); }
+
+ private:
+  platform::UdpSocket socket_;
+};
 
 struct End {
   std::unique_ptr<Transport> transport;

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "platform/network.hpp"
 #include "rig.hpp"
 #include "support/process.hpp"
 #include "transport/fault_model.hpp"
@@ -99,8 +98,9 @@ TEST(MemoryNetwork, EachDirectionHasItsOwnDelayAndTheServersAddsToIt) {
   EXPECT_EQ(flight(rig.server, rig.client), 70ms);
 }
 
-TEST(MemoryNetwork, ResendsStartAtOneAndAHalfRoundTripsAndBackOffToASecond) {
+TEST(MemoryNetwork, ResendsStartSoonAfterARoundTripAndBackOffToASecond) {
   Rig rig{Medium::memory, LinkConditions::even(100ms)};
+  rig.step();
   rig.connect();
   std::vector<Duration> attempts;
   const Time start = rig.time();
@@ -115,7 +115,9 @@ TEST(MemoryNetwork, ResendsStartAtOneAndAHalfRoundTripsAndBackOffToASecond) {
   rig.client.send(Channel::control, "order");
   rig.client->flush();
   rig.run(10s);
-  EXPECT_EQ(attempts, (std::vector<Duration>{0ms, 150ms, 300ms, 600ms, 1200ms, 2200ms, 3200ms}));
+  const Duration wait = attempts.at(1);
+  EXPECT_TRUE(wait >= 100ms + least_resend_margin && wait <= 150ms) << wait.count();
+  EXPECT_EQ(attempts, (std::vector<Duration>{0ms, wait, 2 * wait, 4 * wait, 8 * wait, 8 * wait + 1s, 8 * wait + 2s}));
   EXPECT_EQ(rig.server.got(Channel::control), Texts{"order"});
 }
 
@@ -157,13 +159,10 @@ class Relayed : public testing::Test {
     }));
   }
 
-  platform::UdpSocket::Received next_at(const platform::UdpSocket& socket) {
-    platform::wait_readable(socket.handle(), test_support::patience);
-    return socket.receive(buffer).value();
-  }
+  static PlainSocket::Arrival next_at(PlainSocket& socket) { return socket.receive(test_support::patience).value(); }
 
-  platform::UdpSocket server{any_loopback_port};
-  platform::UdpSocket client{any_loopback_port};
+  PlainSocket server;
+  PlainSocket client;
   LinkSimulator simulator{server.address(), {.up = {.delay = 30ms}, .down = {.delay = 70ms}}, 1};
   Bytes buffer = Bytes(100);
   const Time start{1h};
@@ -189,9 +188,9 @@ TEST_F(Relayed, ADatagramIsHeldForTheDelayOfItsDirection) {
 }
 
 TEST_F(Relayed, TheServerCanTellClientsApart) {
-  const platform::UdpSocket other{any_loopback_port};
+  PlainSocket other;
   std::vector<Address> senders;
-  for (const platform::UdpSocket* socket : {&std::as_const(client), &other, &std::as_const(client)}) {
+  for (PlainSocket* socket : {&client, &other, &client}) {
     socket->send(simulator.address(), buffer);
     take_in(start);
     simulator.update(start + 30ms);
@@ -219,7 +218,7 @@ TEST_F(Relayed, PullingTheCableLosesWhatIsOnItsWay) {
   simulator.update(start + 1s);
   EXPECT_TRUE(simulator.conditions().cut);
   EXPECT_EQ(simulator.next_due(), Time::max());
-  EXPECT_FALSE(platform::wait_readable(server.handle(), 20ms));
+  EXPECT_FALSE(server.receive(20ms));
 }
 
 }  // namespace

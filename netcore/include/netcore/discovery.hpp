@@ -22,8 +22,8 @@ struct FoundServer {
   std::optional<PublicKey> key;  ///< To pin. None for a server that does not encrypt.
 };
 
-/// While it exists and is updated, it asks ports 7777 to 7786 twice a second: on loopback, and by broadcast on each
-/// interface. Only a server that listens on all addresses hears a broadcast.
+/// While it exists and is updated, it asks ports 7777 to 7786 twice a second: on loopback, and on each interface by
+/// IPv4 broadcast and IPv6 multicast. Only a server that listens on all addresses hears those.
 class Discovery {
  public:
   /// Throws std::runtime_error if no socket can be opened.

@@ -1,4 +1,4 @@
-// A network with no sockets and no clock, for tests and for playing alone.
+// A network in memory and in virtual time, for tests and for playing alone. It carries the same ENet as UDP does.
 #pragma once
 
 #include <cstdint>
@@ -9,8 +9,12 @@
 #include "netcore/transport.hpp"
 
 namespace netcore {
+namespace detail {
+class MemoryRouter;
+}
 
-/// A message as it is put on the wire. A reliable one appears again each time that it is resent.
+/// A message as it is put on the wire. A reliable one appears again each time that it is resent, and in pieces if
+/// it is larger than a datagram.
 struct Datagram {
   Address from;
   Address to;
@@ -18,7 +22,7 @@ struct Datagram {
   ByteView bytes;  ///< Valid during the call of the tap.
 };
 
-/// The same seed and the same calls give the same run on every platform. Each transport knows only the time that
+/// The same seed and the same calls give the same bytes on every platform. Each transport knows only the time that
 /// its `update` was told, and its `wait` never blocks. Transports may outlive the network. Destroying one is a
 /// crash: its peers hear nothing.
 class MemoryNetwork {
@@ -37,8 +41,7 @@ class MemoryNetwork {
   void set_tap(std::function<bool(const Datagram&)> tap);
 
  private:
-  class Board;
-  std::shared_ptr<Board> switchboard_;
+  std::shared_ptr<detail::MemoryRouter> router_;
 };
 
 }  // namespace netcore

@@ -15,20 +15,35 @@ namespace netcore {
 
 inline constexpr std::uint16_t default_port = 7777;
 
-/// An IPv4 address and a UDP port, both in host byte order.
-struct Address {
-  std::uint32_t host = 0;
-  std::uint16_t port = 0;
+struct Ipv6 {
+  std::array<std::uint8_t, 16> bytes{};
+  std::uint32_t zone = 0;  ///< The interface that a link-local address is on.
 
-  [[nodiscard]] constexpr bool is_loopback() const { return host >> 24U == 127; }
-  friend constexpr auto operator<=>(Address, Address) = default;
+  friend constexpr auto operator<=>(const Ipv6&, const Ipv6&) = default;
 };
 
-/// Reads "HOST" or "HOST:PORT". Looking up a name blocks; a dotted address does not.
+/// An IPv4 or IPv6 address, and a UDP port.
+struct Address {
+  std::uint32_t host = 0;  ///< For IPv4, in host byte order. Unused if there is an `ipv6`.
+  std::uint16_t port = 0;
+  std::optional<Ipv6> ipv6 = {};
+
+  [[nodiscard]] constexpr bool is_loopback() const {
+    return ipv6 ? ipv6->bytes == decltype(Ipv6::bytes){0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}
+                : host >> 24U == 127;
+  }
+  /// 0.0.0.0 or `::`. To listen there is to listen on every address, and to dial it is to dial this machine.
+  [[nodiscard]] constexpr bool is_any() const { return ipv6 ? *ipv6 == Ipv6{} : host == 0; }
+  friend constexpr auto operator<=>(const Address&, const Address&) = default;
+};
+
+/// Reads "HOST" or "HOST:PORT". The host is a name, an IPv4 address, or an IPv6 address, which needs brackets before a
+/// port: "[::1]:7777". Only looking up a name blocks. Gives all of a name's addresses, those of IPv4 first.
 /// Throws std::invalid_argument for text of another form, std::runtime_error for an unknown host.
-Address resolve(std::string_view text, std::uint16_t port_if_none = default_port);
-/// Every address that `text` stands for, the best first. Never empty; throws as `resolve` does.
 std::vector<Address> resolve_all(std::string_view text, std::uint16_t port_if_none = default_port);
+/// The first of `resolve_all`.
+Address resolve(std::string_view text, std::uint16_t port_if_none = default_port);
+/// As `resolve` reads it.
 std::string to_string(Address address);
 
 /// What limits "per address" count by: an IPv4 address, or an IPv6 /64, since one subscriber has all of that.

@@ -1,135 +1,80 @@
 #include "platform/network.hpp"
 
-#include <arpa/inet.h>
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <netdb.h>
-#include <netinet/in.h>
 #include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
+#include <array>
 #include <memory>
-#include <stdexcept>
-#include <system_error>
+#include <optional>
+
+#include "platform/native_address.hpp"
 
 namespace netcore::platform {
 namespace {
 
-static_assert(sizeof(sockaddr) == sizeof(sockaddr_in));
-
-sockaddr to_native(Address address) {
-  sockaddr_in internet{};
-  internet.sin_family = AF_INET;
-  internet.sin_addr.s_addr = htonl(address.host);
-  internet.sin_port = htons(address.port);
-  sockaddr native{};
-  std::memcpy(&native, &internet, sizeof native);
-  return native;
+void add_once(std::vector<Address>& addresses, const Address& address) {
+  if (std::ranges::find(addresses, address) == addresses.end()) addresses.push_back(address);
 }
 
-Address from_native(const sockaddr& native) {
-  sockaddr_in internet{};
-  std::memcpy(&internet, &native, sizeof internet);
-  return {ntohl(internet.sin_addr.s_addr), ntohs(internet.sin_port)};
-}
-
-void set_option(SocketHandle socket, int option, int value) {
-  setsockopt(socket, SOL_SOCKET, option, &value, sizeof value);
+std::optional<Address> broadcast_address_of(const ifaddrs& entry) {
+  if (entry.ifa_addr == nullptr || entry.ifa_netmask == nullptr) return std::nullopt;
+  const auto is_up_with = [&entry](unsigned flag) { return (entry.ifa_flags & (IFF_UP | flag)) == (IFF_UP | flag); };
+  if (entry.ifa_addr->sa_family == AF_INET && is_up_with(IFF_BROADCAST)) {
+    // From the mask, because an address that was added by hand often has no broadcast address set.
+    return Address{from_native(entry.ifa_addr).host | ~from_native(entry.ifa_netmask).host};
+  }
+  if (entry.ifa_addr->sa_family == AF_INET6 && is_up_with(IFF_MULTICAST)) {
+    constexpr decltype(Ipv6::bytes) all_nodes{0xff, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
+    return Address{.ipv6 = Ipv6{all_nodes, if_nametoindex(entry.ifa_name)}};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::uint32_t look_up_host(const std::string& name) {
-  addrinfo wanted{};
-  wanted.ai_family = AF_INET;
-  wanted.ai_socktype = SOCK_DGRAM;
-  addrinfo* found = nullptr;
-  if (const int error = getaddrinfo(name.c_str(), nullptr, &wanted, &found); error != 0) {
-    throw std::runtime_error("cannot find the host \"" + name + "\": " + gai_strerror(error));
+HostLookup look_up_host(const std::string& host, bool numeric_only) {
+  const addrinfo wanted{.ai_flags = numeric_only ? AI_NUMERICHOST : 0, .ai_socktype = SOCK_DGRAM};
+  addrinfo* first = nullptr;
+  if (const int error = getaddrinfo(host.c_str(), nullptr, &wanted, &first)) return {.failure = gai_strerror(error)};
+  const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner{first, freeaddrinfo};
+
+  HostLookup lookup;
+  for (const addrinfo* entry = first; entry != nullptr; entry = entry->ai_next) {
+    add_once(lookup.addresses, from_native(entry->ai_addr));
   }
-  const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner{found, freeaddrinfo};
-  return from_native(*found->ai_addr).host;
+  return lookup;
 }
 
-std::vector<std::uint32_t> broadcast_hosts() {
+std::string numeric_host(const Address& address) {
+  NativeAddress native{address, family_of(address)};
+  std::array<char, INET6_ADDRSTRLEN + IF_NAMESIZE + 1> text{};
+  getnameinfo(native.get(), native.size(), text.data(), text.size(), nullptr, 0, NI_NUMERICHOST);
+  return text.data();
+}
+
+std::vector<Address> broadcast_addresses() {
   ifaddrs* first = nullptr;
   if (getifaddrs(&first) != 0) return {};
   const std::unique_ptr<ifaddrs, decltype(&freeifaddrs)> owner{first, freeifaddrs};
 
-  constexpr unsigned wanted = IFF_UP | IFF_BROADCAST;
-  std::vector<std::uint32_t> hosts;
+  std::vector<Address> addresses;
   for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {
-    if (entry->ifa_addr == nullptr || entry->ifa_netmask == nullptr) continue;
-    if (entry->ifa_addr->sa_family != AF_INET || (entry->ifa_flags & wanted) != wanted) continue;
-    // From the mask, because an address that was added by hand often has no broadcast address set.
-    const std::uint32_t host = from_native(*entry->ifa_addr).host | ~from_native(*entry->ifa_netmask).host;
-    if (std::find(hosts.begin(), hosts.end(), host) == hosts.end()) hosts.push_back(host);
+    if (const std::optional<Address> address = broadcast_address_of(*entry)) add_once(addresses, *address);
   }
-  return hosts;
+  return addresses;
 }
 
-std::string last_socket_error() {
-  switch (errno) {
-    case EADDRINUSE: return "the port is in use";
-    case EADDRNOTAVAIL: return "this machine has no such address";
-    default: return std::generic_category().message(errno);
-  }
-}
-
-std::size_t grow_socket_buffers(SocketHandle socket, std::size_t bytes) {
-  set_option(socket, SO_SNDBUF, static_cast<int>(bytes));
-  set_option(socket, SO_RCVBUF, static_cast<int>(bytes));
-  int granted = 0;
-  socklen_t size = sizeof granted;
-  getsockopt(socket, SOL_SOCKET, SO_RCVBUF, &granted, &size);
-#ifdef __linux__
-  granted /= 2;  // Linux reports its own bookkeeping too.
-#endif
-  return static_cast<std::size_t>(granted);
-}
-
-bool wait_readable(SocketHandle socket, Duration limit) {
-  limit = std::max(limit, Duration::zero());
-  const auto seconds = std::chrono::floor<std::chrono::seconds>(limit);
-  const timespec timeout{.tv_sec = seconds.count(), .tv_nsec = (limit - seconds).count()};
-  pollfd watched{.fd = socket, .events = POLLIN};
-  return ppoll(&watched, 1, &timeout, nullptr) > 0;
-}
-
-void send_datagram(SocketHandle socket, Address to, ByteView bytes) {
-  const sockaddr native = to_native(to);
-  sendto(socket, bytes.data(), bytes.size(), 0, &native, sizeof native);
-}
-
-UdpSocket::UdpSocket(Address address) : handle_(socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)) {
-  const sockaddr native = to_native(address);
-  if (handle_ >= 0 && bind(handle_, &native, sizeof native) == 0) return;
-  const std::string cause = last_socket_error();
-  if (handle_ >= 0) close(handle_);
-  throw std::runtime_error("cannot open a UDP socket: " + cause);
-}
-
-UdpSocket::~UdpSocket() { close(handle_); }
-
-void UdpSocket::allow_broadcast() const { set_option(handle_, SO_BROADCAST, 1); }
-
-std::optional<UdpSocket::Received> UdpSocket::receive(std::span<std::byte> buffer) const {
-  sockaddr native{};
-  socklen_t size = sizeof native;
-  const ssize_t received = recvfrom(handle_, buffer.data(), buffer.size(), 0, &native, &size);
-  if (received < 0) return std::nullopt;
-  return Received{from_native(native), buffer.first(static_cast<std::size_t>(received))};
-}
-
-Address UdpSocket::address() const {
-  sockaddr native{};
-  socklen_t size = sizeof native;
-  getsockname(handle_, &native, &size);
-  return from_native(native);
+void wait_for(const WaitSet& set) {
+  if (set.limit <= Duration::zero()) return;
+  std::vector<pollfd> watched;
+  watched.reserve(set.handles.size());
+  for (const std::intptr_t handle : set.handles) watched.push_back({.fd = static_cast<int>(handle), .events = POLLIN});
+  const auto seconds = std::chrono::floor<std::chrono::seconds>(set.limit);
+  const timespec timeout{.tv_sec = seconds.count(), .tv_nsec = (set.limit - seconds).count()};
+  ppoll(watched.data(), watched.size(), &timeout, nullptr);
 }
 
 }  // namespace netcore::platform

@@ -1,17 +1,45 @@
 #include "server/listen.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
+#include "platform/udp_socket.hpp"
 #include "transport/enet_transport.hpp"
 
 namespace netcore::detail {
+namespace {
+
+using SocketList = std::vector<std::shared_ptr<DatagramSocket>>;
+
+// A socket for each address of `bind`, all on one port.
+SocketList bind_udp(const ServerOptions& options, const std::function<void(std::string)>& warn) {
+  std::vector<Address> addresses = resolve_all(options.bind);
+  addresses.front().port = options.port;
+  const auto first = std::make_shared<platform::UdpSocket>(addresses.front());
+  if (first->buffer_size() < platform::wanted_socket_buffer) {
+    warn("the socket's buffer is " + std::to_string(first->buffer_size()) + " bytes, not " +
+         std::to_string(platform::wanted_socket_buffer) + ": raise net.core.rmem_max, or bursts will be lost");
+  }
+
+  SocketList sockets{first};
+  for (Address& address : std::span{addresses}.subspan(1)) {
+    address.port = first->address().port;
+    try {
+      sockets.push_back(open_udp(address));
+    } catch (const std::runtime_error& error) {
+      warn(error.what());  // "localhost" stands for ::1 even on a machine with no IPv6.
+    }
+  }
+  return sockets;
+}
+
+}  // namespace
 
 std::unique_ptr<Transport> listen(const ServerOptions& options, std::function<ServerCard()> card,
                                   std::function<void(std::string)> warn) {
   const Limits& limits = options.limits;
-  EnetOptions enet;
-  enet.listen = Address{resolve(options.bind).host, options.port};
+  EnetOptions enet{.listen = Address{}, .sockets = bind_udp(options, warn)};
   // The spare links are for clients that reconnect, look at the lobbies, or must be told that the server is full.
   enet.max_links =
       std::min(max_enet_links, static_cast<std::size_t>(limits.players + std::max(64, limits.players / 8)));
@@ -19,13 +47,14 @@ std::unique_ptr<Transport> listen(const ServerOptions& options, std::function<Se
   enet.max_half_open = static_cast<std::size_t>(limits.half_open);
   enet.connects_per_second = static_cast<std::uint32_t>(limits.handshakes_per_second);
   enet.max_backlog = std::max(enet.max_backlog, 2 * limits.send_queue);
-  enet.warn = std::move(warn);
   if (options.discoverable) {
-    enet.answer_query = [card = std::move(card)](Address /*from*/, ByteView query) {
-      return answer_discovery(query, card());
+    const auto answer = [card = std::move(card)](ByteView query) {
+      const ServerCard current = card();
+      return current.max_players == 0 ? Bytes{} : answer_discovery(query, current);
     };
+    for (auto& socket : enet.sockets) socket = answer_queries(socket, enet.connects_per_second, answer);
   }
-  return open_enet(enet);
+  return open_enet(std::move(enet));
 }
 
 }  // namespace netcore::detail

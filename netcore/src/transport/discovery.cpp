@@ -6,8 +6,8 @@
 #include <tuple>
 
 #include "platform/network.hpp"
+#include "platform/udp_socket.hpp"
 #include "transport/discovery_wire.hpp"
-#include "transport/link_rules.hpp"
 #include "transport/random.hpp"
 
 namespace netcore {
@@ -21,6 +21,9 @@ constexpr Duration lifetime = 3s;
 constexpr std::size_t max_servers = 256;
 constexpr std::size_t max_routes = 4 * max_servers;
 constexpr std::size_t max_reads = 1024;
+
+// The lowest is the address that is easiest to pass on to a friend.
+auto rank_of(const Address& address) { return std::pair{address.is_loopback(), address.ipv6.has_value()}; }
 
 }  // namespace
 
@@ -47,44 +50,42 @@ class Discovery::Search {
 
   // Interfaces are listed anew each time: a cable may have been plugged in since.
   void ask(Time now) {
-    std::uint64_t token = 0;
-    random_bytes(std::as_writable_bytes(std::span{&token, 1}));
+    const std::uint64_t token = random_number();
     asked_[token] = now;
     next_query_ = now + query_period;
 
     const Bytes query = make_discovery_query(token);
-    std::vector<std::uint32_t> hosts = platform::broadcast_hosts();
-    hosts.push_back(loopback_host);
-    for (const std::uint32_t host : hosts) {
-      for (std::uint16_t port = default_port; port < default_port + port_count; ++port) {
-        socket_.send({host, port}, query);
-      }
+    std::vector<Address> targets = platform::broadcast_addresses();
+    targets.insert(targets.end(), loopbacks_.begin(), loopbacks_.end());
+    for (Address target : targets) {
+      for (target.port = default_port; target.port < default_port + port_count; ++target.port)
+        socket_.send({target}, query);
     }
+    socket_.flush();
   }
 
   void read_answers(Time now) {
-    std::array<std::byte, 512> buffer{};
     for (std::size_t read = 0; read < max_reads; ++read) {
-      const auto datagram = socket_.receive(buffer);
+      const auto datagram = socket_.receive();
       if (!datagram) return;
       const std::optional<DiscoveryAnswer> answer = read_discovery_answer(datagram->bytes);
       const auto query = answer ? asked_.find(answer->token) : asked_.end();
-      if (query == asked_.end() || (routes_.size() >= max_routes && !routes_.contains(datagram->from))) continue;
-      routes_[datagram->from] = {answer->card, now - query->second, now};
+      if (query == asked_.end() || (routes_.size() >= max_routes && !routes_.contains(datagram->path.remote))) continue;
+      routes_[datagram->path.remote] = {answer->card, now - query->second, now};
     }
   }
 
-  // Routes are in the order of their addresses, so the one that stands for a server does not flicker. Loopback comes
-  // last: the other addresses are those that a friend can use too.
+  // Routes are in the order of their addresses, so the one that stands for a server does not flicker.
   void list_servers() {
     std::map<std::uint64_t, FoundServer> by_instance;
     for (const auto& [address, route] : routes_) {
       const ServerCard& card = route.card;
       const auto known = by_instance.find(card.instance);
-      if (known == by_instance.end() ? by_instance.size() >= max_servers : !known->second.address.is_loopback())
-        continue;
-      by_instance[card.instance] = {address,          card.name,  card.game, card.players,
-                                    card.max_players, route.ping, card.key};
+      const bool is_new = known == by_instance.end();
+      if (is_new ? by_instance.size() < max_servers : rank_of(address) < rank_of(known->second.address)) {
+        by_instance[card.instance] = {address,          card.name,  card.game, card.players,
+                                      card.max_players, route.ping, card.key};
+      }
     }
     servers_.clear();
     for (auto& entry : by_instance) servers_.push_back(std::move(entry.second));
@@ -93,7 +94,8 @@ class Discovery::Search {
     });
   }
 
-  platform::UdpSocket socket_{Address{}};
+  platform::UdpSocket socket_{{.ipv6 = Ipv6{}}};
+  std::array<Address, 2> loopbacks_{resolve("127.0.0.1"), resolve("::1")};
   std::map<std::uint64_t, Time> asked_;
   std::map<Address, Route> routes_;
   std::vector<FoundServer> servers_;

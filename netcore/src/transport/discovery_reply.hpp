@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
-#include "netcore/transport.hpp"
+#include "netcore/socket.hpp"
 
 namespace netcore {
 
@@ -23,5 +25,9 @@ inline constexpr std::size_t max_card_text = 96;
 
 /// Empty if `query` is no query. Never larger than `query`, so that it is of no use to someone who forges a sender.
 Bytes answer_discovery(ByteView query, const ServerCard& card);
+
+/// A socket that answers the discovery queries among what `inner` receives, so many a second for each `Origin`.
+std::shared_ptr<DatagramSocket> answer_queries(std::shared_ptr<DatagramSocket> inner, std::uint32_t per_second,
+                                               std::function<Bytes(ByteView)> answer);
 
 }  // namespace netcore

@@ -1,10 +1,10 @@
 #include "transport/discovery_wire.hpp"
 
 #include <algorithm>
+#include <array>
 #include <string_view>
 
 #include "netcore/text.hpp"
-#include "transport/enet_transport.hpp"
 #include "transport/raw_bytes.hpp"
 
 namespace netcore {
@@ -12,8 +12,10 @@ namespace {
 
 enum class Marker : std::uint8_t { query = '?', answer = '!' };
 
+// No datagram of ENet's starts like this.
+constexpr std::array<std::uint8_t, 4> discovery_prefix{0xff, 0xff, 'n', 'c'};
 constexpr std::uint8_t discovery_version = 2;
-constexpr std::size_t header_size = query_prefix.size() + 2 + sizeof(std::uint64_t);
+constexpr std::size_t header_size = discovery_prefix.size() + 2 + sizeof(std::uint64_t);
 constexpr std::size_t query_size = 320;
 static_assert(header_size + 16 + 2 * (1 + max_card_text) + 1 + sizeof(PublicKey) <= query_size,
               "the largest answer must fit a query");
@@ -42,7 +44,7 @@ void put_text(Bytes& out, std::string_view text) {
 
 Bytes start(Marker kind, std::uint64_t token) {
   Bytes out;
-  for (const std::uint8_t byte : query_prefix) put(out, byte);
+  for (const std::uint8_t byte : discovery_prefix) put(out, byte);
   put(out, static_cast<std::uint8_t>(kind));
   put(out, discovery_version);
   put(out, token);
@@ -53,7 +55,7 @@ Bytes start(Marker kind, std::uint64_t token) {
 class Reader {
  public:
   Reader(ByteView datagram, Marker kind) : rest_(datagram) {
-    for (const std::uint8_t byte : query_prefix) expect(byte);
+    for (const std::uint8_t byte : discovery_prefix) expect(byte);
     expect(static_cast<std::uint8_t>(kind));
     expect(discovery_version);
   }
@@ -94,6 +96,11 @@ class Reader {
 };
 
 }  // namespace
+
+bool is_discovery_datagram(ByteView datagram) {
+  const ByteView prefix = view_of(discovery_prefix);
+  return datagram.size() >= prefix.size() && std::ranges::equal(prefix, datagram.first(prefix.size()));
+}
 
 Bytes make_discovery_query(std::uint64_t token) {
   Bytes query = start(Marker::query, token);

@@ -1,4 +1,4 @@
-// The two datagrams of LAN discovery. Both start with `query_prefix`, a kind, a version and the asker's token.
+// The two datagrams of LAN discovery. Both start with a prefix, a kind, a version and the asker's token.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +12,8 @@ struct DiscoveryAnswer {
   std::uint64_t token = 0;  ///< That of the query.
   ServerCard card;
 };
+
+bool is_discovery_datagram(ByteView datagram);
 
 Bytes make_discovery_query(std::uint64_t token);
 

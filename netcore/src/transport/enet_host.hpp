@@ -1,4 +1,4 @@
-// ENet's host, driven one peer at a time.
+// ENet's host, driven one link at a time.
 #pragma once
 
 #include <enet/enet.h>
@@ -7,7 +7,9 @@
 #include <optional>
 #include <span>
 
-#include "netcore/transport.hpp"
+#include "transport/enet_platform.hpp"
+#include "transport/fault_model.hpp"
+#include "transport/link_table.hpp"
 
 namespace netcore {
 
@@ -17,62 +19,53 @@ struct PacketDeleter {
 using OwnedPacket = std::unique_ptr<ENetPacket, PacketDeleter>;
 
 /// Each of ENet's calls sweeps its whole table of peers, which at thousands of links costs more than the traffic.
-/// So ENet is only ever shown a table of one: the peer that the call, or the datagram, is about.
+/// So ENet is only ever shown a table of one: the peer that the call is about. All that the call sends is then for
+/// that link's socket and path, and ENet needs no addresses.
 class EnetHost {
  public:
-  /// Sees each datagram before ENet does.
-  class Doorman {
-   public:
-    struct Pass {
-      ENetPeer* peer = nullptr;  ///< None to drop the datagram. A free peer for a connect.
-      std::size_t length = 0;    ///< How much of the datagram ENet may read.
-    };
-
-    virtual ~Doorman() = default;
-    virtual Pass admit(Address from, ByteView datagram) = 0;
-  };
-
-  /// Throws std::runtime_error with the cause.
-  EnetHost(Address address, std::size_t peers, Doorman& doorman);
+  /// With no seed, its random numbers are the system's. Throws std::runtime_error if ENet is linked wrongly.
+  EnetHost(std::size_t peers, std::optional<std::uint64_t> seed);
   EnetHost(const EnetHost&) = delete;
   EnetHost& operator=(const EnetHost&) = delete;
   ~EnetHost();
 
-  [[nodiscard]] ENetPeer& peer(std::size_t index) const { return peers_[index]; }
-  [[nodiscard]] ENetSocket socket() const { return host_->socket; }
-  [[nodiscard]] Address address() const { return {ENET_NET_TO_HOST_32(host_->address.host), host_->address.port}; }
-  [[nodiscard]] Traffic traffic() const { return traffic_; }
+  [[nodiscard]] std::span<ENetPeer> peers() const { return peers_; }
+  /// Only what was sent.
+  [[nodiscard]] const Traffic& traffic() const { return traffic_; }
+  void set_time(Time now);
 
-  void connect(ENetPeer& peer, Address address);
+  /// `older` is a link to the same server, if there is one.
+  void connect(EnetLink& link, const EnetLink* older);
   /// Call when a peer has connected.
   static void tune(ENetPeer& peer);
-  void flush(ENetPeer& peer);
-  void disconnect_later(ENetPeer& peer);
-  void disconnect_now(ENetPeer& peer);
-  void send_raw(Address to, ByteView datagram);
+  void disconnect_later(EnetLink& link);
+  void disconnect_now(EnetLink& link);
 
   /// An event for what has been received already.
   std::optional<ENetEvent> next_event();
-  /// Reads some of the datagrams that wait.
-  std::optional<ENetEvent> receive();
-  /// Sends again what is overdue. ENet only does so while it also receives.
-  std::optional<ENetEvent> resend(ENetPeer& peer);
+  /// Call only when `next_event` has nothing. The acknowledgements wait for `flush`.
+  std::optional<ENetEvent> receive(EnetLink& link, ByteView datagram);
+  void flush(EnetLink& link);
+  /// Flushes, and sends again what is overdue.
+  void resend(EnetLink& link);
 
   /// Sets when each of a peer's unacknowledged commands is overdue, and tells how long it is until the first.
-  static std::optional<Duration> plan_resends(ENetPeer& peer);
+  std::optional<Duration> plan_resends(ENetPeer& peer) const;
   static void make_overdue(ENetPeer& peer);
   static bool awaits_acknowledgement(const ENetPeer& peer);
 
  private:
-  static int intercept(ENetHost* host, ENetEvent* event) noexcept;
-  bool let_in();
-  void show(std::span<ENetPeer> peers);
-  int service(ENetEvent& event);
-  void collect_counters();
+  template <class Call>
+  void with_peer_of(EnetLink& link, Call call);
+  int service(ENetEvent* event);
+  std::uint64_t random();
 
-  Doorman& doorman_;
+  EnetIo io_;
   ENetHost* host_ = nullptr;
   std::span<ENetPeer> peers_;
+  std::optional<FaultDice> dice_;
+  std::optional<Time> told_;
+  Duration elapsed_{};
   Traffic traffic_;
 };
 

@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "platform/network.hpp"
-#include "transport/enet_gate.hpp"
+#include "transport/discovery_reply.hpp"
+#include "transport/enet_host.hpp"
 #include "transport/link_rules.hpp"
+#include "transport/packet_filter.hpp"
 
 namespace netcore {
 namespace {
@@ -16,7 +18,7 @@ using State = EnetLink::State;
 using EventKind = TransportEvent::Kind;
 
 constexpr std::size_t spare_connects = 8;
-constexpr std::size_t largest_socket_buffer = std::size_t{1} << 29U;
+constexpr std::size_t reads_between_clock_checks = 8;
 
 EnetOptions checked(EnetOptions options) {
   if (options.max_links == 0 || options.max_links > max_enet_links) {
@@ -24,7 +26,13 @@ EnetOptions checked(EnetOptions options) {
                                 std::to_string(options.max_links));
   }
   if (!options.listen) options.max_links = std::min(options.max_links + spare_connects, max_enet_links);
-  options.socket_buffer = std::min(options.socket_buffer, largest_socket_buffer);
+  if (std::ranges::find(options.sockets, nullptr) != options.sockets.end())
+    throw std::invalid_argument("a socket is null");
+  if (options.sockets.empty()) options.sockets = {open_udp(options.listen.value_or(Address{.ipv6 = Ipv6{}}))};
+  if (options.answer_query) {
+    options.sockets[0] = answer_queries(options.sockets[0], options.connects_per_second,
+                                        [answer = options.answer_query](ByteView query) { return answer({}, query); });
+  }
   return options;
 }
 
@@ -32,25 +40,19 @@ void on_delivered(ENetPacket* packet) { static_cast<EnetLink*>(packet->userData)
 
 class EnetTransport final : public Transport {
  public:
-  explicit EnetTransport(const EnetOptions& options)
-      : options_(checked(options)),
+  explicit EnetTransport(EnetOptions options)
+      : options_(checked(std::move(options))),
         links_(options_.max_links),
-        gate_(options_, links_, chores_),
-        host_(options_.listen.value_or(Address{}), options_.max_links, gate_) {
-    for (std::size_t index = 0; index < options_.max_links; ++index) links_.attach(index, host_.peer(index));
-    const std::size_t granted = platform::grow_socket_buffers(host_.socket(), options_.socket_buffer);
-    if (granted < options_.socket_buffer && options_.listen && options_.warn) {
-      options_.warn("the socket's buffer is " + std::to_string(granted) + " bytes, not " +
-                    std::to_string(options_.socket_buffer) + ": raise net.core.rmem_max, or bursts will be lost");
-    }
+        filter_(options_, links_),
+        host_(options_.max_links, options_.seed) {
+    links_.attach(host_.peers());
   }
 
   LinkId connect(Address address) override {
     if (links_.full()) return lost_.emplace_back(links_.void_id());
-    if (address.host == 0) address.host = loopback_host;  // That is where the answer would come from.
-    EnetLink& link = links_.add_outgoing(address);
-    host_.connect(*link.peer, address);
-    chores_.flush_later(link);
+    EnetLink& link = links_.add_outgoing(*options_.sockets.front(), dialable(address));
+    host_.connect(link, links_.find_connected_to(link.path.remote));
+    flush_later(link);
     return link.id;
   }
 
@@ -58,8 +60,8 @@ class EnetTransport final : public Transport {
     EnetLink* link = links_.find(id);
     if (link != nullptr && link->state == State::open) {
       links_.set_state(*link, State::closing);
-      host_.disconnect_later(*link->peer);
-      chores_.flush_later(*link);
+      host_.disconnect_later(*link);
+      flush_later(*link);
       watch(*link);
       link->deadline = now_ + closing_time;
     } else if (link == nullptr || link->state != State::closing) {
@@ -69,35 +71,43 @@ class EnetTransport final : public Transport {
 
   void drop(LinkId id) override {
     std::erase(lost_, id);
-    if (EnetLink* link = links_.find(id)) end(*link);
+    EnetLink* link = links_.find(id);
+    if (link == nullptr) return;
+    host_.disconnect_now(*link);
+    link->socket->flush();
+    links_.remove(*link);
   }
 
   void wait(Duration limit) override {
     flush();
-    if (!lost_.empty() || unread_) return;
+    WaitSet set{.limit = lost_.empty() ? limit : Duration::zero()};
     for (const LinkId id : watched_) {
-      if (const EnetLink* link = links_.find(id)) {
-        limit = std::min(limit, EnetHost::plan_resends(*link->peer).value_or(limit));
-      }
+      if (const EnetLink* link = links_.find(id))
+        set.limit = std::min(set.limit, host_.plan_resends(*link->peer).value_or(limit));
     }
-    platform::wait_readable(host_.socket(), limit);
+    for (const auto& socket : options_.sockets) socket->prepare_wait(set);
+    platform::wait_for(set);
   }
 
   void update(Time now) override {
     now_ = now;
-    gate_.update(now);
-    chores_.to_resend.clear();  // What a flood left undone is due again below, or is asked for again.
+    host_.set_time(now);
+    filter_.update(now);
     std::erase_if(watched_, [this](LinkId id) { return !keep_watching(id); });
-    receiving_ = unread_ = true;
-    receive_until_ = Time::max();
+    unread_.clear();
+    for (const auto& socket : options_.sockets) {
+      socket->update(now);
+      unread_.push_back(socket.get());
+    }
+    reads_ = 0;
   }
 
   std::optional<TransportEvent> poll() override {
     received_.reset();
     while (lost_.empty()) {
       std::optional<ENetEvent> event = host_.next_event();
-      if (!event && !receiving_) return std::nullopt;
-      if (!event) event = work();
+      if (!event && unread_.empty()) return std::nullopt;
+      if (!event) event = read_next();
       if (!event) continue;
       if (const std::optional<TransportEvent> news = translate(*event)) return news;
     }
@@ -112,14 +122,14 @@ class EnetTransport final : public Transport {
     if (link == nullptr || link->state != State::open) return;
 
     const bool reliable = channel != Channel::live;
-    // A tick serves its clients in turn. Sending the last one's datagram now finds its memory still in the cache.
-    if (!reliable && !chores_.to_flush.empty() && !link->unflushed) flush();
+    // A tick serves its clients in turn. The previous one's datagram is built now, while its memory is in the cache.
+    if (!reliable && !link->unflushed) flush_links();
     OwnedPacket packet{enet_packet_create(message.data(), message.size(),
                                           reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED)};
     if (!packet) throw std::bad_alloc{};
     if (enet_peer_send(link->peer, static_cast<enet_uint8>(channel), packet.get()) != 0) return;
     ENetPacket& queued = *packet.release();
-    chores_.flush_later(*link);
+    flush_later(*link);
     if (!reliable) return;
 
     queued.userData = link;
@@ -129,14 +139,8 @@ class EnetTransport final : public Transport {
   }
 
   void flush() override {
-    for (const LinkId id : chores_.to_flush) {
-      EnetLink* link = links_.find(id);
-      if (link == nullptr) continue;
-      link->unflushed = false;
-      host_.flush(*link->peer);
-      if (link->state != State::half_open && EnetHost::awaits_acknowledgement(*link->peer)) watch(*link);
-    }
-    chores_.to_flush.clear();
+    flush_links();
+    for (const auto& socket : options_.sockets) socket->flush();
   }
 
   [[nodiscard]] std::size_t backlog(LinkId id) const override {
@@ -148,63 +152,77 @@ class EnetTransport final : public Transport {
 
   [[nodiscard]] Address remote_address(LinkId id) const override {
     const EnetLink* link = links_.find(id);
-    return link == nullptr ? Address{} : link->address;
+    return link == nullptr ? Address{} : link->path.remote;
   }
 
-  [[nodiscard]] Address local_address() const override { return host_.address(); }
+  [[nodiscard]] Address local_address() const override { return options_.sockets.front()->address(); }
 
   [[nodiscard]] Traffic traffic() const override {
     Traffic traffic = host_.traffic();
-    traffic.rejected += gate_.rejected();
+    traffic.bytes_received = bytes_received_;
+    traffic.datagrams_received = datagrams_received_;
+    traffic.rejected = filter_.rejected();
     return traffic;
   }
 
  private:
-  // One step of what an update has to do. The last one sends the acknowledgements.
-  std::optional<ENetEvent> work() {
-    answer_queries();
-    if (has_time_left()) {
-      if (!chores_.to_resend.empty()) return resend_next();
-      if (unread_) return receive();
+  // The sockets take turns, so that a flood on one cannot starve another.
+  std::optional<ENetEvent> read_next() {
+    if (!has_time_to_read()) unread_.clear();
+    while (!unread_.empty()) {
+      DatagramSocket* socket = unread_[reads_ % unread_.size()];
+      if (const std::optional<DatagramSocket::Received> datagram = socket->receive()) {
+        ++reads_;
+        return take(*socket, *datagram);
+      }
+      std::erase(unread_, socket);
     }
-    receiving_ = false;
+    // Only now, as the acknowledgements may have been among what was read.
+    resend_overdue();
     flush();
     return std::nullopt;
   }
 
-  // A flood must not keep the caller from its tick. The first step is always taken.
-  bool has_time_left() {
+  bool has_time_to_read() {
+    if (!options_.receive_time || reads_ % reads_between_clock_checks != 0) return true;
     const Time real_now = netcore::now();
-    if (receive_until_ != Time::max()) return real_now < receive_until_;
-    receive_until_ = real_now + options_.receive_time;
-    return true;
+    if (reads_ == 0) read_until_ = real_now + *options_.receive_time;
+    return reads_ == 0 || real_now < read_until_;
   }
 
-  // An empty socket is not enough: a program that batches ENet's calls may hold datagrams itself, and may pause
-  // once after each.
-  std::optional<ENetEvent> receive() {
-    const auto datagrams_read = [this] { return host_.traffic().datagrams_received + host_.traffic().rejected; };
-    const std::uint64_t before = datagrams_read();
-    std::optional<ENetEvent> event = host_.receive();
-    const bool progress = event || datagrams_read() != before;
-    const bool may_be_a_pause = std::exchange(just_read_, progress) && options_.listen;
-    unread_ = progress || may_be_a_pause || platform::wait_readable(host_.socket(), {});
-    return event;
+  std::optional<ENetEvent> take(DatagramSocket& socket, const DatagramSocket::Received& datagram) {
+    ++datagrams_received_;
+    bytes_received_ += wire_size(datagram.path.remote, datagram.bytes);
+    const PacketFilter::Verdict verdict = filter_.check(socket, datagram);
+    if (verdict.needs_answer) flush_later(*verdict.link);
+    if (verdict.repeat_accept) to_resend_.push_back(verdict.link->id);
+    return verdict.accepted.empty() ? std::nullopt : host_.receive(*verdict.link, verdict.accepted);
   }
 
-  std::optional<ENetEvent> resend_next() {
-    EnetLink* link = links_.find(chores_.to_resend.back());
-    chores_.to_resend.pop_back();
-    if (link == nullptr) return std::nullopt;
-    if (link->state == State::half_open) EnetHost::make_overdue(*link->peer);
-    return host_.resend(*link->peer);
-  }
-
-  void answer_queries() {
-    for (const EnetChores::Query& query : std::exchange(chores_.queries, {})) {
-      const Bytes reply = options_.answer_query(query.from, query.datagram);
-      if (!reply.empty() && reply.size() <= query.datagram.size()) host_.send_raw(query.from, reply);
+  void resend_overdue() {
+    for (const LinkId id : to_resend_) {
+      EnetLink* link = links_.find(id);
+      if (link == nullptr) continue;
+      if (link->state == State::half_open) EnetHost::make_overdue(*link->peer);
+      host_.resend(*link);
     }
+    to_resend_.clear();
+  }
+
+  void flush_later(EnetLink& link) {
+    if (!std::exchange(link.unflushed, true)) to_flush_.push_back(link.id);
+  }
+
+  // As far as the sockets, which may hold the datagrams until their own flush.
+  void flush_links() {
+    for (const LinkId id : to_flush_) {
+      EnetLink* link = links_.find(id);
+      if (link == nullptr) continue;
+      link->unflushed = false;
+      host_.flush(*link);
+      if (link->state != State::half_open && EnetHost::awaits_acknowledgement(*link->peer)) watch(*link);
+    }
+    to_flush_.clear();
   }
 
   std::optional<TransportEvent> translate(const ENetEvent& event) {
@@ -228,7 +246,7 @@ class EnetTransport final : public Transport {
     if (link.state == State::connecting) enet_peer_ping(link.peer);
     links_.set_state(link, State::open);
     link.deadline = Time::max();
-    chores_.flush_later(link);
+    flush_later(link);
     return {.kind = EventKind::connected, .link = link.id};
   }
 
@@ -242,7 +260,7 @@ class EnetTransport final : public Transport {
   bool keep_watching(LinkId id) {
     EnetLink* link = links_.find(id);
     if (link == nullptr) return false;
-    const std::optional<Duration> until_resend = EnetHost::plan_resends(*link->peer);
+    const std::optional<Duration> until_resend = host_.plan_resends(*link->peer);
     if (link->state != State::closing) {
       if (!until_resend) return link->watched = false;
       const std::uint32_t acknowledged = link->peer->lastReceiveTime;
@@ -253,17 +271,12 @@ class EnetTransport final : public Transport {
       give_up(*link);
       return false;
     }
-    if (until_resend == Duration::zero()) chores_.to_resend.push_back(id);
+    if (until_resend == Duration::zero()) to_resend_.push_back(id);
     return true;
   }
 
-  void end(EnetLink& link) {
-    host_.disconnect_now(*link.peer);
-    links_.remove(link);
-  }
-
   void give_up(EnetLink& link) {
-    host_.disconnect_now(*link.peer);
+    host_.disconnect_now(link);
     report_and_remove(link);
   }
 
@@ -273,22 +286,32 @@ class EnetTransport final : public Transport {
   }
 
   EnetOptions options_;
-  EnetLinks links_;  // Before `host_`: packets that it destroys report to their links.
-  EnetChores chores_;
-  EnetGate gate_;
+  LinkTable links_;  // Before `host_`: packets that it destroys report to their links.
+  PacketFilter filter_;
   EnetHost host_;
-  std::vector<LinkId> watched_;
-  std::deque<LinkId> lost_;
-  OwnedPacket received_;
   Time now_{};
-  bool receiving_ = false;
-  bool unread_ = false;  // Datagrams may be waiting.
-  bool just_read_ = false;
-  Time receive_until_{};
+
+  std::vector<LinkId> to_flush_;
+  std::vector<LinkId> to_resend_;
+  std::vector<LinkId> watched_;
+  std::deque<LinkId> lost_;  // Their `closed` events are still to be polled.
+
+  std::vector<DatagramSocket*> unread_;  // Those that this update has not drained yet.
+  std::size_t reads_ = 0;
+  Time read_until_{};
+  OwnedPacket received_;
+  std::uint64_t datagrams_received_ = 0;
+  std::uint64_t bytes_received_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Transport> open_enet(const EnetOptions& options) { return std::make_unique<EnetTransport>(options); }
+std::unique_ptr<Transport> open_enet(EnetOptions options) {
+  return std::make_unique<EnetTransport>(std::move(options));
+}
+
+std::unique_ptr<Transport> client_transport(std::shared_ptr<DatagramSocket> socket) {
+  return open_enet({.sockets = {std::move(socket)}});
+}
 
 }  // namespace netcore

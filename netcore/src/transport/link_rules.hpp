@@ -1,4 +1,4 @@
-// What the ENet transport and its in-memory twin have in common.
+// The sizes and times that both ends of a link go by.
 #pragma once
 
 #include <chrono>
@@ -12,7 +12,8 @@ namespace netcore {
 
 inline constexpr std::size_t channel_count = 3;
 inline constexpr std::uint32_t loopback_host = 0x7f000001;
-inline constexpr std::size_t ip_and_udp_headers = 28;
+inline constexpr std::size_t ip_and_udp_headers = 28;  ///< With IPv4.
+inline constexpr std::size_t ipv6_and_udp_headers = 48;
 
 /// A transport that lies beneath the encryption takes this much more than the public limits.
 inline constexpr std::size_t sealing_allowance = 30;
@@ -27,6 +28,16 @@ inline constexpr std::chrono::milliseconds longest_resend_wait{1000};
 inline constexpr std::chrono::milliseconds least_resend_margin{20};
 /// The first wait before a connect is repeated, when nothing is known about the round trip.
 inline constexpr std::chrono::milliseconds connect_resend_wait{250};
+
+/// What a datagram takes on the wire, with its IP and UDP headers.
+constexpr std::size_t wire_size(const Address& remote, ByteView datagram) {
+  return datagram.size() + (remote.ipv6 ? ipv6_and_udp_headers : ip_and_udp_headers);
+}
+
+/// A server that listens on all addresses answers from IPv4's loopback, which every machine has.
+constexpr Address dialable(const Address& address) {
+  return address.is_any() ? Address{loopback_host, address.port} : address;
+}
 
 constexpr std::size_t index_of(Channel channel) { return static_cast<std::size_t>(channel); }
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <stdexcept>
 
-#include "platform/network.hpp"
+#include "platform/udp_socket.hpp"
 #include "transport/fault_model.hpp"
 #include "transport/link_rules.hpp"
 
@@ -13,7 +13,6 @@ namespace {
 constexpr std::size_t max_clients = 1024;
 constexpr std::size_t max_held = 65536;
 constexpr std::size_t max_relayed = 4096;  // For each socket in one update, so that a flood cannot hold the caller.
-constexpr std::size_t socket_buffer = std::size_t{1} << 20U;
 constexpr std::chrono::minutes idle_limit{1};
 
 }  // namespace
@@ -21,10 +20,7 @@ constexpr std::chrono::minutes idle_limit{1};
 class LinkSimulator::Relay {
  public:
   Relay(Address server, LinkConditions first_conditions, std::uint64_t seed)
-      : conditions(checked(first_conditions)), server_(server), seeds_(seed) {
-    if (server_.host == 0) server_.host = loopback_host;
-    platform::grow_socket_buffers(front_.handle(), socket_buffer);
-  }
+      : conditions(checked(first_conditions)), server_(dialable(server)), seeds_(seed) {}
 
   void update(Time now) {
     take_from_clients(now);
@@ -42,9 +38,7 @@ class LinkSimulator::Relay {
   enum class Direction : std::uint8_t { up, down };
 
   struct Client {
-    Client(Address local, FaultDice& seeds) : back(local), up(seeds.next()), down(seeds.next()) {
-      platform::grow_socket_buffers(back.handle(), socket_buffer);
-    }
+    Client(Address local, FaultDice& seeds) : back(local), up(seeds.next()), down(seeds.next()) {}
 
     platform::UdpSocket back;
     FaultModel up;
@@ -60,26 +54,27 @@ class LinkSimulator::Relay {
 
   void take_from_clients(Time now) {
     for (std::size_t read = 0; read < max_relayed; ++read) {
-      const auto datagram = front_.receive(buffer_);
+      const auto datagram = front_.receive();
       if (!datagram) return;
-      Client* client = client_at(datagram->from);
+      Client* client = client_at(datagram->path.remote);
       if (client == nullptr) continue;
       client->last_heard = now;
-      hold(datagram->from, Direction::up, datagram->bytes, client->up, now);
+      hold(datagram->path.remote, Direction::up, datagram->bytes, client->up, now);
     }
   }
 
   void take_from_server(Address address, Client& client, Time now) {
     for (std::size_t read = 0; read < max_relayed; ++read) {
-      const auto datagram = client.back.receive(buffer_);
+      const auto datagram = client.back.receive();
       if (!datagram) return;
-      if (datagram->from == server_) hold(address, Direction::down, datagram->bytes, client.down, now);
+      if (datagram->path.remote == server_) hold(address, Direction::down, datagram->bytes, client.down, now);
     }
   }
 
   Client* client_at(Address address) {
     if (clients_.size() >= max_clients && !clients_.contains(address)) return nullptr;
-    const Address local{.host = server_.is_loopback() ? loopback_host : 0};
+    Address local = server_.is_loopback() ? server_ : Address{.ipv6 = Ipv6{}};
+    local.port = 0;
     try {
       return &clients_.try_emplace(address, local, seeds_).first->second;
     } catch (const std::runtime_error&) {
@@ -88,9 +83,9 @@ class LinkSimulator::Relay {
   }
 
   void hold(Address client, Direction direction, ByteView bytes, FaultModel& model, Time now) {
-    if (conditions.cut || held_.size() >= max_held) return;
+    if (conditions.cut || held_.size() >= max_held || bytes.size() > max_datagram_size) return;
     const LinkFaults& faults = direction == Direction::up ? conditions.up : conditions.down;
-    for (const Time due : model.carry(faults, now, bytes.size() + ip_and_udp_headers)) {
+    for (const Time due : model.carry(faults, now, wire_size(server_, bytes))) {
       held_.emplace(due, Held{client, direction, Bytes(bytes.begin(), bytes.end())});
     }
   }
@@ -100,11 +95,13 @@ class LinkSimulator::Relay {
     for (; next_due() <= now && !held_.empty(); held_.erase(held_.begin())) {
       const Held& datagram = held_.begin()->second;
       if (datagram.direction == Direction::down) {
-        front_.send(datagram.client, datagram.bytes);
+        front_.send({datagram.client}, datagram.bytes);
       } else if (const auto client = clients_.find(datagram.client); client != clients_.end()) {
-        client->second.back.send(server_, datagram.bytes);
+        client->second.back.send({server_}, datagram.bytes);
+        client->second.back.flush();
       }
     }
+    front_.flush();
   }
 
   Address server_;
@@ -112,7 +109,6 @@ class LinkSimulator::Relay {
   platform::UdpSocket front_{{.host = loopback_host}};
   std::map<Address, Client> clients_;
   std::multimap<Time, Held> held_;
-  Bytes buffer_ = Bytes(UINT16_MAX);
 };
 
 LinkSimulator::LinkSimulator(Address server, LinkConditions conditions, std::uint64_t seed)

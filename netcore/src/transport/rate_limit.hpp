@@ -31,7 +31,7 @@ class RateLimit {
   Time paid_until_ = Time::min();
 };
 
-/// One allowance for each host. It remembers only those of the last two seconds.
+/// One allowance for each `Origin`. It remembers only those of the last two seconds.
 class HostRateLimit {
  public:
   HostRateLimit(std::uint32_t per_second, bool exempt_loopback)
@@ -40,16 +40,16 @@ class HostRateLimit {
   bool allow(Address from, Time now) {
     if (exempt_loopback_ && from.is_loopback()) return true;
     if (now >= next_pruning_) {
-      std::erase_if(hosts_, [now](const auto& entry) { return entry.second.is_rested(now); });
+      std::erase_if(origins_, [now](const auto& entry) { return entry.second.is_rested(now); });
       next_pruning_ = now + std::chrono::seconds{1};
     }
-    return hosts_[from.host].allow(now, per_second_);
+    return origins_[origin_of(from)].allow(now, per_second_);
   }
 
  private:
   std::uint32_t per_second_;
   bool exempt_loopback_;
-  std::map<std::uint32_t, RateLimit> hosts_;
+  std::map<Origin, RateLimit> origins_;
   Time next_pruning_ = Time::min();
 };
 

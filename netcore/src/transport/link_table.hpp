@@ -6,9 +6,11 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "netcore/socket.hpp"
 #include "transport/rate_limit.hpp"
 
 namespace netcore {
@@ -17,34 +19,36 @@ struct EnetLink {
   enum class State : std::uint8_t { free, connecting, half_open, open, closing };
 
   ENetPeer* peer = nullptr;
-  std::uint16_t index = 0;  ///< Of the slot, and of its peer.
+  LinkId id{};
   State state = State::free;
   bool unflushed = false;
-  bool watched = false;
-  LinkId id{};
-  Address address;
+  bool watched = false;  ///< It waits for an answer, so its timers run.
   std::uint32_t connect_number = 0;
+  RateLimit datagrams;
+  DatagramSocket* socket = nullptr;
+  Path path;
   std::uint32_t last_acknowledged = 0;  ///< In ENet's time, and only compared with itself.
   std::size_t backlog = 0;
   Time deadline = Time::max();
-  RateLimit datagrams;
 };
 
-class EnetLinks {
+class LinkTable {
  public:
-  explicit EnetLinks(std::size_t size);
-  void attach(std::size_t index, ENetPeer& peer) { slots_[index].peer = &peer; }
+  explicit LinkTable(std::size_t size);
+  /// Gives each slot its peer.
+  void attach(std::span<ENetPeer> peers);
 
-  /// None if the index or the id names no link.
+  /// None if there is no such link.
   EnetLink* at(std::size_t index);
   EnetLink* find(LinkId id);
   [[nodiscard]] const EnetLink* find(LinkId id) const;
-  EnetLink* find_caller(Address address, std::uint32_t connect_number);
+  EnetLink* find_incoming(const Address& remote, std::uint32_t connect_number);
+  [[nodiscard]] const EnetLink* find_connected_to(const Address& remote) const;
   EnetLink* oldest_half_open();
 
   /// Each of these two needs a free slot.
-  EnetLink& add_outgoing(Address address);
-  EnetLink& add_caller(Address address, std::uint32_t connect_number);
+  EnetLink& add_outgoing(DatagramSocket& socket, const Address& remote);
+  EnetLink& add_incoming(DatagramSocket& socket, const Path& path, std::uint32_t connect_number);
   /// An id that names no link and never will.
   LinkId void_id() { return next_id(0); }
   void set_state(EnetLink& link, EnetLink::State state);
@@ -53,17 +57,17 @@ class EnetLinks {
   [[nodiscard]] bool full() const { return free_.empty(); }
   [[nodiscard]] std::size_t half_open() const { return half_open_; }
   [[nodiscard]] std::size_t closing() const { return closing_; }
-  [[nodiscard]] std::size_t count_of_host(std::uint32_t host) const;
+  [[nodiscard]] std::size_t count_from(Origin origin) const;
 
  private:
   LinkId next_id(std::size_t index);
-  EnetLink& add(Address address, EnetLink::State state);
+  EnetLink& add(DatagramSocket& socket, const Path& path, EnetLink::State state);
 
   std::vector<EnetLink> slots_;
-  std::deque<std::uint16_t> free_;  ///< Used in turn, so that a late datagram seldom finds a new link in its slot.
-  std::deque<LinkId> callers_by_age_;
-  std::map<std::pair<Address, std::uint32_t>, std::uint16_t> callers_;
-  std::map<std::uint32_t, std::size_t> links_by_host_;
+  std::deque<std::size_t> free_;  ///< Used in turn, so that a late datagram seldom finds a new link in its slot.
+  std::deque<LinkId> incoming_by_age_;
+  std::map<std::pair<Address, std::uint32_t>, LinkId> incoming_;
+  std::map<Origin, std::size_t> count_by_origin_;
   std::size_t half_open_ = 0;
   std::size_t closing_ = 0;
   std::uint64_t ids_made_ = 0;

@@ -1,9 +1,10 @@
 // A datagram from a stranger, before ENet sees it.
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstdlib>
 
-#include "transport/enet_screen.hpp"
+#include "transport/enet_wire.hpp"
 #include "transport/link_rules.hpp"
 
 namespace {
@@ -21,12 +22,14 @@ void check(ByteView datagram, ENetPeerState state) {
   peer.state = state;
   peer.channels = channels.data();
   peer.channelCount = channels.size();
-  const WaitingRoom room{.bytes = 1000, .commands = 8};
+  const ReorderLimit limit{.bytes = 1000, .commands = 8};
 
-  const Screening first = screen(datagram, peer, room);
+  const ValidPrefix first = valid_prefix(datagram, peer, limit);
   require(first.length <= datagram.size());
-  const Screening second = screen(datagram.first(first.length), peer, room);
+  const ValidPrefix second = valid_prefix(datagram.first(first.length), peer, limit);
   require(second.length == first.length && second.only_live == first.only_live);
+  const ByteView valid = datagram.first(first.length);
+  require(std::ranges::equal(filter_messages(valid, [](Channel, ByteView) { return true; }), valid));
 }
 
 }  // namespace

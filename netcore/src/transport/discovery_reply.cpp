@@ -1,0 +1,51 @@
+#include "transport/discovery_reply.hpp"
+
+#include <utility>
+
+#include "transport/discovery_wire.hpp"
+#include "transport/rate_limit.hpp"
+
+namespace netcore {
+namespace {
+
+class DiscoveryResponder final : public DatagramSocket {
+ public:
+  DiscoveryResponder(std::shared_ptr<DatagramSocket> inner, std::uint32_t per_second,
+                     std::function<Bytes(ByteView)> answer)
+      : inner_{std::move(inner)}, answer_{std::move(answer)}, queries_{per_second, true} {}
+
+  void update(Time now) override {
+    now_ = now;
+    inner_->update(now);
+  }
+
+  // A query is passed on too, so that a flood of them counts against the reader's time.
+  std::optional<Received> receive() override {
+    std::optional<Received> datagram = inner_->receive();
+    if (datagram && is_discovery_datagram(datagram->bytes) && queries_.allow(datagram->path.remote, now_)) {
+      // Not from the address that was asked: that may be a broadcast address.
+      if (const Bytes answer = answer_(datagram->bytes); !answer.empty()) inner_->send({datagram->path.remote}, answer);
+    }
+    return datagram;
+  }
+
+  void send(const Path& path, ByteView bytes) override { inner_->send(path, bytes); }
+  void flush() override { inner_->flush(); }
+  void prepare_wait(WaitSet& set) const override { inner_->prepare_wait(set); }
+  [[nodiscard]] Address address() const override { return inner_->address(); }
+
+ private:
+  std::shared_ptr<DatagramSocket> inner_;
+  std::function<Bytes(ByteView)> answer_;
+  HostRateLimit queries_;
+  Time now_{};
+};
+
+}  // namespace
+
+std::shared_ptr<DatagramSocket> answer_queries(std::shared_ptr<DatagramSocket> inner, std::uint32_t per_second,
+                                               std::function<Bytes(ByteView)> answer) {
+  return std::make_shared<DiscoveryResponder>(std::move(inner), per_second, std::move(answer));
+}
+
+}  // namespace netcore
