@@ -24,6 +24,8 @@ install(TARGETS ${programs})
 install(DIRECTORY netcore/include/ netcore/testing/include/ TYPE INCLUDE)
 # The overlay must be compiled against a game's own ImGui, so it is installed as source.
 install(DIRECTORY netcore/overlay DESTINATION "${package_dir}")
+# So is the server program, so that only those who ask for it need the libraries that it uses.
+install(DIRECTORY cli server_app DESTINATION "${package_dir}")
 install(FILES cmake/FindImGui.cmake DESTINATION "${package_dir}/modules")
 install(FILES LICENSE README.md README.zh.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

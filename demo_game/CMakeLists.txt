@@ -1,7 +1,7 @@
 add_subdirectory(rules)
-add_subdirectory(common)
 add_subdirectory(tools/bots)
 add_subdirectory(tools/replay)
+add_subdirectory(tools/server)
 if(NETCORE_BUILD_DEMO)
   add_subdirectory(app)
 endif()

@@ -7,13 +7,10 @@ pkg_check_modules(PROMETHEUS REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-pull
 pkg_check_modules(TOML REQUIRED IMPORTED_TARGET GLOBAL tomlplusplus)
 
 add_library(server_app STATIC
-  agones.cpp config.cpp config_file.cpp event_log.cpp log.cpp metrics.cpp plan.cpp serve.cpp settings.cpp
-  text.cpp)
-target_include_directories(server_app PUBLIC ..)
+  agones.cpp config.cpp config_file.cpp event_log.cpp log.cpp metrics.cpp plan.cpp run.cpp serve.cpp settings.cpp)
+add_library(netcore::server_app ALIAS server_app)
+target_include_directories(server_app PUBLIC include ..)
 target_link_libraries(server_app
-  PUBLIC netcore::netcore walk_rules
-  PRIVATE walk_common nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads
+  PUBLIC netcore::netcore
+  PRIVATE netcore_cli nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads
           PkgConfig::HTTPLIB PkgConfig::PROMETHEUS PkgConfig::TOML)
-
-add_executable(netcore-server main.cpp)
-target_link_libraries(netcore-server PRIVATE server_app walk_common)

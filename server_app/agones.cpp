@@ -11,7 +11,7 @@
 
 #include "server_app/settings.hpp"
 
-namespace server_app {
+namespace netcore::server_app {
 namespace {
 
 constexpr std::uint16_t default_sidecar_port = 9358;
@@ -71,7 +71,7 @@ class Agones::Lifecycle {
  public:
   Lifecycle(const AgonesOptions& options, const Log& log) : options_{options}, log_{log}, sidecar_{options.port, log} {}
 
-  void advance(Load load, netcore::Time now) {
+  void advance(Load load, Time now) {
     if (!sidecar_.post("/health")) return;
     publish("players", load.players, options_.limits.players);
     publish("rooms", load.rooms, options_.limits.rooms);
@@ -79,7 +79,7 @@ class Agones::Lifecycle {
     if (stage_ == Stage::starting && sidecar_.post("/ready")) enter(Stage::ready, "agones_ready");
     if (load.players > 0 || stage_ < Stage::allocated) last_needed_ = now;
     if (stage_ == Stage::ready && secure_allocation(load)) enter(Stage::allocated, "agones_allocated");
-    if (options_.idle_limit > netcore::Duration{} && now - last_needed_ >= options_.idle_limit) shut_down();
+    if (options_.idle_limit > Duration{} && now - last_needed_ >= options_.idle_limit) shut_down();
   }
 
   /// Agones answers this with SIGTERM, and the server runs until then.
@@ -109,7 +109,7 @@ class Agones::Lifecycle {
   const Log& log_;
   Sidecar sidecar_;
   Stage stage_ = Stage::starting;
-  netcore::Time last_needed_;
+  Time last_needed_;
   std::map<std::string, std::optional<int>> counters_;
 };
 
@@ -143,7 +143,7 @@ Agones::~Agones() {
   thread_.join();
 }
 
-void Agones::report(const netcore::ServerStats& stats) {
+void Agones::report(const ServerStats& stats) {
   {
     const std::scoped_lock lock{mutex_};
     unsent_ = Load{.players = stats.seats + stats.spectators, .rooms = stats.rooms};
@@ -157,4 +157,4 @@ std::optional<Agones::Load> Agones::next_report() {
   return stopping_ ? std::nullopt : std::exchange(unsent_, std::nullopt);
 }
 
-}  // namespace server_app
+}  // namespace netcore::server_app

@@ -11,13 +11,13 @@
 #include "netcore/server_stats.hpp"
 #include "server_app/log.hpp"
 
-namespace server_app {
+namespace netcore::server_app {
 
 struct AgonesOptions {
   std::uint16_t port = 0;  ///< The sidecar's, on loopback.
-  netcore::Limits limits;
+  Limits limits;
   /// An allocated server that stays empty this long asks to be ended. 0 for never.
-  netcore::Duration idle_limit{};
+  Duration idle_limit{};
 };
 
 /// From AGONES_SDK_HTTP_PORT. Throws std::invalid_argument if that is no port.
@@ -31,7 +31,7 @@ class Agones {
   ~Agones();
 
   /// Call it about once a second from the loop that ticks. Each call is one health ping, so they end if that hangs.
-  void report(const netcore::ServerStats& stats);
+  void report(const ServerStats& stats);
 
  private:
   struct Load {
@@ -50,4 +50,4 @@ class Agones {
   std::thread thread_;
 };
 
-}  // namespace server_app
+}  // namespace netcore::server_app

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-namespace server_app {
+namespace netcore::server_app {
 
 std::vector<LobbyConfig> lobbies_to_host(const Config& config) {
   std::vector<LobbyConfig> lobbies = config.lobbies;
@@ -19,15 +19,15 @@ std::vector<LobbyConfig> lobbies_to_host(const Config& config) {
   }
 
   for (LobbyConfig& lobby : lobbies) {
-    if (lobby.relay) lobby.options.rooms.modes = netcore::Mode::frame;
+    if (lobby.relay) lobby.options.rooms.modes = Mode::frame;
   }
   return lobbies;
 }
 
-netcore::ServerOptions server_options(const Config& config) {
-  netcore::ServerOptions options = config.server;
-  if (netcore::resolve(options.bind).is_loopback()) options.discoverable = false;
+ServerOptions server_options(const Config& config) {
+  ServerOptions options = config.server;
+  if (resolve(options.bind).is_loopback()) options.discoverable = false;
   return options;
 }
 
-}  // namespace server_app
+}  // namespace netcore::server_app

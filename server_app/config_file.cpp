@@ -7,10 +7,12 @@
 #include <stdexcept>
 #include <utility>
 
+#include "cli/file.hpp"
+#include "cli/text.hpp"
+#include "netcore/text.hpp"
 #include "server_app/settings.hpp"
-#include "server_app/text.hpp"
 
-namespace server_app {
+namespace netcore::server_app {
 namespace {
 
 constexpr std::string_view limits_key = "limits";
@@ -18,34 +20,36 @@ constexpr std::string_view lobby_key = "lobby";
 constexpr std::string_view version_key = "version";
 constexpr std::int64_t format_version = 1;
 
+constexpr std::size_t max_config_size = 1 << 20;
+constexpr std::size_t max_lobbies = 1024;
+// The parser recurses once for each part of a dotted key, and has no limit of its own.
+constexpr std::ptrdiff_t max_dots = 10'000;
+constexpr std::size_t longest_key_shown = 64;
+
 // A flag that gives the password in one way replaces a key that gives it in the other.
 std::string subject_of(std::string_view key) {
-  const std::string lower = lower_case(key);
+  const std::string lower = cli::lower_case(key);
   return lower == "password_file" ? "password" : lower;
 }
 
 // Top-level keys that are no flags.
 bool is_only_in_files(std::string_view key) {
-  const std::string lower = lower_case(key);
+  const std::string lower = cli::lower_case(key);
   return lower == limits_key || lower == lobby_key || lower == version_key;
 }
 
 // TOML puts a key in whichever table was opened last, so a right key in a wrong place is a common mistake.
-std::string hint_for(std::string_view key, const Settings& here, bool top_level) {
-  std::vector<std::string_view> valid;
+std::string hint_for(std::string_view key, const Settings& here, bool top_level, const AnyProgram& program) {
+  std::vector<std::string> valid;
   for (const Setting& setting : here) valid.push_back(setting.key);
-  if (top_level) valid.insert(valid.end(), {limits_key, lobby_key, version_key});
-  // By edits alone, "idle" would be nearer to any short key than to "idle_timeout".
-  const auto distance = [typed = lower_case(key)](std::string_view other) {
-    return std::pair{other.find(typed) == std::string_view::npos, edit_distance(typed, other)};
-  };
-  std::string nearest = "the nearest valid key is " + in_quotes(std::ranges::min(valid, {}, distance));
+  if (top_level) valid.insert(valid.end(), {std::string{limits_key}, std::string{lobby_key}, std::string{version_key}});
+  std::string nearest = "the nearest valid key is " + cli::in_quotes(cli::nearest(key, valid));
 
-  Config any;
-  if (find_setting(top_level_settings(any), key) || lower_case(key) == version_key)
+  Config any{program};
+  if (find_setting(top_level_settings(any), key) || cli::lower_case(key) == version_key)
     return "it belongs above the first table; here " + nearest;
   if (find_setting(limit_settings(any.server.limits), key)) return "it belongs under [limits]; here " + nearest;
-  if (find_setting(lobby_settings(any.defaults), key)) return "it belongs under [[lobby]]; here " + nearest;
+  if (find_setting(lobby_settings(program, any.defaults), key)) return "it belongs under [[lobby]]; here " + nearest;
   return nearest;
 }
 
@@ -76,15 +80,14 @@ void set(const Setting& setting, const toml::node& node) {
 
 class ConfigFile {
  public:
-  explicit ConfigFile(std::string path) : path_{std::move(path)}, folder_{std::filesystem::path{path_}.parent_path()} {
-    try {
-      root_ = toml::parse(read_utf8_file(path_));
-    } catch (const toml::parse_error& error) {
-      fail(error.source(), std::string{error.description()});
-    }
+  ConfigFile(std::string path, const AnyProgram& program)
+      : path_{std::move(path)},
+        folder_{std::filesystem::path{path_}.parent_path()},
+        program_{program},
+        root_{parse(read_text())} {
     // Before all else, as a newer file has keys that would only be called unknown.
     for (const auto& [key, node] : root_) {
-      if (lower_case(key) != version_key || node.value_exact<std::int64_t>() == format_version) continue;
+      if (cli::lower_case(key) != version_key || node.value_exact<std::int64_t>() == format_version) continue;
       if (!node.is_integer()) fail(key.source(), "version must be a whole number, with no quotes");
       fail(key.source(),
            "version: this server reads only version " + std::to_string(format_version) + " of the config");
@@ -94,7 +97,7 @@ class ConfigFile {
   void read_top_level(Config& config, const Flags& flags) const {
     read_keys(root_, top_level_settings(config, folder_), flags);
     for (const auto& [key, node] : root_) {
-      if (lower_case(key) != limits_key) continue;
+      if (cli::lower_case(key) != limits_key) continue;
       if (!node.is_table()) fail(key.source(), "limits must be a table: write [limits]");
       read_keys(*node.as_table(), limit_settings(config.server.limits));
     }
@@ -102,23 +105,53 @@ class ConfigFile {
 
   void read_lobbies(Config& config) const {
     for (const auto& [key, node] : root_) {
-      if (lower_case(key) != lobby_key) continue;
+      if (cli::lower_case(key) != lobby_key) continue;
       if (!node.is_array_of_tables()) fail(key.source(), "there can be several lobbies: write [[lobby]]");
-      for (const toml::node& table : *node.as_array()) config.lobbies.push_back(read_lobby(*table.as_table(), config));
+      const toml::array& tables = *node.as_array();
+      if (tables.size() > max_lobbies) {
+        fail(tables[max_lobbies].source(), "a config has at most " + std::to_string(max_lobbies) + " lobbies");
+      }
+      for (const toml::node& table : tables) config.lobbies.push_back(read_lobby(*table.as_table(), config));
     }
   }
 
  private:
+  [[nodiscard]] std::string read_text() const {
+    try {
+      const std::string file = cli::read_file(path_, max_config_size);
+      if (std::ranges::count(file, '.') > max_dots) {
+        throw std::invalid_argument{"its keys may be nested too deep: a config has at most " +
+                                    std::to_string(max_dots) + " dots"};
+      }
+      return decode_text(std::as_bytes(std::span{file}));
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument{path_ + ": " + error.what()};
+    }
+  }
+
+  [[nodiscard]] toml::table parse(const std::string& toml) const {
+    try {
+      return toml::parse(toml);
+    } catch (const toml::parse_error& error) {
+      // The parser's own message quotes what it could not read.
+      const std::vector<cli::Line> lines = cli::lines_of(toml, '#');
+      const auto line = std::ranges::find(lines, static_cast<int>(error.source().begin.line), &cli::Line::number);
+      const bool secret = line != lines.end() && cli::lower_case(line->text).find("password") != std::string::npos;
+      fail(error.source(), secret ? "give a password's key once, with its value in quotes: KEY = 'TEXT'"
+                                  : std::string{error.description()});
+    }
+  }
+
   [[nodiscard]] LobbyConfig read_lobby(const toml::table& table, const Config& config) const {
     LobbyConfig lobby = config.defaults;
-    read_keys(table, lobby_settings(lobby, folder_));
+    read_keys(table, lobby_settings(program_, lobby, folder_));
 
     const std::string& name = lobby.options.name;
     if (name.empty() || name.find('/') != std::string::npos) {
       fail(table.source(), "a lobby's name cannot be empty or contain \"/\"");
     }
     if (std::ranges::any_of(config.lobbies, [&](const LobbyConfig& other) { return other.options.name == name; })) {
-      fail(table.source(), "two lobbies are named " + in_quotes(name));
+      fail(table.source(), "two lobbies are named " + cli::in_quotes(name));
     }
     if (!lobby.options.clients_open_rooms && lobby.standing_rooms.empty()) {
       fail(table.source(), "nobody could join this lobby: with clients_open_rooms = false, it needs rooms = [...]");
@@ -138,7 +171,10 @@ class ConfigFile {
       if (top_level && is_only_in_files(key)) continue;
 
       const Setting* setting = find_setting(settings, key);
-      if (!setting) fail(key.source(), "unknown key " + in_quotes(key) + ": " + hint_for(key, settings, top_level));
+      if (!setting) {
+        fail(key.source(), "unknown key " + cli::in_quotes(shortened(key, longest_key_shown)) + ": " +
+                               hint_for(key, settings, top_level, program_));
+      }
       // A file that a replaced key names need not exist.
       const auto replaces = [&](const auto& flag) { return subject_of(flag.first) == subject; };
       if (node.is_string() && std::holds_alternative<Text>(setting->kind) && std::ranges::any_of(flags, replaces)) {
@@ -147,7 +183,7 @@ class ConfigFile {
       try {
         set(*setting, node);
       } catch (const std::invalid_argument& error) {
-        fail(key.source(), std::string{setting->key} + ": " + error.what());
+        fail(key.source(), setting->key + ": " + error.what());
       }
     }
   }
@@ -158,6 +194,7 @@ class ConfigFile {
 
   std::string path_;
   std::filesystem::path folder_;
+  const AnyProgram& program_;
   toml::table root_;
 };
 
@@ -178,15 +215,15 @@ void read_flags(Config& config, const Flags& flags) {
 
 }  // namespace
 
-Config load_config(const std::optional<std::string>& file, const Flags& flags) {
+Config load_config(const AnyProgram& program, const std::optional<std::string>& file, const Flags& flags) {
   std::optional<ConfigFile> parsed;
-  if (file) parsed.emplace(*file);
+  if (file) parsed.emplace(*file, program);
 
-  Config config;
+  Config config{program};
   if (parsed) parsed->read_top_level(config, flags);
   read_flags(config, flags);
   if (parsed) parsed->read_lobbies(config);
   return config;
 }
 
-}  // namespace server_app
+}  // namespace netcore::server_app

@@ -1,9 +1,9 @@
 #include "server_app/event_log.hpp"
 
-namespace server_app {
+namespace netcore::server_app {
 namespace {
 
-using Kind = netcore::ServerEvent::Kind;
+using Kind = ServerEvent::Kind;
 
 LogLevel level_of(Kind kind) {
   return kind == Kind::refused || kind == Kind::desync || kind == Kind::warning ? LogLevel::warning : LogLevel::info;
@@ -15,7 +15,7 @@ std::uint64_t allowance_of(Kind kind) {
 
 }  // namespace
 
-void EventLog::write(const netcore::ServerEvent& event) {
+void EventLog::write(const ServerEvent& event) {
   if (++events_[event.kind] > allowance_of(event.kind)) return;
 
   LogFields fields;
@@ -27,7 +27,7 @@ void EventLog::write(const netcore::ServerEvent& event) {
   log_.write(level_of(event.kind), name_of(event.kind), fields);
 }
 
-void EventLog::review(const netcore::ServerStats& stats, netcore::Time now) {
+void EventLog::review(const ServerStats& stats, Time now) {
   if (now >= next_tick_review_) review_ticks(stats, now);
   if (now >= period_end_) {
     end_period();
@@ -44,7 +44,7 @@ void EventLog::end_period() {
   events_.clear();
 }
 
-void EventLog::review_ticks(const netcore::ServerStats& stats, netcore::Time now) {
+void EventLog::review_ticks(const ServerStats& stats, Time now) {
   const std::uint64_t late = stats.late_ticks - late_ticks_reviewed_;
   if (late > 0) {
     log_.write(LogLevel::warning, "ticks_late", {{"late", late}, {"ticks", stats.ticks - ticks_reviewed_}});
@@ -57,4 +57,4 @@ void EventLog::review_ticks(const netcore::ServerStats& stats, netcore::Time now
   late_ticks_reviewed_ = stats.late_ticks;
 }
 
-}  // namespace server_app
+}  // namespace netcore::server_app

@@ -9,7 +9,7 @@
 #include "netcore/server_stats.hpp"
 #include "server_app/log.hpp"
 
-namespace server_app {
+namespace netcore::server_app {
 
 class EventLog {
  public:
@@ -20,23 +20,23 @@ class EventLog {
 
   explicit EventLog(const Log& log) : log_{log} {}
 
-  void write(const netcore::ServerEvent& event);
+  void write(const ServerEvent& event);
   /// Call it about once a second. Late ticks get a line at once, then one a period for as long as they last.
-  void review(const netcore::ServerStats& stats, netcore::Time now);
+  void review(const ServerStats& stats, Time now);
   /// Says how many events were left out, and renews the allowances.
   void end_period();
 
  private:
-  void review_ticks(const netcore::ServerStats& stats, netcore::Time now);
+  void review_ticks(const ServerStats& stats, Time now);
 
   const Log& log_;
-  std::map<netcore::ServerEvent::Kind, std::uint64_t> events_;
-  netcore::Time period_end_;
+  std::map<ServerEvent::Kind, std::uint64_t> events_;
+  Time period_end_;
 
   std::uint64_t ticks_reviewed_ = 0;
   std::uint64_t late_ticks_reviewed_ = 0;
   bool running_late_ = false;
-  netcore::Time next_tick_review_;
+  Time next_tick_review_;
 };
 
-}  // namespace server_app
+}  // namespace netcore::server_app

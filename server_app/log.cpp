@@ -6,9 +6,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "server_app/text.hpp"
+#include "cli/text.hpp"
 
-namespace server_app {
+namespace netcore::server_app {
 namespace {
 
 constexpr std::size_t queued_lines = 2048;
@@ -26,7 +26,7 @@ std::string as_json(std::string_view text) {
 std::string written(const LogField& field, LogFormat format) {
   if (const auto* number = std::get_if<std::uint64_t>(&field.value)) return std::to_string(*number);
   const auto& text = std::get<std::string>(field.value);
-  return format == LogFormat::json ? as_json(text) : in_quotes(text);
+  return format == LogFormat::json ? as_json(text) : cli::in_quotes(text);
 }
 
 }  // namespace
@@ -58,4 +58,4 @@ void Log::write(LogLevel level, std::string_view event, const LogFields& fields)
   output_->logger->log(spdlog_level(level), spdlog::string_view_t{line});
 }
 
-}  // namespace server_app
+}  // namespace netcore::server_app

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-namespace server_app {
+namespace netcore::server_app {
 
 enum class LogFormat : std::uint8_t { text, json };
 enum class LogLevel : std::uint8_t { info, warning, error };
@@ -39,4 +39,4 @@ class Log {
   std::unique_ptr<Output> output_;
 };
 
-}  // namespace server_app
+}  // namespace netcore::server_app

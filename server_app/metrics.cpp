@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <vector>
 
-namespace server_app {
+namespace netcore::server_app {
 namespace {
 
 using prometheus::ClientMetric;
@@ -48,8 +48,8 @@ MetricFamily counters(std::string_view name, std::string_view help, const std::s
   return result;
 }
 
-MetricFamily histogram(std::string_view name, std::string_view help, const netcore::Histogram& durations) {
-  constexpr auto& bounds = netcore::Histogram::bounds_in_seconds;
+MetricFamily histogram(std::string_view name, std::string_view help, const Histogram& durations) {
+  constexpr auto& bounds = Histogram::bounds_in_seconds;
   MetricFamily result = family(name, help, MetricType::Histogram);
   ClientMetric::Histogram& out = result.metric.emplace_back().histogram;
   out.sample_sum = std::chrono::duration<double>{durations.sum}.count();
@@ -61,8 +61,8 @@ MetricFamily histogram(std::string_view name, std::string_view help, const netco
 }
 
 // The usual reasons are there from the start, as a rate over a series that appears at 1 misses that first refusal.
-Counts refusals_in(const netcore::ServerStats& stats) {
-  using enum netcore::Reason;
+Counts refusals_in(const ServerStats& stats) {
+  using enum Reason;
   auto refusals = stats.refusals;
   for (const auto reason : {version_mismatch, wrong_password, server_full, room_full, not_joinable, room_closed,
                             no_such_room, room_exists, mode_forbidden, bad_request, over_limit}) {
@@ -73,8 +73,8 @@ Counts refusals_in(const netcore::ServerStats& stats) {
   return counts;
 }
 
-std::vector<MetricFamily> families_of(const netcore::ServerStats& stats) {
-  const netcore::Traffic& traffic = stats.traffic;
+std::vector<MetricFamily> families_of(const ServerStats& stats) {
+  const Traffic& traffic = stats.traffic;
   return {
       gauge("connections", "Clients that are connected.", stats.connections),
       gauge("players", "Seats whose player is connected.", stats.players),
@@ -106,7 +106,7 @@ std::vector<MetricFamily> families_of(const netcore::ServerStats& stats) {
 
 class Metrics::Published : public prometheus::Collectable {
  public:
-  void set(const netcore::ServerStats& stats) {
+  void set(const ServerStats& stats) {
     const std::scoped_lock lock{mutex_};
     stats_ = stats;
   }
@@ -114,17 +114,17 @@ class Metrics::Published : public prometheus::Collectable {
   std::vector<MetricFamily> Collect() const override { return families_of(get()); }
 
  private:
-  netcore::ServerStats get() const {
+  ServerStats get() const {
     const std::scoped_lock lock{mutex_};
     return stats_;
   }
 
   mutable std::mutex mutex_;
-  netcore::ServerStats stats_;
+  ServerStats stats_;
 };
 
 Metrics::Metrics(const std::string& bind, std::uint16_t port)
-    : address_{netcore::resolve(bind)}, published_{std::make_shared<Published>()} {
+    : address_{resolve(bind)}, published_{std::make_shared<Published>()} {
   address_.port = port;
   const std::string address = to_string(address_);
   try {
@@ -138,6 +138,6 @@ Metrics::Metrics(const std::string& bind, std::uint16_t port)
 
 Metrics::~Metrics() = default;
 
-void Metrics::publish(const netcore::ServerStats& stats) { published_->set(stats); }
+void Metrics::publish(const ServerStats& stats) { published_->set(stats); }
 
-}  // namespace server_app
+}  // namespace netcore::server_app

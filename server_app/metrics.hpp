@@ -11,7 +11,7 @@ namespace prometheus {
 class Exposer;
 }
 
-namespace server_app {
+namespace netcore::server_app {
 
 /// Serves /metrics from threads of its own. They never touch the Server, only the copy that was last published.
 class Metrics {
@@ -20,15 +20,15 @@ class Metrics {
   Metrics(const std::string& bind, std::uint16_t port);
   ~Metrics();
 
-  [[nodiscard]] netcore::Address address() const { return address_; }
-  void publish(const netcore::ServerStats& stats);
+  [[nodiscard]] Address address() const { return address_; }
+  void publish(const ServerStats& stats);
 
  private:
   class Published;
 
-  netcore::Address address_;
+  Address address_;
   std::shared_ptr<Published> published_;
   std::unique_ptr<prometheus::Exposer> exposer_;
 };
 
-}  // namespace server_app
+}  // namespace netcore::server_app

@@ -5,12 +5,10 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-namespace server_app {
+namespace netcore::server_app {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using netcore::Bandwidth;
-using netcore::Mode;
 
 constexpr std::array modes{Mode::frame, Mode::state, Mode::both};
 constexpr int label_width = 24;
@@ -22,7 +20,7 @@ Json to_json(Bandwidth bandwidth) {
           {"megabits_per_second", bandwidth.megabits_per_second()}};
 }
 
-Json to_json(netcore::Duplex flow) { return {{"up", to_json(flow.up)}, {"down", to_json(flow.down)}}; }
+Json to_json(Duplex flow) { return {{"up", to_json(flow.up)}, {"down", to_json(flow.down)}}; }
 
 void write_row(std::ostream& out, const std::string& label, Bandwidth player, Bandwidth total) {
   out << std::left << std::setw(label_width) << label << std::right << std::fixed << std::setprecision(0)
@@ -32,8 +30,8 @@ void write_row(std::ostream& out, const std::string& label, Bandwidth player, Ba
 
 }  // namespace
 
-std::string plan_as_text(const netcore::Workload& workload) {
-  const netcore::CapacityPlan plan = netcore::plan_capacity(workload);
+std::string plan_as_text(const Workload& workload) {
+  const CapacityPlan plan = plan_capacity(workload);
   std::ostringstream out;
   out << plan.players << " players at " << workload.tick_rate << " Hz, "
       << workload.round_trip / std::chrono::milliseconds{1} << " ms round trip\n\n"
@@ -42,7 +40,7 @@ std::string plan_as_text(const netcore::Workload& workload) {
   write_row(out, "textbook: inputs alone", {plan.textbook.bytes_per_second / static_cast<double>(plan.players)},
             plan.textbook);
   for (const Mode mode : modes) {
-    const netcore::Estimate& estimate = plan.of(mode);
+    const Estimate& estimate = plan.of(mode);
     write_row(out, std::string{name_of(mode)} + ": up", estimate.player.up, estimate.total.up);
     write_row(out, std::string{name_of(mode)} + ": down", estimate.player.down, estimate.total.down);
   }
@@ -50,8 +48,8 @@ std::string plan_as_text(const netcore::Workload& workload) {
   return out.str();
 }
 
-std::string plan_as_json(const netcore::Workload& workload) {
-  const netcore::CapacityPlan plan = netcore::plan_capacity(workload);
+std::string plan_as_json(const Workload& workload) {
+  const CapacityPlan plan = plan_capacity(workload);
   Json json{{"players", plan.players},
             {"input_bytes_per_second", std::llround(plan.textbook.bytes_per_second)},
             {"textbook", to_json(plan.textbook)}};
@@ -62,4 +60,4 @@ std::string plan_as_json(const netcore::Workload& workload) {
   return json.dump() + '\n';
 }
 
-}  // namespace server_app
+}  // namespace netcore::server_app

@@ -5,10 +5,10 @@
 
 #include "netcore/planner.hpp"
 
-namespace server_app {
+namespace netcore::server_app {
 
 /// Both throw std::invalid_argument for a workload that is out of range.
-std::string plan_as_text(const netcore::Workload& workload);
-std::string plan_as_json(const netcore::Workload& workload);
+std::string plan_as_text(const Workload& workload);
+std::string plan_as_json(const Workload& workload);
 
-}  // namespace server_app
+}  // namespace netcore::server_app

@@ -5,9 +5,10 @@
 #include <stdexcept>
 #include <utility>
 
-#include "server_app/text.hpp"
+#include "cli/password.hpp"
+#include "cli/text.hpp"
 
-namespace server_app {
+namespace netcore::server_app {
 namespace {
 
 using std::chrono::milliseconds;
@@ -19,90 +20,79 @@ constexpr std::int64_t kibibyte = 1 << 10;
 constexpr std::int64_t pebibyte = std::int64_t{1} << 50;
 constexpr std::int64_t seconds_in_a_year = std::int64_t{365} * 24 * 3600;
 
-Switch on_off(bool& target) {
-  return {[&target](bool value) { target = value; }};
-}
-
-Text text(std::string& target) {
-  return {[&target](const std::string& value) { target = value; }};
-}
-
-/// `As` is what the number stands for: a narrower integer, or a unit of time.
-template <class As, class Target>
-Number number_as(Target& target, std::int64_t least, std::int64_t most) {
-  return {least, most, [&target](std::int64_t value) { target = static_cast<As>(value); }};
-}
-
-template <class Integer>
-Number number(Integer& target, std::int64_t least, std::int64_t most) {
-  return number_as<Integer>(target, least, most);
+std::vector<std::string> split_at_commas(std::string_view list) {
+  std::vector<std::string> words;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    words.emplace_back(cli::trimmed(list.substr(start, end - start)));
+    start = end + 1;
+  }
+  return words;
 }
 
 /// `names` are in the order of the enum's values.
 template <class Enum>
 Text choice(Enum& target, std::vector<std::string> names) {
   return {[&target, names = std::move(names)](const std::string& value) {
-    const auto found = std::ranges::find(names, lower_case(trimmed(value)));
+    const auto found = std::ranges::find(names, cli::lower_case(cli::trimmed(value)));
     if (found == names.end()) {
       std::string all;
       for (const std::string& name : names) all += (all.empty() ? "" : ", ") + name;
-      throw std::invalid_argument{in_quotes(value) + " is none of " + all};
+      throw std::invalid_argument{cli::in_quotes(value) + " is none of " + all};
     }
     target = static_cast<Enum>(found - names.begin());
   }};
 }
 
-Words feeds(netcore::Mode& target) {
+Words feeds(Mode& target) {
   return {[&target](const std::vector<std::string>& words) {
     if (words.empty()) throw std::invalid_argument{"a room needs a mode: frame, state or both"};
-    std::optional<netcore::Mode> all;
+    std::optional<Mode> all;
     for (const std::string& word : words) {
-      netcore::Mode mode{};
+      Mode mode{};
       choice(mode, {"frame", "state", "both"}).set(word);
-      all = all && all != mode ? netcore::Mode::both : mode;
+      all = all && all != mode ? Mode::both : mode;
     }
     target = *all;
   }};
 }
 
-Text map(walk::Map& target, const path& folder) {
-  return {[&target, folder](const std::string& source) {
-    std::error_code unreadable;
-    const path beside = folder / source;
-    target = walk::load_map(exists(beside, unreadable) ? beside.string() : source);
+Text folder_name(std::string& target, const path& folder) {
+  return {[&target, folder](const std::string& name) {
+    if (cli::trimmed(name).empty()) throw std::invalid_argument{"it is empty; to keep nothing, leave it out"};
+    target = (folder / name).string();
   }};
 }
 
-Text folder_name(std::string& target, const path& folder) {
-  return {[&target, folder](const std::string& name) { target = name.empty() ? name : (folder / name).string(); }};
+Text password(std::string& target) {
+  return {[&target](const std::string& typed) { target = cli::normalized_password(typed); }};
+}
+
+// Configs of release 1.0 spell "no lock" as an empty text.
+Text room_password(std::string& target) {
+  return {[&target](const std::string& typed) { target = typed.empty() ? typed : cli::normalized_password(typed); }};
 }
 
 Text password_file(std::string& target, const path& folder) {
-  return {[&target, folder](const std::string& name) {
-    const std::string content = read_utf8_file(folder / name);
-    const std::vector<walk::Line> lines = walk::lines_of(content);
-    // An empty file is a secret that failed to arrive, not a wish for an open server.
-    if (lines.size() != 1) throw std::invalid_argument{name + " must hold the password on one line"};
-    target = lines[0].text;
-  }};
+  return {[&target, folder](const std::string& name) { target = cli::read_password_file(folder / name); }};
 }
 
-Settings room_settings(LobbyConfig& lobby, const path& folder) {
-  netcore::RoomOptions& rooms = lobby.options.rooms;
+Settings room_settings(RoomOptions& rooms) {
+  const auto usual = [](auto value) { return " (" + std::to_string(value) + ')'; };
+  const std::string tick_rates = std::to_string(min_tick_rate) + " to " + std::to_string(max_tick_rate);
   return {
-      {"tick_rate", "HZ", "Ticks a second, 10 to 60 (20)",
-       number(rooms.tick_rate, netcore::min_tick_rate, netcore::max_tick_rate)},
-      {"room_size", "N", "Seats in a room, up to 1000 (32)", number(rooms.size, 1, netcore::max_room_size)},
-      {"spectators", "N", "Spectators in a room (16)", number(rooms.spectators, 0, netcore::max_room_size)},
-      {"modes", "frame,state", "The feeds that clients may take (both)", feeds(rooms.modes)},
-      {"map", "FILE|open:N", "A map file, a built-in map, or an empty field N tiles wide", map(lobby.walk.map, folder)},
-      {"sight", "TILES", "Radius of the state feed (12)", number(lobby.walk.sight, 1, walk::max_sight)},
-      {"round_seconds", "S", "Length of a round (120)", number(lobby.walk.round_seconds, 1, walk::max_round_seconds)},
-      {"seat_expiry", "S", "How long a seat waits for a player who dropped (120)",
+      {"tick_rate", "HZ", "Ticks a second, " + tick_rates + usual(rooms.tick_rate),
+       number(rooms.tick_rate, min_tick_rate, max_tick_rate)},
+      {"room_size", "N", "Seats in a room, up to 1000" + usual(rooms.size), number(rooms.size, 1, max_room_size)},
+      {"spectators", "N", "Spectators in a room" + usual(rooms.spectators), number(rooms.spectators, 0, max_room_size)},
+      {"modes", "frame,state", "The feeds that clients may take (" + std::string{name_of(rooms.modes)} + ')',
+       feeds(rooms.modes)},
+      {"seat_expiry", "S", "How long a seat waits for a player who dropped" + usual(rooms.seat_expiry / seconds{1}),
        number_as<seconds>(rooms.seat_expiry, 0, seconds_in_a_year)},
-      {"room_expiry", "S", "How long an empty room stays open (10)",
+      {"room_expiry", "S",
+       "How long an empty room stays open" + (rooms.room_expiry ? usual(*rooms.room_expiry / seconds{1}) : ""),
        number_as<seconds>(rooms.room_expiry, 0, seconds_in_a_year)},
-      {"input_wait", "MS", "How long a tick waits for a late input (0)",
+      {"input_wait", "MS", "How long a tick waits for a late input" + usual(rooms.input_wait / milliseconds{1}),
        number_as<milliseconds>(rooms.input_wait, 0, 5000)},
   };
 }
@@ -116,14 +106,14 @@ Settings joined(std::initializer_list<Settings> parts) {
 }  // namespace
 
 Settings top_level_settings(Config& config, const path& folder) {
-  netcore::ServerOptions& server = config.server;
+  ServerOptions& server = config.server;
   const Settings network{
       {"bind", "ADDR", "The address to listen on (0.0.0.0)", text(server.bind)},
       {"port", "N", "The UDP port; 0 picks a free one (7777)", number(server.port, 0, 65535)},
       {"name", "TEXT", "Shown in LAN discovery", text(server.name)},
       {"discovery", "", "Answer LAN discovery, unless bound to loopback (on)", on_off(server.discoverable)},
       {"encryption", "", "Encrypt all traffic; clients must choose the same (on)", on_off(server.encrypt)},
-      {"password", "TEXT", "Needed to join; NETCORE_PASSWORD gives it too", text(server.password)},
+      {"password", "TEXT", "Needed to join; NETCORE_PASSWORD gives it too", password(server.password)},
       {"password_file", "FILE", "Read the password from this file", password_file(server.password, folder)},
       {"max_players", "N", "Seats and spectators in all rooms, up to 4000 (256)",
        number(server.limits.players, 1, 4000)},
@@ -145,21 +135,23 @@ Settings top_level_settings(Config& config, const path& folder) {
        number_as<seconds>(config.agones_idle, 0, seconds_in_a_year)},
       {"seconds", "S", "Stop after this long", number_as<seconds>(config.run_time, 0, seconds_in_a_year)},
   };
-  return joined({network, room_settings(config.defaults, folder), operations});
+  LobbyConfig& lobby = config.defaults;
+  return joined(
+      {network, room_settings(lobby.options.rooms), config.program.configure(lobby.settings, folder), operations});
 }
 
-Settings lobby_settings(LobbyConfig& lobby, const path& folder) {
+Settings lobby_settings(const AnyProgram& program, LobbyConfig& lobby, const path& folder) {
   const Settings own{
       {.key = "name", .kind = text(lobby.options.name)},
       {.key = "relay", .kind = on_off(lobby.relay)},
-      {.key = "room_password", .kind = text(lobby.options.rooms.password)},
+      {.key = "room_password", .kind = room_password(lobby.options.rooms.password)},
       {.key = "clients_open_rooms", .kind = on_off(lobby.options.clients_open_rooms)},
       {.key = "rooms", .kind = Words{[&lobby](const auto& names) { lobby.standing_rooms = names; }}},
   };
-  return joined({own, room_settings(lobby, folder)});
+  return joined({own, room_settings(lobby.options.rooms), program.configure(lobby.settings, folder)});
 }
 
-Settings limit_settings(netcore::Limits& limits) {
+Settings limit_settings(Limits& limits) {
   return {
       {.key = "rooms", .kind = number(limits.rooms, 1, million)},
       {.key = "seats_per_address", .kind = number(limits.seats_per_address, 1, million)},
@@ -167,8 +159,8 @@ Settings limit_settings(netcore::Limits& limits) {
       {.key = "handshakes_per_second", .kind = number(limits.handshakes_per_second, 1, million)},
       {.key = "half_open", .kind = number(limits.half_open, 1, million)},
       {.key = "name_size", .kind = number(limits.name_size, 1, kibibyte)},
-      {.key = "message_size", .kind = number(limits.message_size, 256, netcore::max_reliable_size)},
-      {.key = "command_size", .kind = number(limits.command_size, 0, netcore::max_command_size)},
+      {.key = "message_size", .kind = number(limits.message_size, 256, max_reliable_size)},
+      {.key = "command_size", .kind = number(limits.command_size, 0, max_command_size)},
       {.key = "packets_per_second", .kind = number(limits.packets_per_second, 1, million)},
       {.key = "commands_per_second", .kind = number(limits.commands_per_second, 1, million)},
       {.key = "requests_per_second", .kind = number(limits.requests_per_second, 1, million)},
@@ -183,7 +175,7 @@ Settings limit_settings(netcore::Limits& limits) {
 }
 
 const Setting* find_setting(const Settings& settings, std::string_view key) {
-  const auto found = std::ranges::find(settings, lower_case(key), &Setting::key);
+  const auto found = std::ranges::find(settings, cli::lower_case(key), &Setting::key);
   return found == settings.end() ? nullptr : &*found;
 }
 
@@ -202,7 +194,7 @@ std::string Setting::expectation() const {
 }
 
 void Setting::set_from(std::string_view value) const {
-  const auto unexpected = [&] { return std::invalid_argument{in_quotes(value) + " is not " + expectation()}; };
+  const auto unexpected = [&] { return std::invalid_argument{cli::in_quotes(value) + " is not " + expectation()}; };
 
   if (const auto* range = std::get_if<Number>(&kind)) {
     std::int64_t whole = 0;
@@ -220,4 +212,4 @@ void Setting::set_from(std::string_view value) const {
   }
 }
 
-}  // namespace server_app
+}  // namespace netcore::server_app

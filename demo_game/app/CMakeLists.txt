@@ -1,5 +1,4 @@
 find_package(Fontconfig REQUIRED)
-find_package(ImGui REQUIRED COMPONENTS SDL2)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
@@ -20,7 +19,7 @@ file(CONFIGURE OUTPUT generated/assets.hpp CONTENT "#pragma once\nnamespace walk
 file(GLOB sources CONFIGURE_DEPENDS app.cpp */*.cpp)
 add_library(walk_app STATIC ${sources})
 target_include_directories(walk_app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
-target_link_libraries(walk_app PUBLIC walk_rules walk_common netcore::overlay ImGui::SDL2 Threads::Threads
+target_link_libraries(walk_app PUBLIC walk_rules netcore_cli netcore::overlay ImGui::SDL2 Threads::Threads
                       PRIVATE Fontconfig::Fontconfig PkgConfig::STB)
 
 add_executable(walk-demo main.cpp)

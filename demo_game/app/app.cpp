@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "app/screens/replay_screen.hpp"
-#include "common/program.hpp"
+#include "netcore/text.hpp"
 
 namespace walk {
 namespace {
@@ -47,7 +47,7 @@ void App::guard(Work work) {
   } catch (const std::exception& error) {
     if (first_game_ && game() != nullptr && !game()->session().has_joined()) throw;
     failure_ = error.what();
-    std::cerr << printable(failure_) << '\n';
+    std::cerr << netcore::printable(failure_) << '\n';
     menu_.show_failure(failure_, game() != nullptr ? std::optional{game()->session().plan()} : std::nullopt);
     screen_.reset();
   }
@@ -171,7 +171,7 @@ void App::remember() {
     save_preferences(preferences_file_, remembered_);
   } catch (const std::exception& error) {
     const std::string warning = std::string{"Your name and server were not saved: "} + error.what();
-    std::cerr << printable(warning) << '\n';
+    std::cerr << netcore::printable(warning) << '\n';
     if (screen_) screen_->effects.announce(warning);
   }
 }

@@ -3,10 +3,11 @@
 #include <thread>
 
 #include "app/app.hpp"
-#include "common/flags.hpp"
-#include "common/program.hpp"
+#include "cli/flags.hpp"
+#include "cli/program.hpp"
 #include "netcore/discovery.hpp"
 #include "netcore/replay.hpp"
+#include "netcore/text.hpp"
 
 namespace walk {
 namespace {
@@ -35,10 +36,12 @@ void add_flags(CLI::App& cli, Flags& flags) {
   cli.add_flag("--encryption,!--no-encryption", plan.encrypt, "As on that server; on by default")->needs(connect);
   cli.add_option("--room", flags.room, "The room to join, as ROOM or LOBBY/ROOM")->capture_default_str();
   cli.add_option("--name", flags.name, "Your name");
-  cli.add_option("--password", plan.password, "The server's password");
-  cli.add_option("--room-password", plan.room_password, "The room's password; it locks a room that you open");
-  add_choice(cli, "--mode", plan.mode, {{"frame", Mode::frame}, {"state", Mode::state}, {"both", Mode::both}},
-             "The mode to start in; both by default");
+  netcore::cli::add_password(cli, "--password", plan.password, "The server's password");
+  netcore::cli::add_password(cli, "--room-password", plan.room_password,
+                             "The room's password; it locks a room that you open");
+  netcore::cli::add_choice(cli, "--mode", plan.mode,
+                           {{"frame", Mode::frame}, {"state", Mode::state}, {"both", Mode::both}},
+                           "The mode to start in; both by default");
   auto* players = cli.add_option("--players", flags.players, "Players on this machine")
                       ->check(CLI::Range(1, static_cast<int>(netcore::max_local_seats)));
   cli.add_flag("--spectate", flags.spectate, "Take no seat")->excludes(players);
@@ -63,19 +66,19 @@ void add_flags(CLI::App& cli, Flags& flags) {
       ->check(CLI::Range(540, 7680).application_index(1));
   cli.add_flag("--full-screen", flags.app.full_screen, "Start in full screen");
   cli.add_flag("--autoplay", flags.app.autoplay, "Let a bot steer your walker");
-  add_seconds(cli, "--seconds", flags.seconds, "Quit after this long, and print the overlay's figures");
+  netcore::cli::add_seconds(cli, "--seconds", flags.seconds, "Quit after this long, and print the overlay's figures");
   cli.add_option("--screenshot", flags.screenshot, "Save the last picture")->type_name("FILE.png");
   cli.add_option("--trace", flags.app.trace, "Write a line of JSON for each picture")->type_name("FILE");
 }
 
 int list_servers() {
   netcore::Discovery discovery;
-  for (const netcore::Time end = netcore::now() + 1200ms; netcore::now() < end && !stop_requested();) {
+  for (const netcore::Time end = netcore::now() + 1200ms; netcore::now() < end && !netcore::cli::stop_requested();) {
     discovery.update(netcore::now());
     std::this_thread::sleep_for(5ms);
   }
   for (const netcore::FoundServer& server : discovery.servers()) {
-    std::cout << netcore::to_string(server.address) << ' ' << printable(server.name) << '\n';
+    std::cout << netcore::to_string(server.address) << ' ' << netcore::printable(server.name) << '\n';
   }
   return 0;
 }
@@ -86,7 +89,7 @@ void recall_preferences(AppOptions& options) {
     options.preferences = load_preferences(preferences_file());
     options.preferences_file = preferences_file();
   } catch (const std::runtime_error& error) {
-    std::cerr << "ignoring " << printable(error.what()) << '\n';
+    std::cerr << "ignoring " << netcore::printable(error.what()) << '\n';
   }
 }
 
@@ -118,12 +121,12 @@ int play(const Flags& flags, netcore::Time began) {
   const auto time_is_up = [&] { return flags.seconds && netcore::now() - began >= *flags.seconds; };
 
   App app{options_from(flags)};
-  while (app.run_picture() && !stop_requested() && !time_is_up()) {
+  while (app.run_picture() && !netcore::cli::stop_requested() && !time_is_up()) {
   }
   if (!flags.screenshot.empty()) app.save_picture(flags.screenshot);
-  if (flags.seconds || stop_requested()) std::cout << app.figures() << std::flush;
+  if (flags.seconds || netcore::cli::stop_requested()) std::cout << app.figures() << std::flush;
 
-  if (stop_requested() || !time_is_up()) return 0;
+  if (netcore::cli::stop_requested() || !time_is_up()) return 0;
   if (!app.failure().empty()) throw std::runtime_error{app.failure()};
   if (app.game() != nullptr && !app.game()->session().has_joined() && !flags.app.plan.address.empty()) {
     throw std::runtime_error{"no answer from " + flags.app.plan.address};
@@ -145,9 +148,11 @@ int run(const Flags& flags, netcore::Time began) {
 int main(int argc, char** argv) {
   const netcore::Time began = netcore::now();
   walk::Flags flags;
-  return walk::run_program({.name = "walk-demo",
-                            .description = "Walk around one world, kept in step by frame sync and by state sync.",
-                            .add_flags = [&](CLI::App& cli) { walk::add_flags(cli, flags); },
-                            .run = [&] { return walk::run(flags, began); }},
-                           argc, argv);
+  return netcore::cli::run_program(
+      {.name = "walk-demo",
+       .description = "Walk around one world, kept in step by frame sync and by state sync.",
+       .add_flags = [&](CLI::App& cli) { walk::add_flags(cli, flags); },
+       .run = [&] { return walk::run(flags, began); },
+       .may_be_empty = {"--room"}},
+      argc, argv);
 }

@@ -5,13 +5,16 @@
 #include <filesystem>
 #include <vector>
 
+#include "cli/file.hpp"
+#include "cli/text.hpp"
 #include "netcore/text.hpp"
-#include "rules/text.hpp"
 
 namespace walk {
 namespace {
 
-constexpr std::string_view header_prefix = "walk map ";
+using netcore::cli::Line;
+using netcore::cli::lower_case;
+
 constexpr std::string_view format_version = "1";
 constexpr std::string_view open_prefix = "open:";
 constexpr auto max_side = static_cast<std::size_t>(max_map_side);
@@ -20,16 +23,25 @@ constexpr auto max_side = static_cast<std::size_t>(max_map_side);
   throw MapError{"line " + std::to_string(line.number) + ", column " + std::to_string(offset + 1) + ": " + why};
 }
 
-// The lines that hold tiles.
-std::vector<Line> rows_of(std::string_view text) {
-  std::vector<Line> rows = lines_of(text);
-  std::erase_if(rows, [](const Line& line) { return line.text.starts_with(';'); });
-  if (!rows.empty() && lower_case(rows.front().text).starts_with(header_prefix)) {
-    if (rows.front().text.substr(header_prefix.size()) != format_version) {
-      fail(rows.front(), header_prefix.size(), "this program reads only version 1 of the map format");
-    }
-    rows.erase(rows.begin());
+bool is_header(const Line& line) {
+  const std::vector<std::string> words = netcore::cli::words_of(lower_case(line.text));
+  if (words.size() < 3 || words[0] != "walk" || words[1] != "map") return false;
+  if (words.size() == 3 && words[2] == format_version) return true;
+  fail(line, lower_case(line.text).rfind(words[2]), "this program reads only version 1 of the map format");
+}
+
+std::vector<Line> lines_in(std::string_view file) {
+  try {
+    return netcore::cli::lines_of(std::string{file}, ';');
+  } catch (const std::invalid_argument& encoding) {
+    throw MapError{encoding.what()};
   }
+}
+
+// The lines that hold tiles.
+std::vector<Line> rows_of(std::string_view file) {
+  std::vector<Line> rows = lines_in(file);
+  if (!rows.empty() && is_header(rows.front())) rows.erase(rows.begin());
   if (rows.empty()) fail({.number = 1}, 0, "the map has no rows");
   return rows;
 }
@@ -42,7 +54,8 @@ std::string describe_character(std::string_view text) {
 
 void check_row(const Line& row, std::size_t width) {
   if (const std::size_t stray = row.text.find_first_not_of("#."); stray != std::string_view::npos) {
-    fail(row, stray, describe_character(row.text.substr(stray)) + " is neither wall (#) nor floor (.)");
+    fail(row, stray,
+         describe_character(std::string_view{row.text}.substr(stray)) + " is neither wall (#) nor floor (.)");
   }
   if (row.text.size() > max_side) fail(row, max_side, "a map is at most " + std::to_string(max_side) + " tiles wide");
   if (row.text.size() != width) {
@@ -93,7 +106,7 @@ Map map_named(const std::string& source) {
       if (map.name == name) return parse_map(map.text);
     }
   }
-  return parse_map(read_text_file(source, max_map_file_size));
+  return parse_map(netcore::cli::read_file(source, max_map_file_size));
 }
 
 }  // namespace

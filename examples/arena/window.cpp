@@ -6,9 +6,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "cli/imgui_backend.hpp"
 #include "common/example.hpp"
 #include "netcore/overlay.hpp"
-#include "platform/imgui_backend.hpp"
 
 namespace arena {
 namespace {
@@ -33,12 +33,12 @@ class Window {
     SDL_RenderSetVSync(renderer_, 1);
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
-    walk::backend::start(window_, renderer_);
+    netcore::cli::imgui::start(window_, renderer_);
   }
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window() {
-    walk::backend::stop();
+    netcore::cli::imgui::stop();
     ImGui::DestroyContext();
     SDL_DestroyRenderer(renderer_);
     SDL_DestroyWindow(window_);
@@ -47,10 +47,10 @@ class Window {
 
   // False once the window has been closed.
   static bool begin_picture() {
-    for (SDL_Event event; SDL_PollEvent(&event) != 0; walk::backend::take(event)) {
+    for (SDL_Event event; SDL_PollEvent(&event) != 0; netcore::cli::imgui::take(event)) {
       if (event.type == SDL_QUIT) return false;
     }
-    walk::backend::new_frame();
+    netcore::cli::imgui::new_frame();
     return true;
   }
 
@@ -58,7 +58,7 @@ class Window {
     ImGui::Render();
     SDL_SetRenderDrawColor(renderer_, 14, 16, 22, 255);
     SDL_RenderClear(renderer_);
-    walk::backend::render(ImGui::GetDrawData(), renderer_);
+    netcore::cli::imgui::render(ImGui::GetDrawData(), renderer_);
     SDL_RenderPresent(renderer_);
   }
 

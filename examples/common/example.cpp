@@ -5,8 +5,9 @@
 #include <optional>
 #include <stdexcept>
 
-#include "common/flags.hpp"
-#include "common/program.hpp"
+#include "cli/flags.hpp"
+#include "cli/program.hpp"
+#include "netcore/text.hpp"
 
 namespace example {
 namespace {
@@ -30,17 +31,19 @@ int run(const Program& program, int argc, const char* const* argv) {
   bool checking = false;
   const auto add_flags = [&](CLI::App& app) {
     if (program.check) app.add_flag("--check", checking, "Play a short match on loopback, and compare all sides");
-    walk::add_seconds(app, "--seconds", time_limit, "Quit after this long");
+    netcore::cli::add_seconds(app, "--seconds", time_limit, "Quit after this long");
     for (const Flag& flag : program.flags) add_flag(app, flag);
   };
   const auto run_or_check = [&] {
     (checking ? program.check : program.run)();
     return 0;
   };
-  return walk::run_program({program.name, program.description, add_flags, run_or_check}, argc, argv);
+  return netcore::cli::run_program({program.name, program.description, add_flags, run_or_check}, argc, argv);
 }
 
-bool keep_going() { return !walk::stop_requested() && !(time_limit && netcore::now() - started >= *time_limit); }
+bool keep_going() {
+  return !netcore::cli::stop_requested() && !(time_limit && netcore::now() - started >= *time_limit);
+}
 
 void say(const std::string& line) {
   std::puts(netcore::printable(line).c_str());

@@ -1,5 +1,7 @@
-# A game that has ImGui already defines ImGui::ImGui before it adds netcore.
-if(NOT TARGET ImGui::ImGui)
+# The one place that looks for Dear ImGui. A game that has its own defines ImGui::ImGui before it adds netcore.
+if(NETCORE_BUILD_DEMO)
+  find_package(ImGui REQUIRED COMPONENTS SDL2)
+elseif(NOT TARGET ImGui::ImGui)
   find_package(ImGui REQUIRED)
 endif()
 

@@ -1,1 +1,1 @@
-netcore_add_tests(capacity_tests netcore::testing server_app netcore-server)
+netcore_add_tests(capacity_tests netcore::testing walk_rules netcore-server)

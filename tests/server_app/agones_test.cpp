@@ -7,6 +7,7 @@
 namespace server_app {
 namespace {
 
+using namespace netcore::server_app;
 using namespace std::chrono_literals;
 using test_support::eventually;
 using test_support::RunningServer;

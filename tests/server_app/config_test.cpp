@@ -4,10 +4,12 @@
 #include "server_app/config_file.hpp"
 #include "server_app/settings.hpp"
 #include "support/programs.hpp"
+#include "tools/server/walk_server.hpp"
 
 namespace server_app {
 namespace {
 
+using namespace netcore::server_app;
 using namespace std::chrono_literals;
 using netcore::Mode;
 using testing::ElementsAre;
@@ -16,7 +18,7 @@ using testing::HasSubstr;
 class ServerConfig : public testing::Test {
  protected:
   Config load(std::string_view toml, const Flags& flags = {}) const {
-    return load_config(folder.write("server.toml", toml), flags);
+    return load_config(program, folder.write("server.toml", toml), flags);
   }
 
   std::string fault_in(std::string_view toml, const Flags& flags = {}) const {
@@ -28,8 +30,17 @@ class ServerConfig : public testing::Test {
     return "no fault";
   }
 
+  AnyProgram program{walk::server_program()};
   test_support::TempDir folder;
 };
+
+walk::Walk::Settings walk_in(const LobbyConfig& lobby) { return std::any_cast<walk::Walk::Settings>(lobby.settings); }
+
+std::string repeated(int times, const std::function<std::string(const std::string& number)>& piece) {
+  std::string all;
+  for (int time = 0; time < times; ++time) all += piece(std::to_string(time));
+  return all;
+}
 
 std::string with_line_ends(std::string_view text, std::string_view end) {
   std::string result;
@@ -38,7 +49,7 @@ std::string with_line_ends(std::string_view text, std::string_view end) {
 }
 
 TEST_F(ServerConfig, DefaultsAreThoseOfTheManual) {
-  const Config config = load_config({});
+  const Config config = load_config(program, {});
   EXPECT_EQ(config.server.bind, "0.0.0.0");
   EXPECT_EQ(config.server.port, 7777);
   EXPECT_EQ(config.server.limits.players, 256);
@@ -52,7 +63,7 @@ TEST_F(ServerConfig, DefaultsAreThoseOfTheManual) {
   EXPECT_EQ(lobbies[0].options.rooms.tick_rate, 20);
   EXPECT_EQ(lobbies[0].options.rooms.size, 32);
   EXPECT_EQ(lobbies[0].options.rooms.modes, Mode::both);
-  EXPECT_EQ(lobbies[0].walk.sight, 12);
+  EXPECT_EQ(walk_in(lobbies[0]).sight, 12);
 }
 
 TEST_F(ServerConfig, APartOfALongKeyLeadsToThatKey) {
@@ -91,10 +102,10 @@ TEST_F(ServerConfig, FlagsReplaceTopLevelKeysButNotALobbysOwn) {
   const auto lobbies = lobbies_to_host(config);
   ASSERT_EQ(lobbies.size(), 3U);
   EXPECT_EQ(lobbies[0].options.rooms.tick_rate, 10);
-  EXPECT_EQ(lobbies[0].walk.map.width(), 9);
+  EXPECT_EQ(walk_in(lobbies[0]).map.width(), 9);
   EXPECT_EQ(lobbies[1].options.rooms.tick_rate, 60);
   EXPECT_EQ(lobbies[1].options.rooms.size, 8);
-  EXPECT_EQ(lobbies[1].walk.map.width(), 20);
+  EXPECT_EQ(walk_in(lobbies[1]).map.width(), 20);
   EXPECT_EQ(lobbies[2].options.name, "relay");
   EXPECT_TRUE(lobbies[2].relay);
   EXPECT_EQ(lobbies[2].options.rooms.modes, Mode::frame);
@@ -134,7 +145,7 @@ TEST_F(ServerConfig, PathsStartFromTheFilesFolder) {
   folder.write("secret", "\xEF\xBB\xBFopen sesame \r\n\r\n");
   const Config config = load("map = 'карты/поле.txt'\ndata_dir = 'data'\npassword_file = 'secret'");
 
-  EXPECT_EQ(config.defaults.walk.map.width(), 7);
+  EXPECT_EQ(walk_in(config.defaults).map.width(), 7);
   EXPECT_EQ(config.server.data_dir, folder.file("data"));
   EXPECT_EQ(config.server.password, "open sesame");
   EXPECT_EQ(load("password_file = 'missing'", {{"password", "given"}}).server.password, "given");
@@ -161,6 +172,9 @@ TEST_F(ServerConfig, AFaultInTheFileGivesItsLineAndTheWayOut) {
       {"\n\nmap = 'nowhere.txt'", "line 3: map: "},
       {"password_file = 'empty'", "must hold the password on one line"},
       {"password = 'a'\npassword_file = 'b'", "line 2: password is given twice"},
+      {"password = ''", "line 1: password: the password is empty"},
+      {"password = ' '", "line 1: password: the password is empty"},
+      {"data_dir = ''", "line 1: data_dir: it is empty"},
       {"Port = 1\nport = 2", "port is given twice"},
       {"limits = 3", "line 1: limits must be a table"},
       {"[lobby]", "line 1: there can be several lobbies: write [[lobby]]"},
@@ -170,12 +184,50 @@ TEST_F(ServerConfig, AFaultInTheFileGivesItsLineAndTheWayOut) {
       {"[[lobby]]\nrelay = true\nrooms = ['a']", "line 1: a relay lobby cannot have rooms"},
       {"relay = true\n[[lobby]]\nname = 'relay'", "has one already"},
       {"port = 1\nname = \"open", "line 2: "},
-      {"name = 'caf\xE9'", "line 1: "},
-      {std::string{"\xFF\xFEp\0", 4}, "save it as UTF-8"},
+      {"name = 'caf\xE9'", "line 1 is not UTF-8"},
+      {std::string{"\xFF\xFEp\0", 4}, "not as UTF-16"},
       {std::string((1 << 20) + 1, '\n'), "over 1048576 bytes"},
   };
   for (const auto& [toml, fault] : cases) {
     EXPECT_THAT(fault_in(toml), HasSubstr(fault)) << toml.substr(0, 100);
+  }
+}
+
+TEST_F(ServerConfig, WorksUpToItsLimitsAndIsRefusedPastThem) {
+  const auto part = [](const std::string& /*number*/) { return "a."; };
+  EXPECT_THAT(fault_in(repeated(10'000, part) + "a = 1"), HasSubstr(R"(unknown key "a")"));
+  EXPECT_THAT(fault_in(repeated(100'000, part) + "a = 1"), HasSubstr("at most 10000 dots"));
+  EXPECT_THAT(fault_in('[' + repeated(100'000, part) + "a]"), HasSubstr("at most 10000 dots"));
+  EXPECT_THAT(fault_in("a = " + std::string(100'000, '[')), HasSubstr("depth"));
+  EXPECT_LT(fault_in(std::string(1'000'000, 'k') + " = 1").size(), 300U);
+
+  const auto lobby = [](const std::string& number) { return "[[lobby]]\nname = '" + number + "'\n"; };
+  EXPECT_EQ(load(repeated(1024, lobby)).lobbies.size(), 1024U);
+  EXPECT_THAT(fault_in(repeated(35'000, lobby)), HasSubstr("line 2049: a config has at most 1024 lobbies"));
+}
+
+TEST_F(ServerConfig, AFaultNeverQuotesAPassword) {
+  for (const char* toml :
+       {"password = trumpet", "password = 99999999999999999999999", "pasword = 'trumpet'", "password = ['trumpet']",
+        "[[lobby]]\nRoom_Password = trumpet", "password = \"trumpet\\n\""}) {
+    EXPECT_THAT(fault_in(toml), testing::AllOf(HasSubstr("line "), testing::Not(testing::ContainsRegex("trum|9999"))));
+  }
+}
+
+TEST_F(ServerConfig, APasswordFileGivesWhatAKeyboardTypesOrNamesTheCause) {
+  for (const char* saved : {"caf\u00e9 noir", " caf\u00e9 noir\n", "\t\u00a0caf\u00e9 noir\u3000\r\n",
+                            "cafe\u0301 noir\n", "\xEF\xBB\xBF\ncafe\u0301 noir"}) {
+    EXPECT_EQ(load("", {{"password_file", folder.write("secret", saved)}}).server.password, "caf\u00e9 noir") << saved;
+  }
+  EXPECT_EQ(load("password = 'cafe\u0301'").server.password, "caf\u00e9");
+
+  const std::vector<std::pair<std::string, std::string>> cases{{"caf\xe9\n", "ANSI"},
+                                                               {std::string{"\xff\xfeh\0i\0", 6}, "UTF-16"},
+                                                               {"", "it is empty"},
+                                                               {"a\nb\n", "one line"},
+                                                               {"a\xe2\x80\x8b", "invisible"}};
+  for (const auto& [saved, cause] : cases) {
+    EXPECT_THAT(fault_in("", {{"password_file", folder.write("secret", saved)}}), HasSubstr(cause));
   }
 }
 
@@ -191,9 +243,9 @@ TEST_F(ServerConfig, AFaultInAFlagNamesTheFlag) {
 TEST_F(ServerConfig, TheManualNamesEverySetting) {
   const std::string manual = test_support::read_file(test_support::source_file("docs/operate/server.md"));
   const std::string limits = test_support::read_file(test_support::source_file("docs/operate/limits.md"));
-  Config config;
+  Config config{program};
   for (const Setting& setting : top_level_settings(config)) EXPECT_THAT(manual, HasSubstr('`' + setting.flag()));
-  for (const Setting& setting : lobby_settings(config.defaults)) {
+  for (const Setting& setting : lobby_settings(program, config.defaults)) {
     EXPECT_THAT(manual, HasSubstr('`' + std::string{setting.key} + '`'));
   }
   for (const Setting& setting : limit_settings(config.server.limits)) {

@@ -8,6 +8,7 @@
 namespace server_app {
 namespace {
 
+using namespace netcore::server_app;
 using namespace std::chrono_literals;
 using Kind = netcore::ServerEvent::Kind;
 using testing::ElementsAre;

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <thread>
 
+#include "netcore/text.hpp"
 #include "server_app/probes.hpp"
 
 namespace server_app {
@@ -33,11 +34,9 @@ std::optional<Reason> refusal_of(const WalkClient& client) {
 }
 
 netcore::PublicKey key_of(Process& server) {
-  const std::string hex = announced(server, "public_key");
   netcore::PublicKey key{};
-  for (std::size_t i = 0; i < key.size(); ++i) {
-    key[i] = static_cast<std::uint8_t>(std::stoi(hex.substr(2 * i, 2), nullptr, 16));
-  }
+  std::ranges::copy(netcore::from_hex(announced(server, "public_key")).value(),
+                    std::as_writable_bytes(std::span{key}).begin());
   return key;
 }
 

@@ -1,5 +1,5 @@
 add_executable(walk-soak main.cpp)
-target_link_libraries(walk-soak PRIVATE netcore::testing walk_common test_support)
+target_link_libraries(walk-soak PRIVATE netcore::testing walk_rules netcore_cli test_support)
 
 add_test(NAME Soak.Walk COMMAND walk-soak --seed 1 --count 24)
 add_test(NAME Soak.WalkInARelayRoom COMMAND walk-soak --seed 1 --count 6 --relay)

@@ -4,7 +4,7 @@
 #include <iostream>
 #include <optional>
 
-#include "common/program.hpp"
+#include "cli/program.hpp"
 #include "netcore/testing/soak.hpp"
 #include "rules/walk.hpp"
 #include "support/files.hpp"
@@ -94,7 +94,7 @@ struct Totals {
 
 int run(const Flags& flags) {
   Totals totals;
-  while (totals.seeds < flags.count && !walk::stop_requested()) {
+  while (totals.seeds < flags.count && !netcore::cli::stop_requested()) {
     if (totals.seeds > 0 && totals.seeds % seeds_between_reports == 0) totals.print();
     const SoakReport report = play(flags, flags.seed + totals.seeds);
     totals.add(report);
@@ -106,14 +106,14 @@ int run(const Flags& flags) {
     std::cout << "seed " << report.seed << " failed " << report.failure << std::endl;
   }
   totals.print();
-  return totals.failures == 0 && totals.seeds == flags.count ? 0 : walk::exit_failure;
+  return totals.failures == 0 && totals.seeds == flags.count ? 0 : netcore::cli::exit_failure;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   Flags flags;
-  return walk::run_program({"walk-soak", "Plays matches of Walk through every kind of network trouble.",
-                            [&](CLI::App& app) { add_flags(app, flags); }, [&] { return run(flags); }},
-                           argc, argv);
+  return netcore::cli::run_program({"walk-soak", "Plays matches of Walk through every kind of network trouble.",
+                                    [&](CLI::App& app) { add_flags(app, flags); }, [&] { return run(flags); }},
+                                   argc, argv);
 }

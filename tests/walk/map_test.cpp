@@ -30,7 +30,7 @@ TEST(Map, ReadsTheSameHoweverItWasSaved) {
   for (const char* text :
        {"#..\n..#", "walk map 1\r\n#..\r\n..#\r\n", "#..\r..#\r", "\xef\xbb\xbfwalk map 1\n#..\n..#\n",
         "\n\nwalk map 1\n\n#..\n \t\n..#\n\n", "walk map 1 \n#..  \n..#\t\n", "WALK Map 1\n#..\n..#\n",
-        "; 地图\nwalk map 1\n#..\n; more\n..#\n"}) {
+        "; 地图\nwalk map 1\n#..\n; more\n..#\n", "walk  map\t 1\n#..\n..#\n", "; caf\xe9\n#..\n..#\n"}) {
     EXPECT_EQ(parse_map(text), clean) << text;
   }
 }
@@ -45,6 +45,8 @@ TEST(Map, ErrorsGiveLineAndColumn) {
       {"..#.\n.#..\n", "line 1, column 4: walls cut this floor off"},
       {"walk map 2\n...\n", "line 1, column 10: this program reads only version 1"},
       {"\n##\n##\n", "line 2, column 1: the map has no floor"},
+      {std::string{"\xff\xfe.\0.\0", 6}, "not as UTF-16"},
+      {std::string{";\0\n\0.\0", 6}, "not as UTF-16"},
       {"", "line 1, column 1: the map has no rows"},
       {repeated(".", 513), "line 1, column 513: a map is at most 512 tiles wide"},
       {repeated(".\n", 513), "line 513, column 1: a map is at most 512 tiles high"},

@@ -1,15 +1,16 @@
 #include "app/platform/preferences.hpp"
 
 #include <cstdlib>
-#include <fstream>
 #include <stdexcept>
 
-#include "rules/text.hpp"
+#include "cli/file.hpp"
+#include "cli/text.hpp"
 
 namespace walk {
 namespace {
 
 namespace fs = std::filesystem;
+namespace cli = netcore::cli;
 
 constexpr std::string_view format_version = "1";
 constexpr std::size_t max_file_size = 65536;
@@ -21,16 +22,11 @@ fs::path user_path(const char* variable, const char* under_home, const char* nam
   return home == nullptr ? fs::path{} : fs::path{home} / under_home / "netcore-walk" / name;
 }
 
-std::string trimmed(const std::string& text) {
-  const std::size_t first = text.find_first_not_of(" \t\r");
-  return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(" \t\r") + 1 - first);
-}
-
-void read_line(const std::string& line, Preferences& preferences) {
+void read_line(std::string_view line, Preferences& preferences) {
   const std::size_t equals = line.find('=');
   if (equals == std::string::npos) throw std::runtime_error{"expected KEY = VALUE"};
-  const std::string key = lower_case(trimmed(line.substr(0, equals)));
-  const std::string value = trimmed(line.substr(equals + 1));
+  const std::string key = cli::lower_case(cli::trimmed(line.substr(0, equals)));
+  const std::string value{cli::trimmed(line.substr(equals + 1))};
 
   if (key == "name") {
     preferences.name = value;
@@ -53,10 +49,9 @@ Preferences load_preferences(const fs::path& file) {
   if (std::error_code unreachable; !fs::exists(file, unreachable)) return preferences;
   std::string place = file.string();
   try {
-    const std::string text = read_text_file(place, max_file_size);
-    for (const Line& line : lines_of(text)) {
+    for (const cli::Line& line : cli::lines_of(cli::read_file(file, max_file_size), '#')) {
       place = file.string() + ", line " + std::to_string(line.number);
-      if (!line.text.starts_with('#')) read_line(std::string{line.text}, preferences);
+      read_line(line.text, preferences);
     }
   } catch (const std::exception& error) {
     throw std::runtime_error{place + ": " + error.what()};
@@ -66,12 +61,8 @@ Preferences load_preferences(const fs::path& file) {
 
 void save_preferences(const fs::path& file, const Preferences& preferences) {
   fs::create_directories(file.parent_path());
-  const fs::path draft = file.string() + ".new";
-  std::ofstream out{draft};
-  out << "version = " << format_version << "\nname = " << preferences.name
-      << "\nlast_server = " << preferences.last_server << '\n';
-  if (!out.flush()) throw std::runtime_error{"cannot write " + draft.string()};
-  fs::rename(draft, file);
+  cli::replace_file(file, "version = " + std::string{format_version} + "\nname = " + preferences.name +
+                              "\nlast_server = " + preferences.last_server + '\n');
 }
 
 }  // namespace walk

@@ -11,8 +11,8 @@
 #include <stdexcept>
 #include <vector>
 
-#include "app/platform/imgui_backend.hpp"
 #include "app/views/theme.hpp"
+#include "cli/imgui_backend.hpp"
 
 namespace walk {
 namespace {
@@ -75,7 +75,7 @@ Window::Window(std::optional<SDL_Point> size) {
 
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  backend::start(window_.get(), renderer_.get());
+  netcore::cli::imgui::start(window_.get(), renderer_.get());
 }
 
 bool Window::open(SDL_Point size, SDL_RendererFlags renderer) {
@@ -87,14 +87,14 @@ bool Window::open(SDL_Point size, SDL_RendererFlags renderer) {
 }
 
 Window::~Window() {
-  backend::stop();
+  netcore::cli::imgui::stop();
   ImGui::DestroyContext();
 }
 
 std::optional<SDL_Event> Window::poll() {
   SDL_Event event;
   if (SDL_PollEvent(&event) == 0) return std::nullopt;
-  backend::take(event);
+  netcore::cli::imgui::take(event);
   return event;
 }
 
@@ -117,8 +117,8 @@ void Window::fit_to_size() {
 
 void Window::begin_picture() {
   fit_to_size();
-  if (fonts_.bake(scale_ * density_)) backend::forget_fonts();
-  backend::new_frame();
+  if (fonts_.bake(scale_ * density_)) netcore::cli::imgui::forget_fonts();
+  netcore::cli::imgui::new_frame();
 }
 
 void Window::render() {
@@ -127,7 +127,7 @@ void Window::render() {
   const auto byte = [](float share) { return static_cast<Uint8>(std::lround(share * 255)); };
   SDL_SetRenderDrawColor(renderer_.get(), byte(backdrop.Value.x), byte(backdrop.Value.y), byte(backdrop.Value.z), 255);
   SDL_RenderClear(renderer_.get());
-  backend::render(ImGui::GetDrawData(), renderer_.get());
+  netcore::cli::imgui::render(ImGui::GetDrawData(), renderer_.get());
 }
 
 void Window::save_png(const std::string& path) const {

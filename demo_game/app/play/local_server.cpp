@@ -46,7 +46,7 @@ LocalServer::LocalServer(const Plan& plan, netcore::MemoryNetwork* network)
       password_{plan.password},
       room_password_{plan.room_password},
       bot_count_{static_cast<std::size_t>(plan.bots)} {
-  server_.host(Walk{}, plan.settings, {.rooms = {.size = seats_for_people + plan.bots}});
+  server_.host(Walk{}, plan.settings, {.rooms = {.size = seats_for_people + plan.bots, .modes = netcore::Mode::both}});
 }
 
 netcore::Address LocalServer::address() const { return {loopback, listening_address_.port}; }

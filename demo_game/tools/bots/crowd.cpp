@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "common/program.hpp"
+#include "cli/program.hpp"
 
 namespace walk::bots {
 namespace {
@@ -73,7 +73,7 @@ class Crowd {
  private:
   void wake(Player& player) const {
     const Time now = netcore::now();
-    if (now >= end_ || stop_requested() || abandoned_) player.quit(now);
+    if (now >= end_ || netcore::cli::stop_requested() || abandoned_) player.quit(now);
     player.update(now);
   }
 

@@ -1,18 +1,19 @@
 // walk-bots: headless players, for trying, tracing and loading a server.
 #include <algorithm>
-#include <charconv>
 #include <cstdio>
 #include <stdexcept>
 
 #include <CLI/CLI.hpp>
 
-#include "common/flags.hpp"
-#include "common/program.hpp"
+#include "cli/flags.hpp"
+#include "cli/program.hpp"
+#include "netcore/text.hpp"
 #include "tools/bots/crowd.hpp"
 
 namespace walk::bots {
 namespace {
 
+namespace cli = netcore::cli;
 using netcore::Base;
 using netcore::Mode;
 
@@ -20,24 +21,24 @@ constexpr int max_bots = 4000;
 
 netcore::PublicKey key_from_hex(const std::string& hex) {
   netcore::PublicKey key{};
-  if (hex.size() != 2 * key.size() || hex.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos) {
+  const std::optional<netcore::Bytes> bytes = netcore::from_hex(hex);
+  if (!bytes || bytes->size() != key.size()) {
     throw std::invalid_argument{"--server-key needs the 64 hexadecimal digits that the server logs"};
   }
-  for (std::size_t byte = 0; byte < key.size(); ++byte)
-    std::from_chars(&hex[2 * byte], &hex[2 * byte + 2], key[byte], 16);
+  std::ranges::copy(*bytes, std::as_writable_bytes(std::span{key}).begin());
   return key;
 }
 
 void add_server_flags(CLI::App& app, netcore::ClientOptions& client) {
   app.add_option("--connect", client.address, "The server")->type_name("HOST[:PORT]")->capture_default_str();
-  app.add_option("--password", client.password, "The server's password")->envname("NETCORE_PASSWORD");
+  cli::add_password(app, "--password", client.password, "The server's password; NETCORE_PASSWORD gives it too");
   app.add_option_function<std::string>(
       "--server-key", [&](const std::string& hex) { client.server_key = key_from_hex(hex); },
       "Refuse any server but the one with this public key");
   app.add_flag("--encryption,!--no-encryption", client.encrypt, "As on the server; on by default");
   app.add_option("--room", client.join->room, "The room to join")->type_name("[LOBBY/]ROOM")->capture_default_str();
-  app.add_option("--room-password", client.join->room_password,
-                 "The room's password; it locks a room that the bots open");
+  cli::add_password(app, "--room-password", client.join->room_password,
+                    "The room's password; it locks a room that the bots open");
 }
 
 void add_play_flags(CLI::App& app, Options& options) {
@@ -46,12 +47,13 @@ void add_play_flags(CLI::App& app, Options& options) {
   app.add_option_function<int>(
          "--per-room", [&](int bots) { options.per_room = bots; }, "Fill rooms ROOM-0, ROOM-1, ... with this many each")
       ->check(CLI::Range(1, max_bots));
-  add_choice(app, "--mode", options.client.mode, {{"frame", Mode::frame}, {"state", Mode::state}, {"both", Mode::both}},
-             "The feed to take; frame by default");
-  add_seconds(app, "--switch-every", options.switch_every, "Flip between frame and state this often");
-  add_choice(app, "--join", options.client.base, {{"history", Base::history}, {"keyframe", Base::keyframe}},
-             "What the frame feed starts from; the cheapest by default");
-  add_seconds(app, "--seconds", options.play_for, "Leave this long after the start");
+  cli::add_choice(app, "--mode", options.client.mode,
+                  {{"frame", Mode::frame}, {"state", Mode::state}, {"both", Mode::both}},
+                  "The feed to take; frame by default");
+  cli::add_seconds(app, "--switch-every", options.switch_every, "Flip between frame and state this often");
+  cli::add_choice(app, "--join", options.client.base, {{"history", Base::history}, {"keyframe", Base::keyframe}},
+                  "What the frame feed starts from; the cheapest by default");
+  cli::add_seconds(app, "--seconds", options.play_for, "Leave this long after the start");
   app.add_option("--seed", options.seed, "Seed for the bots' choices")->capture_default_str();
   app.add_flag("--spectate", options.spectate, "Watch, and take no seats");
   app.add_flag("--load", options.load, "For load tests: skip prediction and views, and wake once a tick");
@@ -78,6 +80,7 @@ int play(Options options, netcore::Time start) {
   if (!options.replay_file.empty() && (options.client.mode == Mode::state || options.switch_every)) {
     throw std::invalid_argument{"--record needs every frame: use --mode frame or both, and no --switch-every"};
   }
+  if (options.client.password.empty()) options.client.password = cli::password_from_environment().value_or("");
   // One look-up, and not one for each bot.
   options.client.address = to_string(netcore::resolve(options.client.address));
 
@@ -101,9 +104,10 @@ int main(int argc, char** argv) {
     add_play_flags(app, options);
     add_output_flags(app, options);
   };
-  return walk::run_program({.name = "walk-bots",
-                            .description = "Headless players for Walk.",
-                            .add_flags = add_flags,
-                            .run = [&] { return play(options, start); }},
-                           argc, argv);
+  return netcore::cli::run_program({.name = "walk-bots",
+                                    .description = "Headless players for Walk.",
+                                    .add_flags = add_flags,
+                                    .run = [&] { return play(options, start); },
+                                    .may_be_empty = {"--room"}},
+                                   argc, argv);
 }

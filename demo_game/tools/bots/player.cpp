@@ -8,7 +8,7 @@
 #include <system_error>
 #include <thread>
 
-#include "common/program.hpp"
+#include "netcore/text.hpp"
 
 namespace walk::bots {
 namespace {
@@ -174,7 +174,7 @@ std::string Player::why_not_playing() const {
 }
 
 void Player::log(const std::string& text) const {
-  std::fprintf(stderr, "bot %d: %s\n", number_, printable(text).c_str());
+  std::fprintf(stderr, "bot %d: %s\n", number_, netcore::printable(text).c_str());
 }
 
 }  // namespace walk::bots

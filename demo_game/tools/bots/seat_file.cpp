@@ -1,37 +1,21 @@
 #include "tools/bots/seat_file.hpp"
 
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstdio>
-#include <cstdlib>
 #include <filesystem>
 #include <span>
 #include <sstream>
 #include <stdexcept>
-#include <system_error>
+#include <utility>
 
-#include "rules/text.hpp"
+#include "cli/file.hpp"
+#include "cli/text.hpp"
 
 namespace walk::bots {
 namespace {
 
+namespace cli = netcore::cli;
+
 constexpr std::string_view header = "walk seats 1";
 constexpr std::size_t max_file_size = std::size_t{4} << 20U;
-
-// A crash leaves the old file or the new one, never half of one. Only its owner can read what mkstemp makes.
-void replace_file(const std::string& path, std::string_view text) {
-  std::string draft = path + ".XXXXXX";
-  const int file = mkstemp(draft.data());
-  if (file < 0) throw std::system_error{errno, std::generic_category(), "cannot write " + path};
-  errno = ENOSPC;  // a short write sets none
-  const bool whole = ::write(file, text.data(), text.size()) == std::ssize(text);
-  if (close(file) == 0 && whole && std::rename(draft.c_str(), path.c_str()) == 0) return;
-
-  const int cause = errno;
-  std::remove(draft.c_str());
-  throw std::system_error{cause, std::generic_category(), "cannot write " + path};
-}
 
 }  // namespace
 
@@ -53,21 +37,19 @@ std::optional<std::string> SeatFile::token(int bot) const {
 
 void SeatFile::keep(int bot, const std::string& token) {
   const std::scoped_lock lock{mutex_};
-  tokens_[bot] = token;
-  write();
+  if (std::exchange(tokens_[bot], token) != token) write();
 }
 
 void SeatFile::read() {
   if (!std::filesystem::is_regular_file(path_)) throw std::invalid_argument{"it is not a regular file"};
-  const std::string text = read_text_file(path_, max_file_size);
-  const std::vector<Line> lines = lines_of(text);
+  const std::vector<cli::Line> lines = cli::lines_of(cli::read_file(path_, max_file_size));
   if (lines.empty()) return;
-  if (lower_case(lines.front().text) != header) {
+  if (cli::words_of(cli::lower_case(lines.front().text)) != cli::words_of(header)) {
     throw std::invalid_argument{"it is of another kind or version: it must begin with \"" + std::string{header} + '"'};
   }
 
-  for (const Line& line : std::span{lines}.subspan(1)) {
-    std::istringstream words{std::string{line.text}};
+  for (const cli::Line& line : std::span{lines}.subspan(1)) {
+    std::istringstream words{line.text};
     int bot = 0;
     std::string token;
     if (!(words >> bot >> token) || !words.eof() || bot < 0 || !tokens_.emplace(bot, token).second) {
@@ -79,7 +61,7 @@ void SeatFile::read() {
 void SeatFile::write() const {
   std::string text = std::string{header} + '\n';
   for (const auto& [bot, token] : tokens_) text += std::to_string(bot) + ' ' + token + '\n';
-  replace_file(path_, text);
+  cli::replace_file(path_, text);
 }
 
 }  // namespace walk::bots

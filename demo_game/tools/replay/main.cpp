@@ -8,8 +8,9 @@
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
 
-#include "common/program.hpp"
+#include "cli/program.hpp"
 #include "netcore/replay.hpp"
+#include "netcore/text.hpp"
 #include "rules/walk.hpp"
 
 namespace walk {
@@ -46,7 +47,7 @@ void add_flags(CLI::App& app, Options& options) {
 
 void warn_if_cut(const std::string& path, const ReplayInfo& info) {
   if (!info.cut_at) return;
-  std::cerr << "walk-replay: warning: " << printable(path) << " is cut off in its last record, at offset "
+  std::cerr << "walk-replay: warning: " << netcore::printable(path) << " is cut off in its last record, at offset "
             << *info.cut_at << "; read up to tick " << info.last_tick.value << '\n';
 }
 
@@ -84,8 +85,8 @@ void print_json(const ReplayInfo& info) {
 }
 
 void print_text(const ReplayInfo& info) {
-  std::cout << "game       " << printable(info.game) << ", rules version " << info.rules_version << '\n'
-            << "room       " << printable(info.room) << (info.relay ? " (relay)" : "") << '\n'
+  std::cout << "game       " << netcore::printable(info.game) << ", rules version " << info.rules_version << '\n'
+            << "room       " << netcore::printable(info.room) << (info.relay ? " (relay)" : "") << '\n'
             << "ticks      " << info.frames << ", from " << info.first_tick.value << " to " << info.last_tick.value
             << '\n'
             << "length     " << length_of(info) << " at " << info.tick_rate << " Hz\n"
@@ -103,7 +104,7 @@ void print_fields(const netcore::Divergence& divergence, const char* sides) {
   if (divergence.differences.empty()) return;
   std::cout << "at tick " << divergence.fields_at.value << ", " << sides << ":\n";
   for (const netcore::Difference& difference : divergence.differences) {
-    std::cout << "  " << printable(to_string(difference)) << '\n';
+    std::cout << "  " << netcore::printable(to_string(difference)) << '\n';
   }
 }
 
@@ -165,9 +166,9 @@ int run(const Options& options) {
 
 int main(int argc, char** argv) {
   walk::Options options;
-  return walk::run_program({.name = "walk-replay",
-                            .description = "Describes, verifies and compares replays of Walk.",
-                            .add_flags = [&](CLI::App& app) { walk::add_flags(app, options); },
-                            .run = [&] { return walk::run(options); }},
-                           argc, argv);
+  return netcore::cli::run_program({.name = "walk-replay",
+                                    .description = "Describes, verifies and compares replays of Walk.",
+                                    .add_flags = [&](CLI::App& app) { walk::add_flags(app, options); },
+                                    .run = [&] { return walk::run(options); }},
+                                   argc, argv);
 }

@@ -3,15 +3,13 @@
 
 #include <functional>
 #include <string>
-#include <string_view>
-
-#include "netcore/text.hpp"
+#include <vector>
 
 namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's own
 class App;
 }
 
-namespace walk {
+namespace netcore::cli {
 
 inline constexpr int exit_failure = 1;    ///< Something failed at run time.
 inline constexpr int exit_bad_usage = 2;  ///< A flag or a file is wrong.
@@ -23,6 +21,9 @@ struct Program {
   std::function<void(CLI::App&)> add_flags;
   /// Returns the exit status, or throws: std::invalid_argument for `exit_bad_usage`, else for `exit_failure`.
   std::function<int()> run;
+  std::string version;  ///< By default netcore's.
+  /// Flags for which an empty value has a meaning of its own. For all others it is an error.
+  std::vector<std::string> may_be_empty;
 };
 
 /// All of a `main`: catches the stop signals, reads the flags and runs. After a failure, the last line on standard
@@ -32,6 +33,4 @@ int run_program(const Program& program, int argc, const char* const* argv) noexc
 /// Whether SIGINT or SIGTERM has come. Either also cuts a `wait` of netcore's short.
 bool stop_requested();
 
-using netcore::printable;
-
-}  // namespace walk
+}  // namespace netcore::cli

@@ -1,4 +1,4 @@
-#include "common/program.hpp"
+#include "cli/program.hpp"
 
 #include <atomic>
 #include <csignal>
@@ -6,9 +6,10 @@
 #include <exception>
 #include <stdexcept>
 
-#include <CLI/CLI.hpp>
+#include "cli/command_line.hpp"
+#include "netcore/text.hpp"
 
-namespace walk {
+namespace netcore::cli {
 namespace {
 
 std::atomic<bool> stop_signal_came = false;
@@ -31,9 +32,10 @@ int run_program(const Program& program, int argc, const char* const* argv) noexc
   // It outlives `run`, which may ask it what was given.
   CLI::App app{program.description, program.name};
   try {
-    app.set_version_flag("--version", program.name + " " NETCORE_VERSION);
+    app.set_version_flag("--version",
+                         program.name + ' ' + (program.version.empty() ? NETCORE_VERSION : program.version));
     program.add_flags(app);
-    app.parse(argc, argv);
+    parse_command_line(app, {argv, argv + argc}, program.may_be_empty);
     return program.run();
   } catch (const CLI::Success& help_or_version) {
     return app.exit(help_or_version);
@@ -49,4 +51,4 @@ int run_program(const Program& program, int argc, const char* const* argv) noexc
 
 bool stop_requested() { return stop_signal_came; }
 
-}  // namespace walk
+}  // namespace netcore::cli

@@ -12,13 +12,13 @@
 
 #if __has_include(<imgui_impl_sdlrenderer2.h>)
 #include <imgui_impl_sdlrenderer2.h>
-#define WALK_RENDERER(call) ImGui_ImplSDLRenderer2_##call
+#define NETCORE_RENDERER(call) ImGui_ImplSDLRenderer2_##call
 #else
 #include <imgui_impl_sdlrenderer.h>
-#define WALK_RENDERER(call) ImGui_ImplSDLRenderer_##call
+#define NETCORE_RENDERER(call) ImGui_ImplSDLRenderer_##call
 #endif
 
-namespace walk::backend {
+namespace netcore::cli::imgui {
 
 inline void start(SDL_Window* window, SDL_Renderer* renderer) {
   [](auto* any_window, auto* any_renderer) {
@@ -28,15 +28,15 @@ inline void start(SDL_Window* window, SDL_Renderer* renderer) {
       ImGui_ImplSDL2_InitForSDLRenderer(any_window);
     }
   }(window, renderer);
-  WALK_RENDERER(Init)(renderer);
+  NETCORE_RENDERER(Init)(renderer);
 }
 
 inline void stop() {
-  WALK_RENDERER(Shutdown)();
+  NETCORE_RENDERER(Shutdown)();
   ImGui_ImplSDL2_Shutdown();
 }
 
-inline void forget_fonts() { WALK_RENDERER(DestroyFontsTexture)(); }
+inline void forget_fonts() { NETCORE_RENDERER(DestroyFontsTexture)(); }
 
 inline void take(const SDL_Event& event) {
   ImGui_ImplSDL2_ProcessEvent(&event);
@@ -49,7 +49,7 @@ inline void take(const SDL_Event& event) {
 }
 
 inline void new_frame() {
-  WALK_RENDERER(NewFrame)();
+  NETCORE_RENDERER(NewFrame)();
   ImGui_ImplSDL2_NewFrame();
 #if IMGUI_VERSION_NUM >= 18700
   // The back end has just asked for the global position, which on X11 is stale after a program has moved the pointer.
@@ -67,11 +67,11 @@ inline void new_frame() {
 
 template <class DrawData>
 void render(DrawData* data, [[maybe_unused]] SDL_Renderer* renderer) {
-  if constexpr (requires { WALK_RENDERER(RenderDrawData)(data, renderer); }) {
-    WALK_RENDERER(RenderDrawData)(data, renderer);
+  if constexpr (requires { NETCORE_RENDERER(RenderDrawData)(data, renderer); }) {
+    NETCORE_RENDERER(RenderDrawData)(data, renderer);
   } else {
-    WALK_RENDERER(RenderDrawData)(data);
+    NETCORE_RENDERER(RenderDrawData)(data);
   }
 }
 
-}  // namespace walk::backend
+}  // namespace netcore::cli::imgui

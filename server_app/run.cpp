@@ -2,13 +2,15 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "common/program.hpp"
+#include "cli/password.hpp"
+#include "cli/program.hpp"
+#include "netcore/server_app.hpp"
 #include "server_app/config_file.hpp"
 #include "server_app/plan.hpp"
 #include "server_app/serve.hpp"
 #include "server_app/settings.hpp"
 
-namespace server_app {
+namespace netcore::server_app {
 namespace {
 
 struct CommandLine {
@@ -16,12 +18,12 @@ struct CommandLine {
   Flags flags;
   bool plans = false;
   bool json = false;
-  netcore::Workload workload;
+  Workload workload;
 };
 
 void add_plan_command(CLI::App& app, CommandLine& given) {
-  CLI::App& plan = *app.add_subcommand("plan", "Estimate a game's bandwidth; the defaults describe Walk");
-  netcore::Workload& workload = given.workload;
+  CLI::App& plan = *app.add_subcommand("plan", "Estimate a game's bandwidth");
+  Workload& workload = given.workload;
   plan.parse_complete_callback([&given] { given.plans = true; });
   plan.option_defaults()->always_capture_default();
   plan.add_option("--input-bytes", workload.input_bytes, "Of one player's input");
@@ -40,7 +42,7 @@ void add_plan_command(CLI::App& app, CommandLine& given) {
 }
 
 // Values are only collected here: they are read later, together with the file's.
-void add_flags(CLI::App& app, CommandLine& given) {
+void add_flags(CLI::App& app, const AnyProgram& program, CommandLine& given) {
   app.add_option_function<std::string>(
          "--config", [&given](const std::string& file) { given.config_file = file; },
          "A TOML file in which each flag is a key; flags win")
@@ -48,50 +50,51 @@ void add_flags(CLI::App& app, CommandLine& given) {
 
   add_plan_command(app, given);
 
-  Config unused;
+  Config unused{program};
   for (const Setting& setting : top_level_settings(unused)) {
-    const auto keep = [&given, key = std::string{setting.key}](const std::string& value) { given.flags[key] = value; };
+    const auto keep = [&given, key = setting.key](const std::string& value) { given.flags[key] = value; };
     const std::string flag = setting.flag();
-    const std::string help{setting.help};
     if (std::holds_alternative<Switch>(setting.kind)) {
       const auto keep_switch = [keep](std::int64_t votes) { keep(votes > 0 ? "true" : "false"); };
-      app.add_flag_function(flag + ",!--no-" + flag.substr(2), keep_switch, help);
+      app.add_flag_function(flag + ",!--no-" + flag.substr(2), keep_switch, setting.help);
     } else {
-      app.add_option_function<std::string>(flag, keep, help)->type_name(std::string{setting.placeholder});
+      app.add_option_function<std::string>(flag, keep, setting.help)->type_name(setting.placeholder);
     }
   }
 }
 
 void add_password_from_environment(Flags& flags) {
-  const char* const password = std::getenv("NETCORE_PASSWORD");
-  if (password && *password != '\0' && !flags.contains("password_file")) flags.try_emplace("password", password);
+  if (flags.contains("password") || flags.contains("password_file")) return;
+  if (const auto given = cli::password_from_environment()) flags["password"] = *given;
 }
 
-int run(CommandLine given) {
+int obey(const AnyProgram& program, CommandLine given) {
   if (given.plans) {
     std::cout << (given.json ? plan_as_json(given.workload) : plan_as_text(given.workload));
     return EXIT_SUCCESS;
   }
   add_password_from_environment(given.flags);
-  const Config config = load_config(given.config_file, given.flags);
+  const Config config = load_config(program, given.config_file, given.flags);
   const Log log{config.log_format, config.log_level};
   try {
     serve(config, log);
     return EXIT_SUCCESS;
   } catch (const std::exception& error) {
     log.write(LogLevel::error, "failed", {{"text", error.what()}});
-    return dynamic_cast<const std::invalid_argument*>(&error) ? walk::exit_bad_usage : walk::exit_failure;
+    return dynamic_cast<const std::invalid_argument*>(&error) ? cli::exit_bad_usage : cli::exit_failure;
   }
 }
 
 }  // namespace
-}  // namespace server_app
 
-int main(int argc, char** argv) {
-  server_app::CommandLine given;
-  return walk::run_program({.name = "netcore-server",
-                            .description = "A dedicated server for Walk, and a relay for any netcore game.",
-                            .add_flags = [&](CLI::App& app) { server_app::add_flags(app, given); },
-                            .run = [&] { return server_app::run(given); }},
-                           argc, argv);
+int run(const AnyProgram& program, int argc, const char* const* argv) {
+  CommandLine given;
+  return cli::run_program({.name = program.name,
+                           .description = program.description,
+                           .add_flags = [&](CLI::App& app) { add_flags(app, program, given); },
+                           .run = [&] { return obey(program, given); },
+                           .version = program.version},
+                          argc, argv);
 }
+
+}  // namespace netcore::server_app

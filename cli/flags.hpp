@@ -4,24 +4,26 @@
 #include <algorithm>
 #include <chrono>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include <CLI/CLI.hpp>
 
+#include "cli/password.hpp"
+#include "cli/text.hpp"
 #include "netcore/types.hpp"
-#include "rules/text.hpp"
 
-namespace walk {
+namespace netcore::cli {
 
 /// A time in seconds, from a millisecond to about three years.
-inline CLI::Option* add_seconds(CLI::App& app, const std::string& flag, std::optional<netcore::Duration>& time,
+inline CLI::Option* add_seconds(CLI::App& app, const std::string& flag, std::optional<Duration>& time,
                                 const std::string& help) {
   const auto take = [&time, flag](double seconds) {
     const bool in_range = seconds >= 0.001 && seconds <= 1e8;  // which NaN is not
     if (!in_range) throw CLI::ValidationError{flag, "needs from 0.001 to 100000000 seconds"};
-    time = std::chrono::round<netcore::Duration>(std::chrono::duration<double>{seconds});
+    time = std::chrono::round<Duration>(std::chrono::duration<double>{seconds});
   };
   return app.add_option_function<double>(flag, take, help)->type_name("SECONDS");
 }
@@ -40,4 +42,16 @@ CLI::Option* add_choice(CLI::App& app, const std::string& flag, T& value,
   return app.add_option_function<std::string>(flag, take, help)->type_name(words);
 }
 
-}  // namespace walk
+inline CLI::Option* add_password(CLI::App& app, const std::string& flag, std::string& password,
+                                 const std::string& help) {
+  const auto take = [&password, flag](const std::string& typed) {
+    try {
+      password = normalized_password(typed);
+    } catch (const std::invalid_argument& error) {
+      throw CLI::ValidationError{flag, error.what()};
+    }
+  };
+  return app.add_option_function<std::string>(flag, take, help);
+}
+
+}  // namespace netcore::cli
