@@ -1,11 +1,9 @@
 #include "cli/file.hpp"
 
 #include <sys/file.h>
-#include <unistd.h>
 
 #include <array>
 #include <cerrno>
-#include <cstdlib>
 #include <stdexcept>
 #include <system_error>
 
@@ -26,19 +24,6 @@ std::string read_file(const std::filesystem::path& path, std::size_t max_size) {
   }
   if (std::ferror(file.get()) != 0) throw failure();
   return content;
-}
-
-void replace_file(const std::filesystem::path& path, std::string_view content) {
-  std::string draft = path.string() + ".XXXXXX";
-  const int file = mkstemp(draft.data());  // which only its owner can read
-  if (file < 0) throw std::system_error{errno, std::generic_category(), "cannot write " + path.string()};
-  errno = ENOSPC;  // a short write sets none
-  const bool whole = ::write(file, content.data(), content.size()) == std::ssize(content) && fsync(file) == 0;
-  if (close(file) == 0 && whole && std::rename(draft.c_str(), path.c_str()) == 0) return;
-
-  const int cause = errno;
-  std::remove(draft.c_str());
-  throw std::system_error{cause, std::generic_category(), "cannot write " + path.string()};
 }
 
 std::optional<FileLock> FileLock::try_take(const std::filesystem::path& path) {

@@ -1,4 +1,4 @@
-// The small files that programs keep.
+// Reading and locking the small files that programs keep. netcore/save_file.hpp writes them.
 #pragma once
 
 #include <cstddef>
@@ -7,15 +7,11 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 
 namespace netcore::cli {
 
 /// All its bytes. Throws std::invalid_argument, with the cause but not the path, if it cannot be read or is too large.
 std::string read_file(const std::filesystem::path& path, std::size_t max_size);
-
-/// A crash or a power cut leaves the old file or the new one, and only its owner can read it. Throws std::system_error.
-void replace_file(const std::filesystem::path& path, std::string_view content);
 
 /// Keeps other processes from something. It ends with this object, or with its process.
 class FileLock {

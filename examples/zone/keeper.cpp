@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <fstream>
-#include <stdexcept>
+
+#include "netcore/save_file.hpp"
 
 namespace zone {
 namespace {
@@ -36,16 +37,6 @@ netcore::Bytes read_file(const fs::path& path) {
   return bytes;
 }
 
-// By way of a rename, so that a crash leaves the old file or the new one.
-void write_file(const fs::path& path, const netcore::Bytes& bytes) {
-  const fs::path draft = path.string() + ".new";
-  std::ofstream file{draft, std::ios::binary};
-  file.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
-  file.close();
-  if (!file) throw std::runtime_error{"cannot write " + draft.string()};
-  fs::rename(draft, path);
-}
-
 }  // namespace
 
 std::optional<std::string> Accounts::sample(const std::string& ticket) {
@@ -56,7 +47,7 @@ std::optional<std::string> Accounts::sample(const std::string& ticket) {
 }
 
 void Keeper::prepare_folder(std::optional<netcore::AnyRoom> resumed) {
-  fs::create_directories(folder_ / "characters");
+  netcore::make_folders(folder_ / "characters");
   // If other rules have run since these did, the world of these has old copies of the characters.
   const fs::path marker = folder_ / "last-world";
   const netcore::Bytes ours = netcore::to_bytes(world_file_.filename().string());
@@ -64,7 +55,7 @@ void Keeper::prepare_folder(std::optional<netcore::AnyRoom> resumed) {
     if (resumed) resumed->close("other rules have run since");
     fs::remove(world_file_);
   }
-  write_file(marker, ours);
+  netcore::save_file(marker, ours);
 }
 
 std::optional<netcore::Bytes> Keeper::saved_world() const {
@@ -130,14 +121,14 @@ void Keeper::drop_chest() {
 
 void Keeper::save() const {
   for (const auto& row : room_.world().entities()) store(row.value);
-  write_file(world_file_, room_.save());
+  netcore::save_file(world_file_, room_.save());
 }
 
 void Keeper::store(const Zone::Entity& entity) const {
   const auto* character = std::get_if<Character>(&entity);
   if (!character) return;
   const Record record{.x = character->x, .y = character->y, .gold = character->gold};
-  write_file(folder_ / "characters" / character->account, netcore::to_bytes(record));
+  netcore::save_file(folder_ / "characters" / character->account, netcore::to_bytes(record));
 }
 
 Character Keeper::load(const std::string& account) const {

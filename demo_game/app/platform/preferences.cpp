@@ -5,6 +5,7 @@
 
 #include "cli/file.hpp"
 #include "cli/text.hpp"
+#include "netcore/save_file.hpp"
 
 namespace walk {
 namespace {
@@ -60,9 +61,10 @@ Preferences load_preferences(const fs::path& file) {
 }
 
 void save_preferences(const fs::path& file, const Preferences& preferences) {
-  fs::create_directories(file.parent_path());
-  cli::replace_file(file, "version = " + std::string{format_version} + "\nname = " + preferences.name +
-                              "\nlast_server = " + preferences.last_server + '\n');
+  const std::string text = "version = " + std::string{format_version} + "\nname = " + preferences.name +
+                           "\nlast_server = " + preferences.last_server + '\n';
+  netcore::make_folders(file.parent_path());
+  netcore::save_file(file, std::as_bytes(std::span{text}));
 }
 
 }  // namespace walk

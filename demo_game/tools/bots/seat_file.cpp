@@ -8,6 +8,7 @@
 
 #include "cli/file.hpp"
 #include "cli/text.hpp"
+#include "netcore/save_file.hpp"
 
 namespace walk::bots {
 namespace {
@@ -19,9 +20,8 @@ constexpr std::size_t max_file_size = std::size_t{4} << 20U;
 
 }  // namespace
 
-SeatFile::SeatFile(const std::string& path) {
+SeatFile::SeatFile(const std::string& path) : path_{path} {
   try {
-    path_ = std::filesystem::weakly_canonical(path);  // so that a link stays a link
     if (std::filesystem::exists(path_)) read();
     write();
   } catch (const std::exception& error) {
@@ -61,7 +61,7 @@ void SeatFile::read() {
 void SeatFile::write() const {
   std::string text = std::string{header} + '\n';
   for (const auto& [bot, token] : tokens_) text += std::to_string(bot) + ' ' + token + '\n';
-  cli::replace_file(path_, text);
+  netcore::save_file(path_, std::as_bytes(std::span{text}));
 }
 
 }  // namespace walk::bots
