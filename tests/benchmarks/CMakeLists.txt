@@ -14,6 +14,9 @@ pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
 add_executable(bare-relay EXCLUDE_FROM_ALL bare_relay.cpp)
 target_link_libraries(bare-relay PRIVATE PkgConfig::ENET)
 
+add_executable(library-server EXCLUDE_FROM_ALL library_server.cpp)
+target_link_libraries(library-server PRIVATE walk_rules)
+
 add_executable(players-benchmark EXCLUDE_FROM_ALL players_benchmark.cpp)
 target_link_libraries(players-benchmark PRIVATE walk_rules)
 

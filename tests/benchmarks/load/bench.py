@@ -4,8 +4,10 @@
 import argparse
 import statistics
 import sys
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Callable, Iterator
 
@@ -33,6 +35,7 @@ class Row:
 @dataclass(frozen=True)
 class Bench:
     programs: Programs
+    other: Programs | None
     rounds: int
     seconds: int
 
@@ -58,6 +61,27 @@ class Bench:
         for crowd, results in loads.items():
             kib = statistics.median(result.memory for result in results) / 1024
             yield Row(f"Memory per player, {describe(crowd)}", f"{kib:.1f} KiB", "32 KiB", kib <= 32)
+
+    def compare(self) -> Iterator[Row]:
+        """netcore-server, a server of the library alone and another build's, in turn. Each has its own build's bots."""
+        library = Programs(self.programs.folder, library_only=True)
+        servers = [self.programs, library, *([self.other] if self.other else [])]
+        crowds = (FRAME_ROOMS, STATE_ROOMS, LARGE_ROOM)
+        relay: list[float] = []
+        costs: dict[tuple[Crowd, Programs], list[float]] = defaultdict(list)
+        for _ in range(self.rounds):
+            relay.append(runs.relay_microseconds(self.programs, "enet", FRAME_ROOMS.players, self.seconds))
+            for crowd, server in product(crowds, servers):
+                costs[crowd, server].append(runs.load(server, crowd, self.seconds).microseconds)
+
+        yield cpu_row("bare ENet relay", relay, relay)
+        for crowd in crowds:
+            ours = costs[crowd, self.programs]
+            yield cpu_row(describe(crowd), ours, relay)
+            yield cpu_row("  the library alone, against that", costs[crowd, library], ours, 1.1)
+            if self.other:
+                yield cpu_row("  the other build", costs[crowd, self.other], relay)
+                yield cpu_row("  this build, against the other", ours, costs[crowd, self.other], 1.0)
 
     def traffic(self) -> Iterator[Row]:
         cases = [(Crowd(4, 4, "frame"), 4, 1500), (Crowd(4, 4, "state"), 4, 1700), (LARGE_ROOM, 32, 3600)]
@@ -111,9 +135,10 @@ PARTS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "traffic": Bench.traffic,
     "idle": Bench.idle,
     "players": Bench.players,
+    "compare": Bench.compare,
     "memory": Bench.memory,
 }
-USUAL_PARTS = [name for name in PARTS if name != "memory"]
+USUAL_PARTS = [name for name in PARTS if name not in ("compare", "memory")]
 
 
 def positive(text: str) -> int:
@@ -125,19 +150,23 @@ def positive(text: str) -> int:
 def read_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART",
-                        help=f"{', '.join(PARTS)}; by default all but memory, which takes 10 minutes")
+                        help=f"{', '.join(PARTS)}; by default all but the last two")
     parser.add_argument("--programs", type=Path, required=True, help="the folder of the programs to measure")
+    parser.add_argument("--against", type=Path, help="for compare: the folder of another build's programs")
     parser.add_argument("--rounds", type=positive, default=3, help="runs to take each CPU figure's median of")
     parser.add_argument("--seconds", type=int, choices=range(2, 31), metavar="2..30", default=4, help="of each run")
     arguments = parser.parse_args()
     for part in set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part named {part}")
+    if arguments.against and "compare" not in arguments.parts:
+        parser.error("--against is for the part named compare")
     return arguments
 
 
 def main() -> int:
     arguments = read_arguments()
-    bench = Bench(Programs(arguments.programs), arguments.rounds, arguments.seconds)
+    other = Programs(arguments.against) if arguments.against else None
+    bench = Bench(Programs(arguments.programs), other, arguments.rounds, arguments.seconds)
     print(Row("Measure", "Figure", "Limit"), Row("-" * 52, "-" * 42, "-" * 16), sep="\n", flush=True)
     all_hold = True
     try:

@@ -54,6 +54,12 @@ class Process:
             time.sleep(0.05)
         raise self.failure()
 
+    def listening_port(self) -> int:
+        ready = self.handle.stdout.readline() if self.handle.stdout else ""
+        if not ready.startswith("listening on "):
+            raise self.failure()
+        return int(ready.rpartition(":")[2])
+
     def failure(self) -> BenchError:
         return BenchError(" ".join(["a program has ended:", *self.log_lines()[-1:]]))
 
@@ -62,10 +68,13 @@ class Process:
 class Server:
     process: Process
     port: int
-    metrics_url: str
+    metrics_url: str | None  # None for one that writes its metrics to its log
 
     def metrics(self) -> dict[str, float]:
         """As of the server's last report, which is up to a second old."""
+        if self.metrics_url is None:
+            self.process.wait_for_log("}")
+            return json.loads([line for line in self.process.log_lines() if line.endswith("}")][-1])
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(self.metrics_url, timeout=10) as page:
             samples = [line.split() for line in page.read().decode().splitlines() if line.startswith("netcore_")]
@@ -82,6 +91,7 @@ class Server:
 @dataclass(frozen=True)
 class Programs:
     folder: Path
+    library_only: bool = False  # library-server stands in for netcore-server
 
     def output(self, name: str, flags: str) -> str:
         result = subprocess.run([self.folder / name, *flags.split()], capture_output=True, text=True, check=False)
@@ -101,13 +111,14 @@ class Programs:
 
     @contextmanager
     def server(self, flags: str = "", lifetime: float = 120) -> Iterator[Server]:
-        usual = f"--bind 127.0.0.1 --port 0 --metrics-port 0 --log-format json --seconds {lifetime}"
+        flags = f"--seconds {lifetime} {flags}"
+        if self.library_only:
+            with self.start("library-server", flags) as process:
+                yield Server(process, process.listening_port(), None)
+            return
+        usual = "--bind 127.0.0.1 --port 0 --metrics-port 0 --log-format json"
         with self.start("netcore-server", f"{usual} {flags}") as process:
-            ready = process.handle.stdout.readline() if process.handle.stdout else ""
-            if not ready.startswith("listening on "):
-                raise process.failure()
-            started = json.loads(process.wait_for_log('"metrics"'))
-            yield Server(process, int(ready.rpartition(":")[2]), started["metrics"])
+            yield Server(process, process.listening_port(), json.loads(process.wait_for_log('"metrics"'))["metrics"])
 
     @contextmanager
     def bots(self, port: int, flags: str, lifetime: float = 120) -> Iterator[Process]:
