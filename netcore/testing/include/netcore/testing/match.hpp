@@ -37,7 +37,7 @@ std::ostream& operator<<(std::ostream& out, const Verdict& verdict);
 
 enum class Network : std::uint8_t {
   memory,    ///< In virtual time. One seed gives one match.
-  loopback,  ///< Real ENet behind a `LinkSimulator` for each client, in real time.
+  loopback,  ///< UDP, behind a `LinkSimulator` for each client, in real time.
 };
 
 struct MatchOptions {
@@ -140,20 +140,20 @@ class AnyMatch {
   [[nodiscard]] Address address_of(std::size_t index) const;
 
  protected:
-  struct Cast {
+  struct GameBinding {
     std::function<void(Server&, const LobbyOptions&)> host;
     std::function<std::shared_ptr<AnyClient>(ClientOptions, std::unique_ptr<Transport>)> make_client;
     Bytes settings;
   };
 
-  AnyMatch(MatchOptions options, Cast cast);
+  AnyMatch(MatchOptions options, GameBinding binding);
   ~AnyMatch();
 
  private:
   const std::vector<Notice>& all_notices(std::size_t index);
 
-  class Stage;
-  std::unique_ptr<Stage> stage_;
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 /// `Hosted` is the game, or a type derived from it that only the server has.
@@ -165,7 +165,7 @@ class Match : public AnyMatch {
 
   /// Nothing happens until it is run. Throws std::invalid_argument for options that cannot work.
   explicit Match(MatchOptions options = {}, const SettingsOf<Game>& settings = {}, const Hosted& game = {})
-      : AnyMatch{std::move(options), cast_of(game, settings)} {}
+      : AnyMatch{std::move(options), bind_game(game, settings)} {}
 
   [[nodiscard]] Client<Game>& client(std::size_t index) const { return static_cast<Client<Game>&>(any_client(index)); }
 
@@ -189,7 +189,7 @@ class Match : public AnyMatch {
   }
 
  private:
-  static Cast cast_of(const Hosted& game, const SettingsOf<Game>& settings) {
+  static GameBinding bind_game(const Hosted& game, const SettingsOf<Game>& settings) {
     return {[game, settings](Server& server, const LobbyOptions& lobby) { server.host(game, settings, lobby); },
             [game](ClientOptions options, std::unique_ptr<Transport> transport) -> std::shared_ptr<AnyClient> {
               return std::make_shared<Client<Game>>(std::move(options), game, std::move(transport));

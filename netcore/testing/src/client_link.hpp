@@ -13,15 +13,15 @@ namespace netcore::detail {
 using Interceptor = std::function<void(Channel, Bytes&)>;
 
 // An endpoint on the memory network, or else a relay between real sockets.
-class Cable {
+class ClientLink {
  public:
-  Cable(MemoryNetwork* network, Address server, std::uint64_t seed);
+  ClientLink(MemoryNetwork* network, Address server, std::uint64_t seed);
 
   // Null where the client is to open ENet itself. The transport keeps both references.
-  std::unique_ptr<Transport> plug_in(const Time& network_time, const Interceptor& interceptor);
+  std::unique_ptr<Transport> open_transport(const Time& network_time, const Interceptor& interceptor);
   // What the client connects to.
-  [[nodiscard]] Address far_end() const { return relay_ ? relay_->address() : server_; }
-  [[nodiscard]] Address near_end() const { return near_end_; }
+  [[nodiscard]] Address server_address() const { return relay_ ? relay_->address() : server_; }
+  [[nodiscard]] Address client_address() const { return client_address_; }
 
   void set_conditions(const LinkConditions& conditions);
   [[nodiscard]] const LinkConditions& conditions() const { return conditions_; }
@@ -33,7 +33,7 @@ class Cable {
 
   MemoryNetwork* network_;
   Address server_;
-  Address near_end_;
+  Address client_address_;
   std::optional<LinkSimulator> relay_;
   LinkConditions conditions_;
   std::optional<Time> cut_until_;

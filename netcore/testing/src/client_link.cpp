@@ -1,4 +1,4 @@
-#include "cable.hpp"
+#include "client_link.hpp"
 
 #include <utility>
 
@@ -8,9 +8,9 @@ namespace netcore::detail {
 namespace {
 
 // A client's clock may drift, but its packets travel in the network's time.
-class Plug final : public Transport {
+class InterceptedTransport final : public Transport {
  public:
-  Plug(std::unique_ptr<Transport> inner, const Time& network_time, const Interceptor& interceptor)
+  InterceptedTransport(std::unique_ptr<Transport> inner, const Time& network_time, const Interceptor& interceptor)
       : inner_{std::move(inner)}, network_time_{&network_time}, interceptor_{&interceptor} {}
 
   void update(Time /*now*/) override { inner_->update(*network_time_); }
@@ -46,28 +46,29 @@ class Plug final : public Transport {
 
 }  // namespace
 
-Cable::Cable(MemoryNetwork* network, Address server, std::uint64_t seed) : network_{network}, server_{server} {
+ClientLink::ClientLink(MemoryNetwork* network, Address server, std::uint64_t seed)
+    : network_{network}, server_{server} {
   if (!network_) relay_.emplace(server, conditions_, seed);
 }
 
-std::unique_ptr<Transport> Cable::plug_in(const Time& network_time, const Interceptor& interceptor) {
+std::unique_ptr<Transport> ClientLink::open_transport(const Time& network_time, const Interceptor& interceptor) {
   std::unique_ptr<Transport> endpoint = network_ ? network_->open() : nullptr;
-  if (endpoint) near_end_ = endpoint->local_address();
+  if (endpoint) client_address_ = endpoint->local_address();
   apply();
-  return endpoint ? std::make_unique<Plug>(std::move(endpoint), network_time, interceptor) : nullptr;
+  return endpoint ? std::make_unique<InterceptedTransport>(std::move(endpoint), network_time, interceptor) : nullptr;
 }
 
-void Cable::set_conditions(const LinkConditions& conditions) {
+void ClientLink::set_conditions(const LinkConditions& conditions) {
   conditions_ = checked(conditions);
   apply();
 }
 
-void Cable::cut_until(Time time) {
+void ClientLink::cut_until(Time time) {
   cut_until_ = time;
   apply();
 }
 
-void Cable::update(Time now) {
+void ClientLink::update(Time now) {
   if (cut_until_ && now >= *cut_until_) {
     cut_until_.reset();
     apply();
@@ -75,13 +76,13 @@ void Cable::update(Time now) {
   if (relay_) relay_->update(now);
 }
 
-void Cable::apply() {
+void ClientLink::apply() {
   LinkConditions conditions = conditions_;
   conditions.cut = conditions.cut || cut_until_.has_value();
   if (relay_) {
     relay_->set_conditions(conditions);
-  } else if (near_end_ != Address{}) {
-    network_->set_conditions(near_end_, conditions);
+  } else if (client_address_ != Address{}) {
+    network_->set_conditions(client_address_, conditions);
   }
 }
 
