@@ -70,6 +70,8 @@ fetch_imgui_backends() {
 prepare() {
   install_packages "$@"
   if [[ " $* " == *" demo "* ]]; then fetch_imgui_backends; fi
+  # Ubuntu links its ENet so that netcore cannot use it.
+  if grep -Eqs '^ID(_LIKE)?=.*ubuntu' /etc/os-release; then "$root/scripts/fetch-enet"; fi
 }
 
 # configure PRESET [CMAKE FLAG...]: CI=true makes warnings errors.

@@ -50,7 +50,7 @@ std::string with_line_ends(std::string_view text, std::string_view end) {
 
 TEST_F(ServerConfig, DefaultsAreThoseOfTheManual) {
   const Config config = load_config(program, {});
-  EXPECT_EQ(config.server.bind, "0.0.0.0");
+  EXPECT_EQ(config.server.bind, "::");
   EXPECT_EQ(config.server.port, 7777);
   EXPECT_EQ(config.server.limits.players, 256);
   EXPECT_TRUE(config.server.encrypt);

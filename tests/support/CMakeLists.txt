@@ -1,4 +1,4 @@
-add_library(test_support STATIC files.cpp process.cpp programs.cpp script.cpp)
+add_library(test_support STATIC files.cpp network_namespace.cpp process.cpp programs.cpp script.cpp)
 target_link_libraries(test_support PUBLIC netcore::netcore)
 target_include_directories(test_support PUBLIC ..)
 set_source_files_properties(programs.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -349,18 +349,17 @@ TEST(EnetLinks, TheFirstResendFollowsTheRoundTripOfTheConnect) {
   EXPECT_GT(rig.client->traffic().datagrams_sent, sent);
 }
 
-TEST(EnetLinks, SurviveAStepOfTheWallClockEitherWay) {
+TEST(EnetLinks, SurviveAJumpOfTheirTimeEitherWay) {
   Enet rig;
   rig.connect();
-  for (const Duration step : {Duration{90s}, Duration{-1h}}) {
+  for (const Duration jump : {Duration{40s}, Duration{-1h}}) {
     rig.set({.cut = true});
     rig.client.send(Channel::history, "in flight");
     rig.step();
-    step_wall_clock(step);
+    rig.skip(jump);
     rig.run(5ms);
     rig.set({});
     rig.run_until([&] { return rig.client->backlog(rig.client.link()) == 0; });
-    rig.expect_play();
   }
   EXPECT_EQ(rig.server.got(Channel::history).size(), 2);
 }

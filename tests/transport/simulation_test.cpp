@@ -121,6 +121,22 @@ TEST(MemoryNetwork, ResendsStartSoonAfterARoundTripAndBackOffToASecond) {
   EXPECT_EQ(rig.server.got(Channel::control), Texts{"order"});
 }
 
+TEST(MemoryNetwork, ATapLosesOneMessageOfADatagramAndSeesALargeOneInPieces) {
+  Rig rig{Medium::memory};
+  rig.connect();
+  std::string pieces;
+  rig.network.set_tap([&](const Datagram& datagram) {
+    if (datagram.channel == Channel::history) pieces += text_of(datagram.bytes);
+    return text_of(datagram.bytes) != "1";
+  });
+  for (const std::string& message : numbered(3)) rig.client.send(Channel::live, message);
+  const std::string large = numbered(1, 5000)[0];
+  rig.client.send(Channel::history, large);
+  rig.run(1s);
+  EXPECT_EQ(rig.server.got(Channel::live), (Texts{"0", "2"}));
+  EXPECT_EQ(pieces, large);
+}
+
 TEST(MemoryNetwork, ACrashIsSilenceAndTheAddressCanBeTakenAgain) {
   Rig rig{Medium::memory};
   rig.connect();

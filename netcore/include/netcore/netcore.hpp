@@ -7,5 +7,6 @@
 #include "netcore/save_file.hpp"
 #include "netcore/serialize.hpp"
 #include "netcore/server.hpp"
+#include "netcore/socket.hpp"
 #include "netcore/text.hpp"
 #include "netcore/world.hpp"

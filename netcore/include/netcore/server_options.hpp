@@ -3,11 +3,13 @@
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "netcore/room.hpp"
-#include "netcore/transport.hpp"
+#include "netcore/socket.hpp"
 
 namespace netcore {
 
@@ -43,7 +45,7 @@ struct Limits {
 };
 
 struct ServerOptions {
-  std::string bind = "0.0.0.0";
+  std::string bind = "::";  ///< An address or a name. "::" is every address of IPv6 and IPv4, "0.0.0.0" of IPv4 alone.
   std::uint16_t port = default_port;  ///< 0 picks a free one.
   std::string name = "netcore";
   bool discoverable = false;  ///< Answer `Discovery` queries with the name and the number of players.
@@ -56,6 +58,8 @@ struct ServerOptions {
   /// Makes rooms' ids and dice repeatable, for tests. Anyone who guesses it can foresee the dice.
   std::optional<std::uint64_t> seed;
   Limits limits;
+  /// If any are given, the server listens on these in place of `bind` and `port`: from `open_udp`, or your own.
+  std::vector<std::shared_ptr<DatagramSocket>> sockets;
 };
 
 struct LobbyOptions {

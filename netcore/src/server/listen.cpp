@@ -39,7 +39,7 @@ SocketList bind_udp(const ServerOptions& options, const std::function<void(std::
 std::unique_ptr<Transport> listen(const ServerOptions& options, std::function<ServerCard()> card,
                                   std::function<void(std::string)> warn) {
   const Limits& limits = options.limits;
-  EnetOptions enet{.listen = Address{}, .sockets = bind_udp(options, warn)};
+  EnetOptions enet{.listen = Address{}, .sockets = options.sockets.empty() ? bind_udp(options, warn) : options.sockets};
   // The spare links are for clients that reconnect, look at the lobbies, or must be told that the server is full.
   enet.max_links =
       std::min(max_enet_links, static_cast<std::size_t>(limits.players + std::max(64, limits.players / 8)));

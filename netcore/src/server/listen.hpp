@@ -10,7 +10,7 @@
 
 namespace netcore::detail {
 
-/// A `discoverable` server asks `card` for the answer to each query.
+/// A `discoverable` server asks `card` for the answer to each query, and gives none while `max_players` is 0.
 /// Throws as `resolve` does for a bad `bind`, and std::runtime_error if a socket cannot be opened.
 std::unique_ptr<Transport> listen(const ServerOptions& options, std::function<ServerCard()> card,
                                   std::function<void(std::string)> warn);

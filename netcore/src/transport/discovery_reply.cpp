@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "transport/discovery_wire.hpp"
 #include "transport/rate_limit.hpp"
 
 namespace netcore {

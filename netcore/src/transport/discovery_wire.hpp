@@ -3,10 +3,23 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
-#include "transport/discovery_reply.hpp"
+#include "netcore/transport.hpp"
 
 namespace netcore {
+
+/// Texts longer than `max_card_text` bytes are cut, between characters.
+struct ServerCard {
+  std::string name;
+  std::string game;
+  std::uint32_t players = 0;
+  std::uint32_t max_players = 0;
+  std::uint64_t instance = 0;    ///< Random for each run: it tells one server on two networks from two servers.
+  std::optional<PublicKey> key;  ///< None for a server that does not encrypt.
+};
+
+inline constexpr std::size_t max_card_text = 96;
 
 struct DiscoveryAnswer {
   std::uint64_t token = 0;  ///< That of the query.
@@ -16,6 +29,9 @@ struct DiscoveryAnswer {
 bool is_discovery_datagram(ByteView datagram);
 
 Bytes make_discovery_query(std::uint64_t token);
+
+/// Empty if `query` is no query. Never larger than `query`, so that it is of no use to someone who forges a sender.
+Bytes answer_discovery(ByteView query, const ServerCard& card);
 
 /// None if the datagram is no answer. Bytes of a text that are not printable UTF-8 become '?'.
 std::optional<DiscoveryAnswer> read_discovery_answer(ByteView datagram);

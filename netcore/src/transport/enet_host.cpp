@@ -98,12 +98,7 @@ EnetHost::~EnetHost() {
   enet_host_destroy(host_);
 }
 
-// ENet's clock starts with the first time that is told, and never runs backward.
-void EnetHost::set_time(Time now) {
-  elapsed_ += std::max(now - told_.value_or(now), Duration::zero());
-  told_ = now;
-  io_.milliseconds = first_millisecond + in_enet_time(elapsed_);
-}
+void EnetHost::set_time(Duration elapsed) { io_.milliseconds = first_millisecond + in_enet_time(elapsed); }
 
 // The socket is called only once ENet has returned, so it may throw, or use an ENet of its own.
 template <class Call>

@@ -32,7 +32,7 @@ class EnetHost {
   [[nodiscard]] std::span<ENetPeer> peers() const { return peers_; }
   /// Only what was sent.
   [[nodiscard]] const Traffic& traffic() const { return traffic_; }
-  void set_time(Time now);
+  void set_time(Duration elapsed);
 
   /// `older` is a link to the same server, if there is one.
   void connect(EnetLink& link, const EnetLink* older);
@@ -64,8 +64,6 @@ class EnetHost {
   ENetHost* host_ = nullptr;
   std::span<ENetPeer> peers_;
   std::optional<FaultDice> dice_;
-  std::optional<Time> told_;
-  Duration elapsed_{};
   Traffic traffic_;
 };
 

@@ -90,9 +90,10 @@ class EnetTransport final : public Transport {
   }
 
   void update(Time now) override {
-    now_ = now;
-    host_.set_time(now);
-    filter_.update(now);
+    now_ += std::max(now - told_.value_or(now), Duration::zero());
+    told_ = now;
+    host_.set_time(now_.time_since_epoch());
+    filter_.update(now_);
     std::erase_if(watched_, [this](LinkId id) { return !keep_watching(id); });
     unread_.clear();
     for (const auto& socket : options_.sockets) {
@@ -289,7 +290,8 @@ class EnetTransport final : public Transport {
   LinkTable links_;  // Before `host_`: packets that it destroys report to their links.
   PacketFilter filter_;
   EnetHost host_;
-  Time now_{};
+  std::optional<Time> told_;
+  Time now_{};  // Counts from the first update, which may be told any time, and never runs backward.
 
   std::vector<LinkId> to_flush_;
   std::vector<LinkId> to_resend_;

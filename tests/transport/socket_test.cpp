@@ -1,0 +1,242 @@
+// The seam below ENet: UDP in both families, several sockets at once, and sockets of a user's own.
+#include "netcore/socket.hpp"
+
+#include <gmock/gmock.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+
+#include <future>
+
+#include "lan.hpp"
+#include "server/listen.hpp"
+#include "transport/memory_router.hpp"
+
+namespace netcore::test {
+namespace {
+
+using Role = detail::MemoryRouter::Role;
+
+std::unique_ptr<Transport> listen_with(const ServerOptions& options) {
+  return detail::listen(options, nullptr, [](const std::string& /*warning*/) {});
+}
+
+/// Steps the ends, a millisecond of their time apart, until `done`.
+bool step_until(std::initializer_list<End*> ends, const std::function<bool()>& done) {
+  static Time time;
+  return test_support::eventually([&] {
+    for (int round = 0; round < 20; ++round) {
+      time += 1ms;
+      for (End* end : ends) end->step(time);
+    }
+    return done();
+  });
+}
+
+/// Whether a client that dials `address` gets a link, and is sent the largest message on it.
+bool plays_at(const Address& address, End& server, End client = {open_enet({})}) {
+  const std::size_t links = server.links.size();
+  client->connect(address);
+  if (!step_until({&client, &server}, [&] { return server.links.size() > links; })) return false;
+  const std::string message(max_reliable_size, 'x');
+  server.send(Channel::history, message);
+  return step_until({&client, &server}, [&] { return client.got(Channel::history) == Texts{message}; });
+}
+
+TEST(Udp, ABatchLeavesAndArrivesInOrderPastADatagramThatIsRefused) {
+  const auto sender = open_udp(any_loopback_port);
+  const auto receiver = open_udp(any_loopback_port);
+  const Texts sent = numbered(150);
+  for (const std::string& text : sent) {
+    sender->send({receiver->address()}, view_of(text));
+    if (text.ends_with('7')) sender->send({any_loopback_port}, view_of(text));  // Nothing can be sent to port 0.
+  }
+  sender->flush();
+
+  Texts received;
+  test_support::eventually([&] {
+    while (const auto datagram = receiver->receive()) received.push_back(text_of(datagram->bytes));
+    return received.size() >= sent.size();
+  });
+  EXPECT_EQ(received, sent);
+}
+
+TEST(Udp, NobodySleepsOnDatagramsThatWereAlreadyRead) {
+  const auto socket = open_udp(any_loopback_port);
+  for (const std::string& text : numbered(2)) socket->send({socket->address()}, view_of(text));
+  socket->flush();
+  const auto limit_after_one = [&] {
+    test_support::eventually([&] { return socket->receive().has_value(); });
+    WaitSet set{.limit = 1s};
+    socket->prepare_wait(set);
+    return set.limit;
+  };
+  EXPECT_EQ(limit_after_one(), 0s);
+  EXPECT_EQ(limit_after_one(), 1s);
+}
+
+TEST(Udp, AServerWarnsOnlyIfItsBufferWasCapped) {
+  Texts warnings;
+  detail::listen({.bind = "127.0.0.1", .port = 0}, nullptr,
+                 [&](std::string text) { warnings.push_back(std::move(text)); });
+  const std::size_t cap = std::stoul(test_support::read_file("/proc/sys/net/core/rmem_max"));
+  EXPECT_EQ(warnings.size(), cap < platform::wanted_socket_buffer ? 1 : 0);
+  EXPECT_THAT(warnings, testing::Each(testing::HasSubstr("rmem_max")));
+}
+
+TEST_F(Lan, AServerAnswersFromTheAddressThatWasDialled) {
+  const Machine& neighbour = add_neighbour(1);
+  for (const char* address : {"10.1.0.3/24", "fd00::1/64", "fd00::3/64", "fe80::1/64", "fe80::3/64"}) {
+    here().ip({"address", "add", address, "dev", "cable1", "nodad"});
+  }
+  for (const char* address : {"fd00::2/64", "fe80::2/64"})
+    neighbour.ip({"address", "add", address, "dev", "cable1", "nodad"});
+
+  End both{listen_with({})};
+  End ipv4_only{listen_with({.bind = "0.0.0.0", .port = 7778})};
+  for (const char* host : {"10.1.0.1", "10.1.0.3", "fd00::1", "fd00::3", "fe80::1%cable1", "fe80::3%cable1"}) {
+    const Address address = on(neighbour, [&] { return resolve(host); });
+    const auto client = [&] { return End{open_enet({})}; };
+    EXPECT_TRUE(plays_at(address, both, on(neighbour, client))) << host;
+    EXPECT_EQ(both->remote_address(both.link()).ipv6.has_value(), address.ipv6.has_value());
+    if (address.ipv6) continue;
+    EXPECT_TRUE(plays_at(resolve(host, 7778), ipv4_only, on(neighbour, client))) << host;
+  }
+  EXPECT_TRUE(plays_at(both->local_address(), both));
+}
+
+TEST_F(Lan, ANameIsListenedOnAtAllItsAddresses) {
+  End server{listen_with({.bind = "localhost", .port = 0})};
+  for (const Address& address : resolve_all("localhost", server->local_address().port)) {
+    EXPECT_TRUE(plays_at(address, server)) << to_string(address);
+  }
+}
+
+// From here on, this thread meets a kernel that was built without IPv6.
+void refuse_ipv6_sockets() {
+  std::array<sock_filter, 6> rules{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+                                    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 3),
+                                    BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args)),
+                                    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AF_INET6, 0, 1),
+                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EAFNOSUPPORT),
+                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
+  const sock_fprog program{rules.size(), rules.data()};
+  ASSERT_EQ(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
+  ASSERT_EQ(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program), 0);
+}
+
+TEST_F(Lan, TheDefaultsWorkOnAMachineWithNoIpv6) {
+  std::async(std::launch::async, [] {
+    refuse_ipv6_sockets();
+    End server{listen_with({})};
+    EXPECT_EQ(to_string(server->local_address()), "0.0.0.0:7777");
+    End client{open_enet({})};
+    client->connect(resolve("::1"));
+    EXPECT_TRUE(plays_at(resolve("127.0.1.1"), server, std::move(client)));
+    EXPECT_THAT([] { listen_with({.bind = "::1"}); }, testing::ThrowsMessage<std::runtime_error>(testing::StrEq(
+                                                          "cannot listen on [::1]:7777: this machine has no IPv6")));
+  }).get();
+}
+
+TEST(Sockets, OneServerListensOnSeveralOfAnyKind) {
+  const auto router = std::make_shared<detail::MemoryRouter>(1);
+  const auto udp = open_udp(any_loopback_port);
+  End server{listen_with({.sockets = {router->open(memory_server, Role::server), udp}})};
+  EXPECT_EQ(server->local_address(), memory_server);
+  EXPECT_TRUE(plays_at(udp->address(), server));
+  EXPECT_TRUE(plays_at(memory_server, server, {client_transport(router->open(router->fresh_address(), Role::client))}));
+  EXPECT_THROW(client_transport(nullptr), std::invalid_argument);
+}
+
+TEST(Sockets, AWaitEndsWhicheverOfThemIsReached) {
+  const std::vector sockets{open_udp(any_loopback_port), open_udp(any_loopback_port)};
+  End server{listen_with({.sockets = sockets})};
+  for (const auto& socket : sockets) {
+    PlainSocket{}.send(socket->address(), Bytes(1));
+    const Time start = now();
+    server->wait(60s);
+    EXPECT_LT(now() - start, 30s);
+    server.step(now());
+  }
+  EXPECT_EQ(server->traffic().datagrams_received, 2);
+}
+
+TEST(Sockets, ConnectionsAreLimitedByIpv6Subnet) {
+  const auto router = std::make_shared<detail::MemoryRouter>(1);
+  const Address address = resolve("2001:db8::1");
+  End server{listen_with({.limits = {.connections_per_address = 2}, .sockets = {router->open(address, Role::server)}})};
+  const auto client_at = [&](const char* host) {
+    return End{client_transport(router->open(resolve(host), Role::client))};
+  };
+  EXPECT_TRUE(plays_at(address, server, client_at("2001:db8:0:1::1")));
+  EXPECT_TRUE(plays_at(address, server, client_at("2001:db8:0:1::2")));
+
+  End third = client_at("2001:db8:0:1::3");
+  third->connect(address);
+  EXPECT_TRUE(step_until({&third, &server}, [&] { return server->traffic().rejected > 0; }));
+  EXPECT_EQ(server.links.size(), 2);
+  EXPECT_TRUE(plays_at(address, server, client_at("2001:db8:0:2::3")));
+}
+
+/// Writes down all that is sent through it.
+class RecordingSocket final : public DatagramSocket {
+ public:
+  RecordingSocket(std::shared_ptr<DatagramSocket> inner, Texts& wire) : inner_{std::move(inner)}, wire_{wire} {}
+
+  void update(Time now) override { inner_->update(now); }
+  std::optional<Received> receive() override { return inner_->receive(); }
+  void prepare_wait(WaitSet& set) const override { inner_->prepare_wait(set); }
+  [[nodiscard]] Address address() const override { return inner_->address(); }
+
+  void send(const Path& path, ByteView bytes) override {
+    wire_.push_back(text_of(bytes));
+    inner_->send(path, bytes);
+  }
+
+ private:
+  std::shared_ptr<DatagramSocket> inner_;
+  Texts& wire_;
+};
+
+/// Every datagram of a link that connects, carries messages of every size over a bad network, and closes.
+Texts wire_with_seed(std::uint64_t seed) {
+  Texts wire;
+  const auto router = std::make_shared<detail::MemoryRouter>(seed);
+  const auto recorded = [&](const Address& address, Role role) {
+    return std::make_shared<RecordingSocket>(router->open(address, role), wire);
+  };
+  router->set_conditions(memory_server, LinkConditions::even(40ms, 0.1, 10ms));
+  Rig rig{Medium::memory};
+  rig.server.transport = open_enet({.listen = memory_server,
+                                    .sockets = {recorded(memory_server, Role::server)},
+                                    .receive_time = std::nullopt,
+                                    .seed = seed});
+  rig.client.transport = open_enet(
+      {.sockets = {recorded(router->fresh_address(), Role::client)}, .receive_time = std::nullopt, .seed = seed});
+  rig.connect();
+  for (std::size_t size = 0; size <= max_live_size + sealing_allowance; size += 30) {
+    rig.client.send(Channel::live, std::string(size, 'l'));
+    rig.client.send(Channel::control, std::string(size, 'c'));
+    rig.server.send(Channel::history, std::string(13 * size, 'h'));
+    rig.run(10ms);
+  }
+  rig.run_until([&] { return rig.server->backlog(rig.server.link()) == 0; });
+  rig.client->close(rig.client.link());
+  rig.run(1s);
+  return wire;
+}
+
+TEST(Sockets, OneSeedGivesTheSameDatagrams) {
+  EXPECT_TRUE(wire_with_seed(3) == wire_with_seed(3));
+  EXPECT_FALSE(wire_with_seed(3) == wire_with_seed(4));
+}
+
+TEST(Sockets, DatagramsFillTheNarrowestIpv6PathAndNoMore) {
+  const Texts wire = wire_with_seed(1);
+  EXPECT_EQ(std::ranges::max(wire, {}, &std::string::size).size(), 1280 - 40 - 8);
+}
+
+}  // namespace
+}  // namespace netcore::test
