@@ -72,6 +72,10 @@ void App::save_picture(const std::string& path) {
   window_.save_png(path);
 }
 
+void App::keep_seats() {
+  if (auto* game = dynamic_cast<GameScreen*>(screen_.get())) game->session().keep_seats();
+}
+
 // It stops at the first key that is not for walking or typing, so that each such key has a picture to act in.
 SDL_Keycode App::read_events() {
   const bool typing = ImGui::GetIO().WantTextInput || (screen_ && screen_->typing());

@@ -35,6 +35,8 @@ class App {
   bool run_picture();
   /// One more picture, which is also saved.
   void save_picture(const std::string& path);
+  /// For an end that the player did not choose in the window: the next start takes the same seats.
+  void keep_seats();
 
   /// Null unless a match is on.
   [[nodiscard]] const GameScreen* game() const { return dynamic_cast<const GameScreen*>(screen_.get()); }

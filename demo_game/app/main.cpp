@@ -105,6 +105,7 @@ AppOptions options_from(const Flags& flags) {
   if (flags.port) plan.port = static_cast<std::uint16_t>(*flags.port);
   if (!flags.map.empty()) plan.settings.map = load_map(flags.map);
   plan.room = flags.room;
+  plan.seats_folder = seats_folder();
   plan.names = seat_names(options.preferences.name, flags.spectate ? 0 : flags.players);
   return options;
 }
@@ -123,6 +124,7 @@ int play(const Flags& flags, netcore::Time began) {
   App app{options_from(flags)};
   while (app.run_picture() && !netcore::cli::stop_requested() && !time_is_up()) {
   }
+  if (netcore::cli::stop_requested() || time_is_up()) app.keep_seats();
   if (!flags.screenshot.empty()) app.save_picture(flags.screenshot);
   if (flags.seconds || netcore::cli::stop_requested()) std::cout << app.figures() << std::flush;
 

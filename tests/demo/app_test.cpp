@@ -151,6 +151,43 @@ TEST_F(Steering, AGamepadTakesTheLastSeatAndCanBeUnplugged) {
   }
 }
 
+const SeatOwner fern{"127.0.0.1:7777", "main", {"Fern", "Fern 2"}};
+
+TEST(SavedSeats, ComeBackOnlyToTheirOwner) {
+  const test_support::TempDir home;
+  SavedSeats{home.path(), fern}.save({"a", "b"});
+  for (const SeatOwner& other : {SeatOwner{"127.0.0.1:7778", "main", fern.names},
+                                 {fern.server, "den", fern.names},
+                                 {fern.server, "main", {"Fern"}}}) {
+    SavedSeats theirs{home.path(), other};
+    EXPECT_THAT(theirs.tokens(), testing::IsEmpty());
+    theirs.save({"c"});
+  }
+  EXPECT_THAT((SavedSeats{home.path(), {fern.server, "default/main", fern.names}}.tokens()),
+              testing::ElementsAre("a", "b"));
+
+  using std::filesystem::perms;
+  EXPECT_EQ(std::filesystem::status(home.file("1")).permissions(), perms::owner_read | perms::owner_write);
+}
+
+TEST(SavedSeats, LeaveAFileThatTheyCannotReadAlone) {
+  const test_support::TempDir home;
+  home.write("1", "walk demo seats 2\n");
+  home.write("2", "\xff\xfe");
+  SavedSeats{home.path(), fern}.save({"a"});
+  EXPECT_THAT((SavedSeats{home.path(), fern}.tokens()), testing::ElementsAre("a"));
+  EXPECT_EQ(test_support::read_file(home.file("1")), "walk demo seats 2\n");
+  EXPECT_EQ(test_support::read_file(home.file("2")), "\xff\xfe");
+}
+
+TEST(SavedSeats, LastInMemoryWhereTheyCannotBeWritten) {
+  const test_support::TempDir home;
+  SavedSeats seats{home.write("a file", ""), fern};
+  seats.save({"a"});
+  EXPECT_FALSE(seats.has_file());
+  EXPECT_THAT(seats.tokens(), testing::ElementsAre("a"));
+}
+
 TEST(Preferences, AreReadBackAsTyped) {
   const test_support::TempDir home;
   const Preferences saved{.name = "%s a##b = 玩家一", .last_server = "host:7778"};

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <csignal>
 #include <list>
 
 #include "desktop.hpp"
@@ -184,6 +185,26 @@ TEST(DemoWindow, AServerThatStopsLeadsToTheFailurePageAndBack) {
   demo.press("p", "game");
 }
 
+TEST(DemoWindow, TryAgainRetakesTheSeatAndQuitGivesItUp) {
+  RunningServer server{{"--room-size", "1"}};
+  Demo demo{{"--connect", server.address()}};
+  demo.await_panes(2);
+
+  // A bot takes the seat with the demo's own token, which ends the demo's game and leaves the room full.
+  const std::string token = lines_of(read_file(demo.home.file("netcore-walk/seats/1"))).back().substr(6);
+  Process bot{{program("walk-bots"), "--connect", server.address(), "--seat",
+               demo.home.write("bot", "walk seats 1\n0 " + token)}};
+  demo.await([](const json& picture) { return picture["screen"] == "failure"; });
+  EXPECT_EQ(bot.stop(), 0);
+  demo.press("Return", "game");
+
+  demo.press("Escape", "menu");
+  demo.xdotool({"key", "q"});
+  EXPECT_EQ(demo.process.wait(), 0);
+  EXPECT_THAT(server.wait_for_error("player_left"), HasSubstr("player=1"));
+  EXPECT_FALSE(std::filesystem::exists(demo.home.file("netcore-walk/seats/1")));
+}
+
 void expect_walk_is_seen(Demo& walker, Demo& watcher) {
   const auto other = [](const json& picture, const char* pane) -> double { return picture["others"][pane].front()[0]; };
   const json start = watcher.await([](const json& picture) {
@@ -208,7 +229,7 @@ TEST(DemoLan, AHostAndAGuestSeeEachOtherWalk) {
   there.add_address("eth0", "10.9.0.2");
 
   Demo host{{"--host", "--port", "7777", "--map", "open:8", "--bots", "0"}, here.enter()};
-  EXPECT_EQ(host.process.wait_for_output("listening on"), "listening on 0.0.0.0:7777");
+  EXPECT_EQ(host.process.wait_for_output("listening on"), "listening on [::]:7777");
   Demo guest{{"--connect", "10.9.0.1"}, there.enter()};
   host.await_panes(2);
   guest.await_panes(2);
@@ -224,7 +245,7 @@ TEST(DemoLan, HostingFromTheMenuKeepsThePasswordAndThePort) {
   host.await_panes(2);
   host.press("Escape", "menu");
   host.press("h", "game");
-  EXPECT_EQ(host.process.wait_for_output("listening on"), "listening on 0.0.0.0:7800");
+  EXPECT_EQ(host.process.wait_for_output("listening on"), "listening on [::]:7800");
 
   Demo stranger{{"--connect", "127.0.0.1:7800"}, here.enter()};
   EXPECT_EQ(stranger.process.wait(), 1);
@@ -309,6 +330,27 @@ TEST_F(DemoOffScreen, ASignalEndsItWithFiguresAndAScreenshot) {
   }
 }
 
+TEST_F(DemoOffScreen, ARestartRetakesItsSeatButNeverThatOfARunningDemo) {
+  RunningServer server{{"--room-size", "2"}};
+  const Arguments flags{"--connect", server.address(), "--size", "960x540"};
+  const auto saved = [&](const char* name) { return eventually([&] { return !read_file(home.file(name)).empty(); }); };
+  Process first = start(flags);
+  ASSERT_TRUE(saved("netcore-walk/seats/1"));
+  Process second = start(flags);
+  server.wait_for_error("player=2");
+  ASSERT_TRUE(saved("netcore-walk/seats/2"));
+
+  second.signal(SIGKILL);
+  second.wait();
+  const Process after_a_crash = start(flags);
+  EXPECT_THAT(server.wait_for_error("player_returned"), HasSubstr("player=2"));
+
+  EXPECT_EQ(first.stop(), 0);
+  const Process after_a_signal = start(flags);
+  server.wait_for_error(R"(player_returned room="default/main" player=1)");
+  EXPECT_THAT(server.errors(), testing::Not(testing::ContainsRegex("player_left|refused")));
+}
+
 TEST_F(DemoOffScreen, FailuresNameTheirCause) {
   const RunningServer server{{"--password", "secret"}};
   struct Case {
@@ -317,6 +359,8 @@ TEST_F(DemoOffScreen, FailuresNameTheirCause) {
     std::string cause;
   };
   for (const Case& bad : std::vector<Case>{{{"--mode", "fast"}, 2, "fast"},
+                                           {{"--connect", ""}, 2, "--connect: the value is empty"},
+                                           {{"--password", ""}, 2, "--password: the value is empty"},
                                            {{"--connect", "127.0.0.1:port"}, 2, "port"},
                                            {{"--map", home.file("no.map")}, 2, "no.map"},
                                            {{"--replay", home.write("a.replay", "text")}, 2, "a.replay"},

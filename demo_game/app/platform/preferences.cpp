@@ -43,6 +43,7 @@ void read_line(std::string_view line, Preferences& preferences) {
 }  // namespace
 
 fs::path preferences_file() { return user_path("XDG_CONFIG_HOME", ".config", "settings.conf"); }
+fs::path seats_folder() { return user_path("XDG_CONFIG_HOME", ".config", "seats"); }
 fs::path replay_folder() { return user_path("XDG_DATA_HOME", ".local/share", "replays"); }
 
 Preferences load_preferences(const fs::path& file) {

@@ -15,6 +15,8 @@ struct Preferences {
 
 /// In the user's config folder. Empty if there is no home.
 std::filesystem::path preferences_file();
+/// Beside that file.
+std::filesystem::path seats_folder();
 /// In the user's data folder. Empty if there is no home.
 std::filesystem::path replay_folder();
 

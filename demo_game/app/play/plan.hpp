@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "netcore/types.hpp"
+#include "app/play/saved_seats.hpp"
+#include "netcore/transport.hpp"
 #include "rules/walk.hpp"
 
 namespace walk {
@@ -23,14 +26,17 @@ struct Plan {
   };
 
   Server server = Server::loopback;
-  std::string address;  ///< Of a remote server.
-  bool encrypt = true;  ///< Toward a remote server.
+  std::string address;                           ///< Of a remote server, or its invite.
+  std::optional<netcore::PublicKey> server_key;  ///< To pin, from discovery.
+  bool encrypt = true;                           ///< Toward a remote server.
   std::string password;
   std::optional<std::string> room = "main";  ///< None to list the rooms first.
   std::string room_password;
   std::vector<std::string> names;  ///< One for each local player, and none to watch.
   netcore::Mode mode = netcore::Mode::both;
   std::string replay_file;
+  std::filesystem::path seats_folder;  ///< Where seats on a remote server are saved. Empty for nowhere.
+  std::shared_ptr<SavedSeats> seats;   ///< Set by the session, so that its plan leads back to the same seats.
 
   // For a built-in server.
   std::optional<std::uint16_t> port;

@@ -1,11 +1,10 @@
 #include "app/play/route.hpp"
 
 #include <iostream>
-#include <mutex>
 
+#include "app/play/lab_socket.hpp"
 #include "app/play/local_server.hpp"
 #include "app/play/worker.hpp"
-#include "netcore/link_simulator.hpp"
 
 namespace walk {
 namespace {
@@ -16,7 +15,9 @@ class MemoryRoute final : public Route {
  public:
   explicit MemoryRoute(const Plan& plan) : server_{plan, &network_} {}
 
-  std::optional<netcore::Client<Walk>> connect(netcore::ClientOptions options) override {
+  [[nodiscard]] std::optional<netcore::Address> server() const override { return server_.address(); }
+
+  netcore::Client<Walk> connect(netcore::ClientOptions options) override {
     auto transport = network_.open();
     endpoint_ = transport->local_address();
     options.address = netcore::to_string(server_.address());
@@ -33,7 +34,7 @@ class MemoryRoute final : public Route {
   netcore::Address endpoint_;
 };
 
-// The relay and a built-in server have threads, or each picture's drawing would add to the latency that is shown.
+// A built-in server has a thread, or each picture's drawing would add to the latency that is shown.
 class SocketRoute final : public Route {
  public:
   explicit SocketRoute(const Plan& plan) {
@@ -49,35 +50,28 @@ class SocketRoute final : public Route {
     if (server_) server_->stop();
   }
 
-  std::optional<netcore::Client<Walk>> connect(netcore::ClientOptions options) override {
-    if (!server_ && lookup_.wait_for(0s) != std::future_status::ready) return std::nullopt;
-    relay_.emplace(server_ ? server_->address() : lookup_.get(), netcore::LinkConditions{});
-    options.address = netcore::to_string(relay_->address());
-    relaying_.emplace([this] {
-      std::this_thread::sleep_for(1ms);
-      update_relay();
-    });
-    return netcore::Client<Walk>{std::move(options)};
+  [[nodiscard]] std::optional<netcore::Address> server() const override {
+    if (server_) return server_->address();
+    return lookup_.wait_for(0s) == std::future_status::ready ? std::optional{lookup_.get().front()} : std::nullopt;
+  }
+
+  netcore::Client<Walk> connect(netcore::ClientOptions options) override {
+    // A name with several addresses is left to the client, which tries them all.
+    if (server_ || lookup_.get().size() == 1) options.address = netcore::to_string(*server());
+    return netcore::Client<Walk>{std::move(options), {}, netcore::client_transport(socket_)};
   }
 
   void update(netcore::Time /*now*/) override {
     if (serving_) serving_->check();
-    if (!relaying_) return;
-    relaying_->check();
-    update_relay();
   }
 
-  void set_conditions(const netcore::LinkConditions& link) override {
-    const std::scoped_lock lock{relay_mutex_};
-    if (relay_) relay_->set_conditions(link);
-  }
-
+  void set_conditions(const netcore::LinkConditions& link) override { socket_->set_conditions(link); }
   [[nodiscard]] std::string description() const override { return description_; }
 
  private:
   // A look-up cannot be cancelled, so its thread is left to end by itself.
   void look_up(const std::string& address) {
-    std::packaged_task<netcore::Address()> task{[address] { return netcore::resolve(address); }};
+    std::packaged_task<std::vector<netcore::Address>()> task{[address] { return netcore::resolve_all(address); }};
     lookup_ = task.get_future();
     std::thread{std::move(task)}.detach();
     description_ = address;
@@ -95,18 +89,11 @@ class SocketRoute final : public Route {
     std::cout << "listening on " << netcore::to_string(server_->listening_address()) << std::endl;
   }
 
-  void update_relay() {
-    const std::scoped_lock lock{relay_mutex_};
-    relay_->update(netcore::now());
-  }
-
   std::string description_;
-  std::future<netcore::Address> lookup_;
+  std::shared_future<std::vector<netcore::Address>> lookup_;
   std::optional<LocalServer> server_;
   std::optional<Worker> serving_;
-  std::mutex relay_mutex_;
-  std::optional<netcore::LinkSimulator> relay_;
-  std::optional<Worker> relaying_;
+  std::shared_ptr<LabSocket> socket_ = std::make_shared<LabSocket>();
 };
 
 }  // namespace

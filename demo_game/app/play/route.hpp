@@ -22,7 +22,9 @@ class Route {
   virtual ~Route() = default;
 
   /// None while the server's name is being looked up. Throws what `netcore::resolve` throws.
-  virtual std::optional<netcore::Client<Walk>> connect(netcore::ClientOptions options) = 0;
+  [[nodiscard]] virtual std::optional<netcore::Address> server() const = 0;
+  /// Only once there is a `server`.
+  virtual netcore::Client<Walk> connect(netcore::ClientOptions options) = 0;
   /// Call it before and after each update of the client.
   virtual void update(netcore::Time now) = 0;
   virtual void set_conditions(const netcore::LinkConditions& conditions) = 0;

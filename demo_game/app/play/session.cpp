@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <thread>
 
+#include "cli/password.hpp"
+
 namespace walk {
 namespace {
 
@@ -14,6 +16,13 @@ constexpr int frames_per_update = 8;
 // A long history gets more updates in each picture, so that it takes about as many pictures as this.
 constexpr std::int64_t pictures_per_history = 120;
 
+bool is_seated(Status status) { return status == Status::loading || status == Status::playing; }
+
+// What was typed in the menu, in the form that a server's program gives its own password.
+std::string password_to_send(const std::string& typed) {
+  return typed.empty() ? typed : netcore::cli::normalized_password(typed);
+}
+
 }  // namespace
 
 Session::Session(Plan plan) : plan_{std::move(plan)}, route_{Route::open(plan_)} {}
@@ -21,7 +30,11 @@ Session::Session(Plan plan) : plan_{std::move(plan)}, route_{Route::open(plan_)}
 Session::~Session() {
   if (!client_ || client_->status() == Status::ended) return;
   route_->set_conditions({});
-  client_->leave();
+  if (!keeps_seats_) {
+    // A server that cannot hear the goodbye goes on holding the seats.
+    if (plan_.seats && is_seated(client_->status())) plan_.seats->save({});
+    client_->leave();
+  }
   client_->disconnect();
   try {
     for (const netcore::Time limit = netcore::now() + 500ms; client_->closing() && netcore::now() < limit;) {
@@ -36,21 +49,36 @@ Session::~Session() {
 netcore::JoinOptions Session::join_options(const std::string& room) const {
   return {.room = room,
           .names = plan_.names,
-          .room_password = plan_.room_password,
+          .tokens = plan_.seats ? plan_.seats->tokens() : std::vector<std::string>{},
+          .room_password = password_to_send(plan_.room_password),
           .settings = netcore::to_bytes(plan_.settings)};
 }
 
 netcore::ClientOptions Session::client_options() const {
-  return {.mode = plan_.mode,
+  return {.address = plan_.address,
+          .mode = plan_.mode,
           .join = plan_.room ? std::optional{join_options(*plan_.room)} : std::nullopt,
-          .password = plan_.password,
+          .password = password_to_send(plan_.password),
           .encrypt = plan_.encrypt || plan_.server != Plan::Server::remote,
+          .server_key = plan_.server_key,
           .catch_up_frames = frames_per_update,
           .replay_file = plan_.replay_file};
 }
 
+void Session::recall_seats(const std::string& room) {
+  plan_.seats.reset();  // first, so that its file is free to take again
+  if (plan_.server != Plan::Server::remote || plan_.names.empty()) return;
+  plan_.seats =
+      std::make_shared<SavedSeats>(plan_.seats_folder, SeatOwner{to_string(*route_->server()), room, plan_.names});
+}
+
+void Session::connect() {
+  if (plan_.room && !plan_.seats) recall_seats(*plan_.room);
+  client_ = route_->connect(client_options());
+}
+
 void Session::update(netcore::Time now) {
-  if (!client_) client_ = route_->connect(client_options());
+  if (!client_ && route_->server()) connect();
   if (!client_) return;
 
   exchange(now);
@@ -61,7 +89,8 @@ void Session::update(netcore::Time now) {
   }
 
   const Status status = client_->status();
-  if (!has_joined_ && (status == Status::loading || status == Status::playing)) {
+  if (plan_.seats && is_seated(status)) plan_.seats->save(client_->tokens());
+  if (!has_joined_ && is_seated(status)) {
     has_joined_ = true;
     plan_.room = client_->room().name;  // so that the plan leads here again
   }
@@ -77,18 +106,12 @@ void Session::exchange(netcore::Time now) {
 
 void Session::join(const std::string& room, const std::string& password, netcore::JoinOptions::Open open) {
   plan_.room_password = password;
+  recall_seats(room);
   netcore::JoinOptions options = join_options(room);
   options.open = open;
   client_->join(std::move(options));
 }
 
-std::string Session::refusal() const {
-  if (!client_ || !client_->why_out()) return "";
-  const netcore::notice::Out& out = *client_->why_out();
-  // The client's own text would name the relay's address, which the player has never seen.
-  if (out.reason == netcore::Reason::no_answer) return "no answer from " + route_->description();
-  if (out.reason == netcore::Reason::link_lost) return "the link to the server was lost";
-  return out.text;
-}
+std::string Session::refusal() const { return client_ && client_->why_out() ? client_->why_out()->text : ""; }
 
 }  // namespace walk

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/screens/menu_parts.hpp"
+#include "cli/text.hpp"
 
 namespace walk {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 using namespace std::chrono_literals;
 using Open = netcore::JoinOptions::Open;
 
-constexpr std::size_t max_address_bytes = 260;
+constexpr std::size_t max_address_bytes = 330;
 constexpr std::size_t max_field_bytes = 64;
 constexpr const char* dot = "  \u00B7  ";
 
@@ -63,13 +64,14 @@ Browser::Browser(Plan plan, std::string last_server) : plan_{std::move(plan)}, a
 bool Browser::draw(Picture& picture, netcore::Time now) {
   try {
     update(now);
+    if (!session_ || !lobbies_) return draw_servers(picture);
+    draw_rooms(picture);
+    return true;
   } catch (const std::exception& error) {
     trouble_ = error.what();
     session_.reset();
   }
-  if (!session_ || !lobbies_) return draw_servers(picture);
-  draw_rooms(picture);
-  return true;
+  return draw_servers(picture);
 }
 
 std::unique_ptr<Session> Browser::take_joined() {
@@ -92,7 +94,8 @@ void Browser::update(netcore::Time now) {
   client->list_lobbies();
 }
 
-void Browser::connect(const std::string& address, std::string title) {
+void Browser::connect(const std::string& address, std::optional<netcore::PublicKey> key, std::string title) {
+  plan_.server_key = key;
   plan_.address = address_ = address;
   title_ = std::move(title);
   trouble_.clear();
@@ -109,12 +112,13 @@ bool Browser::draw_servers(Picture& picture) {
       discovery_ ? discovery_->servers() : std::vector<netcore::FoundServer>{};
   const char* if_empty = "No game has answered yet. Ask a friend to pick \"Host a game\", or type an address below.";
   if (const auto row = pick_row(picture, rows_of(servers), if_empty, px(84))) {
-    connect(netcore::to_string(servers[*row].address), servers[*row].name);
+    connect(netcore::to_string(servers[*row].address), servers[*row].key, servers[*row].name);
   }
   status_line(picture, session_ ? "Connecting to " + title_ : "Looking for games on your network", trouble_);
   if (entry_line(picture, "Address or host name", address_, max_address_bytes, "Password, if any", plan_.password,
                  "Connect")) {
-    connect(address_, address_);
+    const std::string typed{netcore::cli::trimmed(address_)};
+    connect(typed, std::nullopt, typed);
   }
   return !back;
 }

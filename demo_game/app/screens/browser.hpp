@@ -24,7 +24,7 @@ class Browser {
 
  private:
   void update(netcore::Time now);
-  void connect(const std::string& address, std::string title);
+  void connect(const std::string& address, std::optional<netcore::PublicKey> key, std::string title);
   bool draw_servers(Picture& picture);
   void draw_rooms(Picture& picture);
   [[nodiscard]] std::vector<netcore::RoomListing> rooms() const;

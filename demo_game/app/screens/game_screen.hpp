@@ -26,6 +26,7 @@ class GameScreen final : public Screen {
   [[nodiscard]] bool typing() const override { return chat_.has_value(); }
 
   [[nodiscard]] const Session& session() const { return *session_; }
+  Session& session() { return *session_; }
   /// The overlay's figures, as lines of text.
   [[nodiscard]] std::string figures() const;
 

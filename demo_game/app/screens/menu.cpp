@@ -50,9 +50,15 @@ Menu::Menu(Preferences remembered, Plan from_flags)
   for (const BuiltInMap& map : built_in_maps()) maps_.push_back(parse_map(map.text));
 }
 
+void Menu::open() {
+  close();
+  page_ = Page::home;
+}
+
 void Menu::close() {
   page_ = Page::closed;
   browser_.reset();
+  retry_.reset();  // it holds the lock on its seats
 }
 
 void Menu::show_failure(std::string cause, std::optional<Plan> retry) {
@@ -66,6 +72,7 @@ Plan Menu::plan_for(Plan::Server server, int seats) const {
   Plan plan{.server = server,
             .names = seat_names(preferences.name, seats),
             .replay_file = record_ ? new_replay_file() : "",
+            .seats_folder = choices_.seats_folder,
             .bots = choices_.bots,
             .settings = choices_.settings};
   if (server == Plan::Server::lan) {
@@ -181,7 +188,6 @@ void Menu::draw_settings(Picture& picture, const Controls& controls) {
 
 Menu::Wish Menu::draw_browser(Picture& picture, netcore::Time now) {
   if (!browser_->draw(picture, now)) {
-    browser_.reset();
     open();
     return {};
   }

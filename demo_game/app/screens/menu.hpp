@@ -26,7 +26,7 @@ class Menu {
   /// The flags' plan gives the first choices.
   Menu(Preferences remembered, Plan from_flags);
 
-  void open() { page_ = Page::home; }
+  void open();
   void close();
   /// Says what happened, and offers to try `retry` again.
   void show_failure(std::string cause, std::optional<Plan> retry);
