@@ -108,7 +108,7 @@ Settings joined(std::initializer_list<Settings> parts) {
 Settings top_level_settings(Config& config, const path& folder) {
   ServerOptions& server = config.server;
   const Settings network{
-      {"bind", "ADDR", "The address to listen on (0.0.0.0)", text(server.bind)},
+      {"bind", "ADDR", "The address to listen on (::, which is all of IPv6 and IPv4)", text(server.bind)},
       {"port", "N", "The UDP port; 0 picks a free one (7777)", number(server.port, 0, 65535)},
       {"name", "TEXT", "Shown in LAN discovery", text(server.name)},
       {"discovery", "", "Answer LAN discovery, unless bound to loopback (on)", on_off(server.discoverable)},

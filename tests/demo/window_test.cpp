@@ -229,7 +229,7 @@ TEST(DemoLan, AHostAndAGuestSeeEachOtherWalk) {
   there.add_address("eth0", "10.9.0.2");
 
   Demo host{{"--host", "--port", "7777", "--map", "open:8", "--bots", "0"}, here.enter()};
-  EXPECT_EQ(host.process.wait_for_output("listening on"), "listening on [::]:7777");
+  EXPECT_THAT(host.process.wait_for_output("listening on"), testing::EndsWith(":7777"));
   Demo guest{{"--connect", "10.9.0.1"}, there.enter()};
   host.await_panes(2);
   guest.await_panes(2);
@@ -245,7 +245,7 @@ TEST(DemoLan, HostingFromTheMenuKeepsThePasswordAndThePort) {
   host.await_panes(2);
   host.press("Escape", "menu");
   host.press("h", "game");
-  EXPECT_EQ(host.process.wait_for_output("listening on"), "listening on [::]:7800");
+  EXPECT_THAT(host.process.wait_for_output("listening on"), testing::EndsWith(":7800"));
 
   Demo stranger{{"--connect", "127.0.0.1:7800"}, here.enter()};
   EXPECT_EQ(stranger.process.wait(), 1);

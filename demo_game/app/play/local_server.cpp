@@ -19,7 +19,7 @@ netcore::Server open_server(const Plan& plan, netcore::MemoryNetwork* network) {
   if (network != nullptr) return netcore::Server{options, network->listen({loopback, netcore::default_port})};
   if (plan.server != Plan::Server::lan) return netcore::Server{options};
 
-  options.bind = "::";
+  options.bind = netcore::ServerOptions{}.bind;
   options.discoverable = true;
   options.name = plan.names.empty() ? "Walk" : plan.names.front();
   if (plan.port) return netcore::Server{options};

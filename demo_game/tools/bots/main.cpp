@@ -81,8 +81,10 @@ int play(Options options, netcore::Time start) {
     throw std::invalid_argument{"--record needs every frame: use --mode frame or both, and no --switch-every"};
   }
   if (options.client.password.empty()) options.client.password = cli::password_from_environment().value_or("");
-  // One look-up, and not one for each bot.
-  options.client.address = to_string(netcore::resolve(options.client.address));
+  // One look-up, and not one for each bot. A name with several addresses is left to the client, which tries them all.
+  if (const auto found = netcore::resolve_all(options.client.address); found.size() == 1) {
+    options.client.address = to_string(found.front());
+  }
 
   Run run{std::move(options), start};
   const std::vector<Outcome> outcomes = play_crowd(run);
