@@ -81,6 +81,7 @@ int enet_socket_set_option([[maybe_unused]] ENetSocket socket, [[maybe_unused]] 
 
 #ifndef NETCORE_SHARES_ENET
 // Only the linker needs these: netcore's hosts neither bind nor wait, and are seeded before each connect.
+int enet_initialize() { return 0; }
 int enet_socket_bind(ENetSocket /*socket*/, const ENetAddress* /*address*/) { return -1; }
 int enet_socket_get_address(ENetSocket /*socket*/, ENetAddress* /*address*/) { return -1; }
 int enet_socket_wait(ENetSocket /*socket*/, enet_uint32* /*condition*/, enet_uint32 /*timeout*/) { return -1; }
