@@ -7,6 +7,5 @@
 #include "netcore/save_file.hpp"
 #include "netcore/serialize.hpp"
 #include "netcore/server.hpp"
-#include "netcore/socket.hpp"
 #include "netcore/text.hpp"
 #include "netcore/world.hpp"
