@@ -155,17 +155,20 @@ TEST(Grid, FindsExactlyThePointsWithinTheRadius) {
     const double scale = *rc::gen::element(1e-6, 1.0, 1e12);
     const auto coordinate = [scale] { return between(-200, 200) * scale; };
     std::vector<Grid::Point> points(static_cast<std::size_t>(between(0, 40)));
-    for (std::uint32_t index = 0; index < points.size(); ++index) points[index] = {coordinate(), coordinate(), index};
+    for (std::uint32_t index = 0; index < points.size(); ++index)
+      points[index] = {{coordinate(), coordinate(), coordinate()}, index};
     Grid grid;
     grid.rebuild(points, between(0, 100) * scale);
 
     const double x = coordinate();
     const double y = coordinate();
+    const double z = coordinate();
     const double radius = (between(0, 300) + 0.5) * scale;
     std::multiset<std::uint32_t> found;
-    grid.around(x, y, radius, [&](std::uint32_t index, double /*squared*/) { found.insert(index); });
+    grid.around({x, y, z}, radius, [&](std::uint32_t index, double /*squared*/) { found.insert(index); });
     for (const Grid::Point& point : points) {
-      RC_ASSERT(found.count(point.index) == (std::hypot(point.x - x, point.y - y) <= radius ? 1U : 0U));
+      const double distance = std::hypot(point.place[0] - x, point.place[1] - y, point.place[2] - z);
+      RC_ASSERT(found.count(point.index) == (distance <= radius ? 1U : 0U));
     }
   });
 }

@@ -19,19 +19,21 @@
 //     bool valid(const Input&) const;                                   // an input that fails is never applied
 //     bool allows(const World<Game>&, PlayerId, const Command&) const;  // before the tick; prediction asks too
 //     Presence presence(const Entity&) const;                           // without it, everyone sees everything
+//     Visibility visibility(const World<Game>&, const Viewer&, const Subject&) const;  // line of sight, zones
 //     void coast(Entity&) const;                                        // one tick of motion with no news
-//     Entity blend(const Entity& from, const Entity& to, float t) const;  // default: blends Fixed and float fields
+//     Entity blend(const Entity& from, const Entity& to, float t) const;  // default: blends each field by its kind
 //     static constexpr double snap_distance = 3;  // a longer jump in `presence`, or correction, is not smoothed
 //     static constexpr bool send_turns = true;    // see below
 //     std::uint64_t assets_hash() const;          // of what each machine loads for itself; checked at join
 //   };
 //
-// Each is one public function, with no overloads, and may be static. `presence` and `coast` may take `const Settings&`
-// as a second argument. All that changes must live in the World. A game is not `final`.
+// Each is one public function of just that type, and may be static; anything else is a compile error. `presence` and
+// `coast` may take `const Settings&` as a second argument. A `valid` or `allows` that throws has said no. The server
+// and the sync test list the hooks that they found. All that changes must live in the World. A game is not `final`.
 //
-// A server may host a type derived from the game, to keep `referee` and `allows` out of its clients. With a `referee`
-// or `step` of its own, its lobby must forbid the frame feed; `host` checks that while both have the same `id`. Its
-// `coast` must be the clients'. A relay's server has no rules, and asks neither `valid` nor `allows`.
+// A server may host a type derived from the game, to keep `referee`, `allows` and `visibility` out of its clients.
+// With a `referee` or `step` of its own, its lobby must forbid the frame feed; `host` checks that while both have the
+// same `id`. Its `coast` must be the clients'. A relay's server has no rules, and asks neither `valid` nor `allows`.
 //
 // With `send_turns`, the state feed sends a change of course without the position that follows from it. To find one it
 // tries `coast` on mixes of an entity's old and new fields, so `coast` must be safe on any such mix.
@@ -78,7 +80,7 @@ struct Presence {
   /// not from 0.001 to 1,000 counts as the nearer of the two, and NaN as 1.
   double priority = 1;
   /// A state client is never shown this entity without that one. If its audience is `nearby`, it is in sight whenever
-  /// its parent is, wherever it lies itself.
+  /// its parent is, wherever it lies itself. Its owner has its parent in sight at any distance.
   std::optional<EntityId> parent;
 };
 
@@ -89,7 +91,8 @@ struct Viewer {
   std::span<const Presence* const> eyes;  ///< Of the entities that see for it.
 };
 
-/// What a game's `visibility` is asked about.
+/// What a game's `visibility` is asked about. For a player, that is each entity and event that they would be sent and
+/// do not own. For a spectator, it is all of them.
 struct Subject {
   const Presence& presence;
   std::optional<EntityId> entity;  ///< None for an event.

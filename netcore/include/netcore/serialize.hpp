@@ -6,8 +6,9 @@
 //     archive(netcore::field("position", position), netcore::field("health", health, 0, 100));
 //   }
 //
-// Numbers, enums, std::string, std::vector, std::array, std::optional and std::variant work as they are, but for
-// std::vector<bool>. For other containers include cereal's header. Values nest at most 32 deep.
+// Numbers, enums, std::string, std::vector, std::array, std::bitset, std::optional and std::variant work as they are.
+// For std::vector<bool> and other standard types include cereal's header. Values nest at most 64 deep, and what a
+// client sends at most 32.
 #pragma once
 
 #include <cstdint>
@@ -18,6 +19,7 @@
 #include <utility>
 
 #include "netcore/detail/archive.hpp"
+#include "netcore/detail/std_types.hpp"
 #include "netcore/types.hpp"
 
 namespace netcore {
@@ -61,14 +63,14 @@ struct RawBytes {
 
 }  // namespace detail
 
-/// Names a field for desync reports. The name is not sent.
+/// Names a field for desync reports and errors. The name is not sent.
 template <class T>
 auto field(const char* name, T& value) {
   return cereal::make_nvp(name, value);
 }
 
 /// A whole number or an enum from `low` to `high`, in just the bits that takes. Saving a value outside the range
-/// throws std::out_of_range; one that arrives outside it is refused.
+/// throws std::out_of_range, which names the field; one that arrives outside it is refused.
 template <class T>
 requires(std::is_integral_v<T> || std::is_enum_v<T>) auto field(const char* name, T& value, std::type_identity_t<T> low,
                                                                 std::type_identity_t<T> high) {
@@ -77,9 +79,10 @@ requires(std::is_integral_v<T> || std::is_enum_v<T>) auto field(const char* name
   return cereal::make_nvp(name, detail::Ranged<T>{&value, type});
 }
 
-/// Fields of an `Entity` that only its owner, its team or nobody is sent:
+/// Fields that only an entity's owner, its team or nobody is sent:
 /// `archive(field("x", x), only_for(Audience::owner, field("ammo", ammo), field("hand", hand)))`. Other state clients
-/// hold the values of a new `Entity` in their place. What is stored is the same with and without it.
+/// hold default values in their place. `Shared` has no owner, and an event carries only the fields that its whole
+/// audience may see. `Settings` cannot have any. What is stored is the same with and without it.
 template <class... Fields>
 detail::Private<Fields...> only_for(Audience audience, Fields&&... fields) {
   return {audience, {std::forward<Fields>(fields)...}};
@@ -94,7 +97,7 @@ detail::RawBytes raw_bytes(T& value) {
   return {std::as_writable_bytes(std::span{&value, 1})};
 }
 
-/// Packs a value, to store it. Throws std::length_error if it nests deeper than 32.
+/// Packs a value, to store it. Throws std::length_error if it nests deeper than 64.
 template <class T>
 Bytes to_bytes(const T& value) {
   return detail::pack_bytes(detail::saver(value));

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "netcore/detail/secrets.hpp"
 #include "netcore/detail/world_core.hpp"
 
 namespace netcore {
@@ -15,17 +16,6 @@ namespace detail {
 
 template <class Hosted>
 class GameSimulation;
-
-template <class Input>
-struct SeatState {
-  Input input{};
-  SeatLedger ledger;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(field("input", input), ledger);
-  }
-};
 
 }  // namespace detail
 
@@ -57,8 +47,7 @@ class World {
   /// Spawns an entity for a player, who owns it unless `presence` says otherwise. Their first is `{player, 1}`.
   /// If the player has no seat, it belongs to nobody.
   EntityId spawn(PlayerId player, Entity entity) {
-    auto* seat = seats_.find(detail::seat_part(player));
-    const EntityId id = seat ? EntityId{player, ++seat->ledger.last_serial} : EntityId{{}, ++core_.server.last_serial};
+    const EntityId id = core_.next_id(player);
     spawned_.push_back({id, std::move(entity)});
     return id;
   }
@@ -84,19 +73,22 @@ class World {
   }
 
   /// Dice keyed by the room's seed, this tick and `key`, so they do not depend on who else rolls. Two calls with one
-  /// key give the same rolls. In `referee` they come from a seed that state clients never learn.
+  /// key give the same rolls. Every client can foresee those of `step`, as it must to predict them. Roll secrets in
+  /// `referee`: there no state client can work out one key's rolls from another's, or from those of another tick.
   [[nodiscard]] Dice dice(EntityId key = {}) const { return core_.dice(key); }
 
   /// Fires on every client once, as soon as it predicts it, and is reported as cancelled if that was wrong.
-  void emit(const EventOf<Game>& event) { core_.emit(to_bytes(event), {.audience = Audience::everyone}, false); }
+  void emit(const EventOf<Game>& event) { fire(event, {.audience = Audience::everyone}, false); }
   /// The same, for the audience of `where`. A game that calls this anywhere is a game with secrets.
-  void emit(const EventOf<Game>& event, const Presence& where) { emit_to(event, where, false); }
+  void emit(const EventOf<Game>& event, const Presence& where) { fire_for_some(event, where, false); }
 
   /// Fires on every client once, when the server has confirmed it.
-  void emit_confirmed(const EventOf<Game>& event) {
-    core_.emit(to_bytes(event), {.audience = Audience::everyone}, true);
-  }
-  void emit_confirmed(const EventOf<Game>& event, const Presence& where) { emit_to(event, where, true); }
+  void emit_confirmed(const EventOf<Game>& event) { fire(event, {.audience = Audience::everyone}, true); }
+  void emit_confirmed(const EventOf<Game>& event, const Presence& where) { fire_for_some(event, where, true); }
+
+  /// Makes clients show what this tick changes in one step, however long it takes to reach them. A tick that despawns
+  /// at least eight entities, and more than half of all, does so by itself.
+  void change_level() { core_.cut_at = core_.tick; }
 
   /// A room that is not joinable refuses new players. Spectators and those who hold a seat still get in.
   void set_joinable(bool joinable) { core_.closed = !joinable; }
@@ -111,12 +103,18 @@ class World {
   friend class detail::GameSimulation;
   friend class Frame<Game>;
 
-  void emit_to(const EventOf<Game>& event, const Presence& where, bool when_confirmed) {
+  void fire_for_some(const EventOf<Game>& event, const Presence& where, bool when_confirmed) {
     detail::SecretMark<Game>::set();
-    core_.emit(to_bytes(event), where, when_confirmed);
+    fire(event, where, when_confirmed);
+  }
+
+  void fire(const EventOf<Game>& event, const Presence& where, bool when_confirmed) {
+    EventOf<Game> blank{};
+    core_.emit(detail::saver(event), detail::slot(blank), where, when_confirmed);
   }
 
   void settle() {
+    if (!despawned_.empty()) core_.note_despawns(despawned_.size(), entities().size());
     for (WithId<Entity>& row : spawned_) entities_.find_or_add(row.id) = std::move(row.value);
     if (!despawned_.empty()) entities_.erase_all(despawned_);
     spawned_.clear();
@@ -125,7 +123,7 @@ class World {
 
   detail::WorldCore core_;
   std::shared_ptr<const SettingsOf<Game>> settings_;
-  detail::Table<detail::SeatState<InputOf<Game>>> seats_;
+  detail::Table<InputOf<Game>> inputs_;  // by `seat_part`
   detail::Table<Entity> entities_;
   std::vector<WithId<Entity>> spawned_;
   std::vector<EntityId> despawned_;
@@ -149,8 +147,8 @@ class Frame {
 
   /// What a player holds. It is `Input{}` for nobody, and in a state client's prediction for everyone else.
   [[nodiscard]] const Input& input(PlayerId player) const {
-    const auto* seat = world_->seats_.find(detail::seat_part(player));
-    return seat ? seat->input : idle_;
+    const Input* held = world_->inputs_.find(detail::seat_part(player));
+    return held ? *held : idle_;
   }
 
   /// How often a button was pressed since the last tick: `frame.presses(player, &Input::jump)`.

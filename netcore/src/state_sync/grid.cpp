@@ -10,12 +10,22 @@ void Grid::rebuild(std::span<const Point> points, double reach) {
   points_.resize(points.size());
   if (points.empty()) return;
 
-  const auto [leftmost, rightmost] = std::ranges::minmax(points, {}, &Point::x);
-  const auto [topmost, bottommost] = std::ranges::minmax(points, {}, &Point::y);
-  left_ = leftmost.x;
-  top_ = topmost.y;
-  const double width = rightmost.x - left_;
-  const double height = bottommost.y - top_;
+  Place least = points.front().place;
+  Place most = least;
+  for (const Point& point : points) {
+    for (std::size_t axis = 0; axis < least.size(); ++axis) {
+      least[axis] = std::min(least[axis], point.place[axis]);
+      most[axis] = std::max(most[axis], point.place[axis]);
+    }
+  }
+  const auto spread = [&](std::size_t axis) { return most[axis] - least[axis]; };
+  const std::size_t flattest = std::ranges::min({std::size_t{2}, std::size_t{1}, std::size_t{0}}, {}, spread);
+  across_ = flattest == 0 ? 1 : 0;
+  down_ = flattest == 2 ? 1 : 2;
+  left_ = least[across_];
+  top_ = least[down_];
+  const double width = spread(across_);
+  const double height = spread(down_);
 
   // Cells grow beyond half the reach only to keep their number in proportion to the points.
   const double most_across = 2 * std::sqrt(static_cast<double>(points.size()));
@@ -25,7 +35,7 @@ void Grid::rebuild(std::span<const Point> points, double reach) {
   rows_ = cell_of(height, most_cells) + 1;
 
   const auto cell = [this](const Point& point) {
-    return cell_of(point.y - top_, rows_) * columns_ + cell_of(point.x - left_, columns_);
+    return row_of(point.place[down_]) * columns_ + column_of(point.place[across_]);
   };
   starts_.assign(rows_ * columns_ + 1, 0);
   for (const Point& point : points) ++starts_[cell(point)];

@@ -3,8 +3,28 @@
 #include <stdexcept>
 #include <string>
 
+#include "wire/field_list.hpp"
+
 namespace netcore::detail {
 namespace {
+
+// Before the field's name is known.
+class RangeError : public std::out_of_range {
+ public:
+  using std::out_of_range::out_of_range;
+};
+
+class PrivateFieldFinder final : public FieldSink {
+ public:
+  void put(const FieldType& /*type*/, std::int64_t /*value*/) override {}
+  void put_bytes(ByteView /*bytes*/) override {}
+  bool admits(Audience fields) override {
+    found = found || !covers(clearance, fields);
+    return !found;
+  }
+
+  bool found = false;
+};
 
 std::uint64_t above(std::int64_t low, std::int64_t value) {
   return static_cast<std::uint64_t>(value) - static_cast<std::uint64_t>(low);
@@ -50,13 +70,35 @@ BitWriter write_all(Saver value) {
 void fail_to_decode(const char* why) { throw DecodeError{why}; }
 
 void check_before_saving(const FieldType& type, std::int64_t value) {
-  if (value >= type.low && value <= type.high) return;
-  throw std::out_of_range{"a field holds " + std::to_string(value) + ", outside its declared range of " +
-                          std::to_string(type.low) + " to " + std::to_string(type.high)};
+  if (!in_range(type, value)) throw RangeError{describe_range_fault("a field", type, value)};
+}
+
+// Names cost too much to follow on every save, so the value is saved a second time once it has failed.
+void Saver::operator()(FieldSink& sink) const {
+  try {
+    save(value, sink);
+  } catch (const RangeError&) {
+    FieldList fields;
+    save(value, fields);
+    if (const std::optional<std::string> fault = fields.range_fault()) throw std::out_of_range{*fault};
+    throw;
+  }
+}
+
+void Loader::operator()(FieldSource& source) const {
+  try {
+    load(value, source);
+  } catch (const DecodeError&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw DecodeError{error.what()};
+  } catch (...) {
+    fail_to_decode("a value refused to load");
+  }
 }
 
 std::int64_t check_after_loading(const FieldType& type, std::int64_t value) {
-  if (value < type.low || value > type.high) fail_to_decode("a value is outside its range");
+  if (!in_range(type, value)) fail_to_decode("a value is outside its range");
   return value;
 }
 
@@ -97,6 +139,13 @@ EntityId read_next_id(BitReader& in, EntityId previous) {
   };
   const PlayerId spawner{advance(previous.spawner.value)};
   return {spawner, advance(spawner == previous.spawner ? previous.serial : 0)};
+}
+
+bool withholds(Saver value, Audience clearance) {
+  PrivateFieldFinder finder;
+  finder.clearance = clearance;
+  value(finder);
+  return finder.found;
 }
 
 Bytes pack_bytes(Saver value) { return write_all(value).to_bytes(); }

@@ -58,6 +58,9 @@ T read_value(BitReader& in) {
   return value;
 }
 
+// Whether a viewer with this clearance would be sent less than all of the value.
+bool withholds(Saver value, Audience clearance);
+
 void write_blob(BitWriter& out, ByteView bytes);
 Bytes read_blob(BitReader& in);
 

@@ -7,25 +7,18 @@
 #include <utility>
 
 #include "netcore/text.hpp"
-#include "wire/hex.hpp"
-#include "world/field_list.hpp"
+#include "wire/field_list.hpp"
 
 namespace netcore::detail {
 namespace {
 
-std::string spaced_hex(std::string_view bytes) { return in_hex(std::as_bytes(std::span{bytes}), " "); }
+std::string hex_of(std::string_view bytes) { return spaced_hex(std::as_bytes(std::span{bytes})); }
 
 using Fields = std::vector<NamedField>;
 
 constexpr std::size_t bytes_shown = 8;
 constexpr std::size_t text_shown = 48;
 constexpr const char* absent = "absent";
-
-std::string name_of_part(EntityId id) {
-  if (id == shared_part) return "shared";
-  const std::string spawner = std::to_string(id.spawner.value);
-  return is_entity(id) ? "entity " + spawner + '.' + std::to_string(id.serial) : "seat " + spawner;
-}
 
 Saver saver_of_part(const std::pair<const Simulation*, EntityId>& part) {
   return {&part, [](const void* erased, FieldSink& sink) {
@@ -46,6 +39,7 @@ Fields fields_of_core(const WorldCore& core) {
   Writer writer{list};
   writer(field("tick", core.tick), field("tick_rate", core.tick_rate), field("seed", core.seed),
          field("referee_seed", core.referee_seed), field("last_player", core.last_player));
+  if (core.referee_key) writer(field("referee_key", *core.referee_key));
   for (const Player& player : core.roster.players()) {
     const std::string name = "player " + std::to_string(player.id.value);
     list.enter(name.c_str());
@@ -128,8 +122,8 @@ class Comparer {
     for (std::size_t begin = first_mismatch(ours, theirs, 0); begin < size && !full();) {
       std::size_t end = begin + 1;
       while (end < size && end - begin < bytes_shown && ours[end] != theirs[end]) ++end;
-      note(path + " at byte " + std::to_string(begin), spaced_hex(ours.substr(begin, end - begin)),
-           spaced_hex(theirs.substr(begin, end - begin)));
+      note(path + " at byte " + std::to_string(begin), hex_of(ours.substr(begin, end - begin)),
+           hex_of(theirs.substr(begin, end - begin)));
       begin = first_mismatch(ours, theirs, end);
     }
   }
@@ -157,13 +151,18 @@ void describe_fields(const std::string& part, const Fields& fields, std::string&
       continue;
     }
     for (std::size_t at = 0; at < field.value.size(); at += bytes_per_line) {
-      lines +=
-          name + " at byte " + std::to_string(at) + ": " + spaced_hex(field.value.substr(at, bytes_per_line)) + '\n';
+      lines += name + " at byte " + std::to_string(at) + ": " + hex_of(field.value.substr(at, bytes_per_line)) + '\n';
     }
   }
 }
 
 }  // namespace
+
+std::string spaced_hex(ByteView bytes) {
+  std::string text;
+  for (const std::byte& byte : bytes) text.append(text.empty() ? "" : " ").append(to_hex({&byte, 1}));
+  return text;
+}
 
 std::vector<Difference> diff_worlds(const Simulation& ours, const Simulation& theirs) {
   const std::vector<EntityId> our_parts = parts_of(ours);

@@ -16,6 +16,9 @@ std::vector<Difference> diff_worlds(const Simulation& ours, const Simulation& th
 // The same for one part, which may be missing from either world.
 std::vector<Difference> diff_part(EntityId part, const Simulation& ours, const Simulation& theirs);
 
+// "2a 00".
+std::string spaced_hex(ByteView bytes);
+
 // Every field, one a line, named as in a Difference.
 std::string describe_world(const Simulation& world);
 

@@ -1,14 +1,14 @@
 #include "netcore/fixed.hpp"
 
-#include <bit>
 #include <cstdlib>
+
+#include "world/integer_math.hpp"
 
 namespace netcore {
 namespace {
 
-// The series work with 30 fraction bits, so that only the final rounding shows in a result.
-using Fine = std::int64_t;
-constexpr Fine one = Fine{1} << 30;
+using detail::Fine;
+constexpr Fine one = detail::fine_one;
 constexpr Fine half_pi = 1'686'629'713;
 
 constexpr Fine times(Fine a, Fine b) { return a * b / one; }
@@ -49,17 +49,7 @@ Fine arctangent(Fine slope) {
   return times(x, series) + (steep ? half_pi / 2 : 0);
 }
 
-// Newton's method from above stops at the root, rounded down.
-std::int64_t whole_root(std::uint64_t value) {
-  if (value == 0) return 0;
-  std::uint64_t root = std::uint64_t{1} << ((std::bit_width(value) + 1) / 2);
-  while (value / root < root) root = (root + value / root) / 2;
-  return static_cast<std::int64_t>(root);
-}
-
-std::uint64_t squared_length(std::int64_t x, std::int64_t y) {
-  return static_cast<std::uint64_t>(x * x) + static_cast<std::uint64_t>(y * y);
-}
+detail::Whole<2> raw_parts(Vec2 vector) { return {vector.x.raw(), vector.y.raw()}; }
 
 std::int64_t magnitude(Fixed value) { return std::abs(std::int64_t{value.raw()}); }
 
@@ -67,7 +57,7 @@ std::int64_t magnitude(Fixed value) { return std::abs(std::int64_t{value.raw()})
 
 Fixed sqrt(Fixed value) {
   if (value < Fixed{}) return {};
-  return Fixed::from_raw(whole_root(static_cast<std::uint64_t>(value.raw() * Fixed::scale)));
+  return Fixed::from_raw(detail::whole_root(static_cast<std::uint64_t>(value.raw() * Fixed::scale)));
 }
 
 Fixed sin(Fixed angle) { return sine_of(phase_of(angle)); }
@@ -82,22 +72,16 @@ Fixed atan2(Fixed y, Fixed x) {
   return rounded(y < Fixed{} ? -angle : angle);
 }
 
-Fixed length(Vec2 vector) { return Fixed::from_raw(whole_root(squared_length(vector.x.raw(), vector.y.raw()))); }
+Fixed length(Vec2 vector) { return Fixed::from_raw(detail::whole_root(detail::squared_length(raw_parts(vector)))); }
 
 bool within(Vec2 a, Vec2 b, Fixed distance) {
-  const std::int64_t x = std::abs(std::int64_t{a.x.raw()} - b.x.raw());
-  const std::int64_t y = std::abs(std::int64_t{a.y.raw()} - b.y.raw());
-  return x <= distance.raw() && y <= distance.raw() && squared_length(x, y) <= squared_length(distance.raw(), 0);
+  const detail::Whole<2> between{std::int64_t{a.x.raw()} - b.x.raw(), std::int64_t{a.y.raw()} - b.y.raw()};
+  return detail::is_no_longer(between, distance.raw());
 }
 
 Vec2 normalized(Vec2 vector) {
-  const std::int64_t larger = std::max(magnitude(vector.x), magnitude(vector.y));
-  if (larger == 0) return vector;
-  // Scaled up first, as a short vector's length has too few digits to divide by.
-  const Fine x = vector.x.raw() * one / larger;
-  const Fine y = vector.y.raw() * one / larger;
-  const Fine size = whole_root(squared_length(x, y));
-  return {rounded(x * one / size), rounded(y * one / size)};
+  const auto [x, y] = detail::unit_of(raw_parts(vector));
+  return {rounded(x), rounded(y)};
 }
 
 Vec2 unit_vector(Fixed angle) { return {cos(angle), sin(angle)}; }

@@ -5,9 +5,17 @@
 namespace netcore::detail {
 namespace {
 
+// Version 2 of a keyframe has this and the referee's key before the referee's seed. In version 1 the seed, which is
+// random, stands in its place.
+constexpr std::uint64_t version_2_mark = 0x6e63'6b65'7900'0002;
+
 void write_core(BitWriter& out, const WorldCore& core) {
   write_value(out, core.tick);
   out.write(core.seed, 64);
+  if (core.referee_key) {
+    out.write(version_2_mark, 64);
+    for (const std::uint64_t half : *core.referee_key) out.write(half, 64);
+  }
   out.write(core.referee_seed, 64);
   out.write_natural(core.last_player.value);
   write_roster(out, core.roster);
@@ -17,6 +25,10 @@ void read_core(BitReader& in, WorldCore& core) {
   core.tick = read_value<Tick>(in);
   core.seed = in.read(64);
   core.referee_seed = in.read(64);
+  if (core.referee_seed == version_2_mark) {
+    core.referee_key = {in.read(64), in.read(64)};
+    core.referee_seed = in.read(64);
+  }
   core.last_player = read_value<PlayerId>(in);
   core.roster = read_roster(in);
 }

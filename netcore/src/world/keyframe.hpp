@@ -18,7 +18,7 @@ Bytes save_world(const Simulation& world);
 // Throws DecodeError.
 std::unique_ptr<Simulation> load_world(const Rules& rules, const RoomInfo& room, ByteView keyframe);
 
-// It catches accidents, not forgeries.
+// To find a desync or a damaged file. It is easy to forge.
 std::uint32_t hash_keyframe(ByteView keyframe);
 std::uint32_t hash_world(const Simulation& world);
 

@@ -53,12 +53,16 @@ Packed shift_presses(const Rules& rules, const Packed& input, const PressCounts&
   return shifter.packed();
 }
 
-void load_neutral_input(Saver idle, Saver held, Loader result) {
+PressCounts count_presses(Saver input) {
   PressShifter counter;
-  held(counter);
-  PressShifter neutral{counter.counts()};
-  idle(neutral);
-  unpack(neutral.packed(), result);
+  input(counter);
+  return counter.counts();
+}
+
+Packed add_presses(Saver input, PressCounts counts) {
+  PressShifter shifter{std::move(counts)};
+  input(shifter);
+  return shifter.packed();
 }
 
 }  // namespace netcore::detail

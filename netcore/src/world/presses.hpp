@@ -14,4 +14,7 @@ using PressCounts = std::vector<int>;
 PressCounts press_offsets(const Rules& rules, const Packed& from, const Packed& to);
 Packed shift_presses(const Rules& rules, const Packed& input, const PressCounts& offsets);
 
+PressCounts count_presses(Saver input);
+Packed add_presses(Saver input, PressCounts counts);
+
 }  // namespace netcore::detail

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "netcore/detail/simulation.hpp"
+#include "world/untrusted.hpp"
 
 namespace netcore::detail {
 
@@ -23,6 +24,10 @@ std::string Rules::hooks() const {
     list.append(list.empty() ? "; not found: " : ", ").append(name);
   }
   return found + missing;
+}
+
+bool Rules::valid(const Packed& input) const {
+  return false_if_it_throws([&] { return run_valid(input); });
 }
 
 bool Rules::has_secrets() const {

@@ -1,11 +1,29 @@
 #include "netcore/detail/world_core.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
-#include "netcore/detail/simulation.hpp"
+#include "wire/packing.hpp"
+#include "world/keyed_hash.hpp"
 
 namespace netcore::detail {
 namespace {
+
+constexpr std::size_t fewest_in_a_level = 8;
+
+// With default values in place of the fields that the audience may not see.
+Bytes pack_for(Audience audience, Saver value, Slot blank) {
+  if (!withholds(value, audience)) return pack_bytes(value);
+  BitWriter bits;
+  BitSink sink{bits};
+  sink.clearance = audience;
+  value(sink);
+  BitReader in = bits.reader();
+  BitSource source{in};
+  source.clearance = audience;
+  blank.load(source);
+  return pack_bytes(blank.save);
+}
 
 template <class Players>
 auto place_of(Players&& players, PlayerId id) {
@@ -47,45 +65,38 @@ std::vector<Player>& Roster::edit() {
   return *players_;
 }
 
-Dice WorldCore::dice(EntityId key) const {
-  return Dice{refereeing ? referee_seed : seed}
-      .keyed(static_cast<std::uint64_t>(tick.value))
-      .keyed(std::uint64_t{key.spawner.value} << 32U | key.serial);
+std::string name_of_part(EntityId part) {
+  if (part == shared_part) return "shared";
+  const std::string spawner = std::to_string(part.spawner.value);
+  return is_entity(part) ? "entity " + spawner + '.' + std::to_string(part.serial) : "seat " + spawner;
 }
 
-void WorldCore::emit(Bytes payload, Presence where, bool when_confirmed) {
+Dice WorldCore::dice(EntityId key) const {
+  const std::array place{static_cast<std::uint64_t>(tick.value), std::uint64_t{key.spawner.value} << 32U | key.serial};
+  // Dice::keyed can be run backwards, so one roll that clients see would give the seed away.
+  if (refereeing && referee_key) return Dice{keyed_hash(*referee_key, place)};
+  return Dice{refereeing ? referee_seed : seed}.keyed(place[0]).keyed(place[1]);
+}
+
+EntityId WorldCore::next_id(PlayerId player) {
+  SeatLedger* seat = ledgers.find(seat_part(player));
+  return seat ? EntityId{player, ++seat->last_serial} : EntityId{{}, ++server.last_serial};
+}
+
+void WorldCore::emit(Saver event, Slot blank, Presence where, bool when_confirmed) {
   if (where.audience == Audience::automatic) {
     where.audience = where.owner ? Audience::owner : Audience::nearby;
     if (where.team != 0) where.audience = Audience::team;
   }
-  events.push_back({std::move(payload), where, when_confirmed});
-}
-
-void FrameData::clear() {
-  hash.reset();
-  joins.clear();
-  connections.clear();
-  silences.clear();
-  inputs.clear();
-  commands.clear();
-  leaves.clear();
-}
-
-void update_roster(WorldCore& core, const FrameData& frame) {
-  for (const FrameData::Join& join : frame.joins) {
-    core.roster.put({join.player, join.name});
-    core.last_player = std::max(core.last_player, join.player);
-  }
-  for (const FrameData::Connection& change : frame.connections) {
-    if (const Player* player = core.roster.find(change.player)) {
-      core.roster.put({player->id, player->name, change.connected});
-    }
+  try {
+    events.push_back({pack_for(where.audience, event, blank), where, when_confirmed});
+  } catch (const std::out_of_range& error) {
+    throw std::out_of_range{std::string{"an event: "} + error.what()};
   }
 }
 
-void note_command(SeatLedger& ledger, bool refused) {
-  ++ledger.last_command;
-  ledger.refusals = ledger.refusals << 1U | (refused ? 1U : 0U);
+void WorldCore::note_despawns(std::size_t despawned, std::size_t entities) {
+  if (despawned >= fewest_in_a_level && despawned > entities / 2) cut_at = tick;
 }
 
 }  // namespace netcore::detail

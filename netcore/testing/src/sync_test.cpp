@@ -7,9 +7,8 @@
 #include <ostream>
 
 #include "state_sync/interest.hpp"
-#include "wire/hex.hpp"
+#include "wire/record.hpp"
 #include "world/diff.hpp"
-#include "world/field_list.hpp"
 #include "world/keyframe.hpp"
 
 namespace netcore::detail {
@@ -25,7 +24,7 @@ void check(const SyncMatch& match) {
     if (!holds) throw std::invalid_argument{std::string{"the sync test needs "} + what};
   };
   expect(match.players >= 1 && match.players <= max_room_size, "1 to 1,000 players");
-  expect(match.tick_rate >= min_tick_rate && match.tick_rate <= max_tick_rate, "a tick rate from 10 to 60");
+  expect(match.tick_rate >= min_tick_rate && match.tick_rate <= max_tick_rate, "a tick rate that a room can have");
   expect(match.ticks >= 1, "at least one tick");
   expect(match.rollback >= 1, "a rollback of at least one tick");
 }
@@ -61,9 +60,40 @@ Difference diff_events(const std::vector<Bytes>& ours, const std::vector<Bytes>&
   const auto index = static_cast<std::size_t>(mine - ours.begin());
   const auto show = [index](const std::vector<Bytes>& events) -> std::string {
     if (index >= events.size()) return "absent";
-    return "[" + in_hex(events[index], " ") + "]";
+    return "[" + spaced_hex(events[index]) + "]";
   };
   return {"world", "events[" + std::to_string(index) + "]", show(ours), show(theirs)};
+}
+
+Record fields_of(const Simulation& world, EntityId id, Audience clearance) {
+  Record fields;
+  RecordSink sink{fields};
+  sink.clearance = clearance;
+  world.save_part(id, sink);
+  return fields;
+}
+
+void send_part(EntityId id, Audience clearance, const Simulation& from, Simulation& to) {
+  const Record fields = fields_of(from, id, clearance);
+  RecordSource source{fields};
+  source.clearance = clearance;
+  to.load_part(id, source);
+}
+
+// Where a part's public fields differ too, its private ones are taken to have followed them.
+bool differs_in_secret(EntityId id, const Simulation& ours, const Simulation& theirs) {
+  if (!is_entity(id) && id != shared_part) return false;
+  if (is_private(ours.presence(id))) return !diff_part(id, ours, theirs).empty();
+  return theirs.has_part(id) && fields_of(ours, id, Audience::everyone) == fields_of(theirs, id, Audience::everyone) &&
+         fields_of(ours, id, full_clearance) != fields_of(theirs, id, full_clearance);
+}
+
+std::vector<Bytes> private_events(const Simulation& world) {
+  std::vector<Bytes> payloads;
+  for (const EmittedEvent& event : world.core().events) {
+    if (is_private(event.presence)) payloads.push_back(event.payload);
+  }
+  return payloads;
 }
 
 class SyncTest {
@@ -101,7 +131,10 @@ class SyncTest {
 
     if (agree(Kind::not_repeatable, expected, *play_again(past_.back().before->clone())) && survives_saving(expected) &&
         agree(Kind::not_rolled_back, expected, *roll_back())) {
-      check_partial_worlds();
+      const std::unique_ptr<Simulation> whole = past_.back().before->clone();
+      whole->step(past_.back().frame, Certainty::predicted);
+      check_partial_worlds(*whole);
+      if (rules_->has_secrets() && !report_.guessable_secret) check_dice(*whole);
     }
   }
 
@@ -172,16 +205,13 @@ class SyncTest {
   }
 
   // Both sides skip the referee and know everyone's inputs, so only what is out of sight can make them differ.
-  void check_partial_worlds() {
+  void check_partial_worlds(const Simulation& whole) {
     const Past& now = past_.back();
-    const std::unique_ptr<Simulation> whole = now.before->clone();
-    whole->step(now.frame, Certainty::predicted);
-
     std::vector<EntityId> parts;
     now.before->list_parts(parts);
     std::erase_if(parts, [](EntityId part) { return !is_entity(part); });
     interest_.rebuild(*now.before, parts);
-    for (const Player& player : now.before->core().roster.players()) check_view_of(player.id, parts, *whole);
+    for (const Player& player : now.before->core().roster.players()) check_view_of(player.id, parts, whole);
   }
 
   void check_view_of(PlayerId player, const std::vector<EntityId>& entities, const Simulation& whole) {
@@ -192,11 +222,29 @@ class SyncTest {
     std::vector<EntityId> own;
     const Outlook& outlook = interest_.outlook({{&player, 1}});
     for (const Interest::Sighting seen : interest_.look(outlook)) {
-      if (!seen.fringe) partial->copy_part(entities[seen.index], *now.before);
+      if (!seen.fringe) send_part(entities[seen.index], outlook.clearance(seen.index), *now.before, *partial);
       if (outlook.owns(interest_.presence(seen.index))) own.push_back(entities[seen.index]);
     }
     partial->step(now.frame, Certainty::predicted);
     for (const EntityId id : own) warn_if_any(diff_part(id, whole, *partial));
+  }
+
+  // Plays `step` again with other dice, and looks for a secret that comes out differently.
+  void check_dice(const Simulation& whole) {
+    const std::unique_ptr<Simulation> other = past_.back().before->clone();
+    ++other->core().seed;
+    other->step(past_.back().frame, Certainty::predicted);
+
+    std::vector<Difference> differences;
+    std::vector<EntityId> parts;
+    whole.list_parts(parts);
+    for (const EntityId id : parts) {
+      if (differences.empty() && differs_in_secret(id, whole, *other)) differences = diff_part(id, whole, *other);
+    }
+    if (const std::vector ours = private_events(whole), theirs = private_events(*other); ours != theirs) {
+      differences.push_back(diff_events(ours, theirs));
+    }
+    if (!differences.empty()) report_.guessable_secret = {Kind::guessable_secret, whole.tick(), std::move(differences)};
   }
 
   void warn_if_any(std::vector<Difference> differences) {
@@ -225,6 +273,9 @@ const char* explain(Kind kind) {
       return "the world played differently once saved and loaded. Look for a field that `serialize` leaves out";
     case Kind::not_rolled_back:
       return "the world played differently after a rollback. Look for a cache or a counter outside the World";
+    case Kind::guessable_secret:
+      return "a secret depends on dice that were rolled in `step`, which every client can foresee. Roll them in "
+             "`referee`";
     default:
       return "a player's own entity played differently without what is out of their sight. Move that rule to "
              "`referee`, or widen `presence`";
@@ -256,6 +307,7 @@ std::string to_string(const SyncReport& report) {
     text += "Warnings: " + std::to_string(report.partial_world_warnings) + ", the first " +
             detail::describe(*report.first_warning);
   }
+  if (report.guessable_secret) text += "A leak " + detail::describe(*report.guessable_secret);
   return text + "Hooks: " + report.hooks + ".\n";
 }
 

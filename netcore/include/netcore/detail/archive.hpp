@@ -4,45 +4,16 @@
 #include <bit>
 #include <cstdint>
 #include <limits>
-#include <optional>
 #include <stdexcept>
-#include <string>
 #include <type_traits>
 #include <utility>
-#include <variant>
-#include <vector>
 
 #include <cereal/cereal.hpp>
-#include <cereal/types/array.hpp>
 
+#include "netcore/detail/field_checks.hpp"
 #include "netcore/detail/fields.hpp"
 
 namespace netcore::detail {
-
-inline constexpr int max_nesting = 32;
-
-// One short error for a type, in place of a long one from each archive. The archives know cereal's base_class.
-template <class T>
-constexpr bool lacks_serialize() {
-  constexpr bool base = std::is_base_of_v<cereal::traits::detail::BaseCastBase, T>;
-  constexpr bool deferred = std::is_base_of_v<cereal::detail::DeferredDataCore, T>;
-  static_assert(!deferred, "netcore stores no deferred fields: list this one without cereal::defer");
-  static_assert(base || deferred,
-                "this type needs: template <class Archive> void serialize(Archive&); or its <cereal/types/...> header");
-  return !base;
-}
-
-template <class T, class Archive>
-constexpr bool check_serialize() {
-  using namespace cereal::traits::detail;
-  using Count = std::conditional_t<Archive::is_saving::value, count_output_serializers<T, Archive>,
-                                   count_input_serializers<T, Archive>>;
-  if constexpr (Count::value == 0) {
-    return !lacks_serialize<T>();
-  } else {
-    return true;
-  }
-}
 
 class Writer : public cereal::OutputArchive<Writer> {
  public:
@@ -103,7 +74,7 @@ class Reader : public cereal::InputArchive<Reader> {
   [[nodiscard]] FieldSource& source() const { return *source_; }
 
   void descend() {
-    if (++depth_ > max_nesting) fail_to_decode("values are nested too deeply");
+    if (++depth_ > source_->nesting_limit) fail_to_decode("values are nested too deeply");
   }
   void ascend() { --depth_; }
 
@@ -139,17 +110,6 @@ void transfer(Archive& archive, const FieldType& type, T& value) {
     value = static_cast<T>(archive.source().get(type));
   } else {
     archive(value);
-  }
-}
-
-template <class Archive>
-bool admits(Archive& archive, Audience fields) {
-  if constexpr (std::is_same_v<Archive, Writer>) {
-    return archive.sink().admits(fields);
-  } else if constexpr (std::is_same_v<Archive, Reader>) {
-    return archive.source().admits(fields);
-  } else {
-    return true;
   }
 }
 
@@ -199,6 +159,24 @@ void load(Reader& reader, T& value) {
   }
 }
 
+// Whether a group of `only_for` fields follows. One that is left out still takes a bit, so that no list can be longer
+// than the bits that hold it.
+template <class Archive>
+bool admits(Archive& archive, Audience fields) {
+  if constexpr (std::is_same_v<Archive, Writer>) {
+    if (archive.sink().admits(fields)) return true;
+    archive.sink().put(type_of<bool>(), 0);
+    return false;
+  } else if constexpr (std::is_same_v<Archive, Reader>) {
+    if (archive.source().admits(fields)) return true;
+    archive.source().get(type_of<bool>());
+    return false;
+  } else {
+    if constexpr (requires { archive.note_secret(); }) archive.note_secret();
+    return true;
+  }
+}
+
 template <class T>
 void save(Writer& writer, const cereal::NameValuePair<T>& named) {
   writer.sink().enter(named.name);
@@ -233,79 +211,6 @@ void load(Reader& reader, cereal::SizeTag<T>& tag) {
   tag.size = load_size(reader);
 }
 
-inline void save(Writer& writer, const std::string& text) {
-  save_named(writer, "size", size_type, text.size());
-  writer.sink().put_text(text);
-}
-
-inline void load(Reader& reader, std::string& text) {
-  text.resize(load_size(reader));
-  reader.source().get_bytes(std::as_writable_bytes(std::span{text}));
-}
-
-template <class T>
-concept NotBool = !std::is_same_v<T, bool>;
-
-template <NotBool T, class Allocator>
-void save(Writer& writer, const std::vector<T, Allocator>& values) {
-  save_named(writer, "size", size_type, values.size());
-  if constexpr (std::is_same_v<T, std::byte>) {
-    writer.sink().put_bytes(values);
-  } else {
-    for (std::size_t index = 0; index < values.size(); ++index) {
-      writer.sink().enter_element(index);
-      writer(values[index]);
-      writer.sink().leave();
-    }
-  }
-}
-
-template <NotBool T, class Allocator>
-void load(Reader& reader, std::vector<T, Allocator>& values) {
-  const std::size_t size = load_size(reader);
-  if constexpr (std::is_same_v<T, std::byte>) {
-    values.resize(size);
-    reader.source().get_bytes(values);
-  } else {
-    // Growing as elements arrive keeps memory in proportion to the data, whatever the size claims.
-    values.clear();
-    while (values.size() < size) reader(values.emplace_back());
-  }
-}
-
-template <class T>
-void save(Writer& writer, const std::optional<T>& value) {
-  save_named(writer, "present", type_of<bool>(), value.has_value());
-  if (value) writer(*value);
-}
-
-template <class T>
-void load(Reader& reader, std::optional<T>& value) {
-  value.reset();
-  if (reader.source().get(type_of<bool>()) != 0) reader(value.emplace(T{}));
-}
-
-// A natural number, so that alternatives can be added at the end without changing how the old ones are stored.
-template <class... Kinds>
-inline constexpr FieldType kind_type{FieldKind::natural, 0, sizeof...(Kinds) - 1};
-
-template <class... Kinds>
-void save(Writer& writer, const std::variant<Kinds...>& value) {
-  save_named(writer, "kind", kind_type<Kinds...>, value.index());
-  std::visit([&](const auto& held) { writer(held); }, value);
-}
-
-template <class Variant, std::size_t... index>
-void load_kind(Reader& reader, Variant& value, std::size_t kind, std::index_sequence<index...> /*all*/) {
-  ((kind == index ? static_cast<void>(reader(value.template emplace<index>())) : void()), ...);
-}
-
-template <class... Kinds>
-void load(Reader& reader, std::variant<Kinds...>& value) {
-  const auto kind = static_cast<std::size_t>(reader.source().get(kind_type<Kinds...>));
-  load_kind(reader, value, kind, std::index_sequence_for<Kinds...>{});
-}
-
 }  // namespace netcore::detail
 
 CEREAL_SETUP_ARCHIVE_TRAITS(netcore::detail::Reader, netcore::detail::Writer)
@@ -313,13 +218,26 @@ CEREAL_SETUP_ARCHIVE_TRAITS(netcore::detail::Reader, netcore::detail::Writer)
 namespace netcore::detail {
 
 template <class T>
+Saver saver_at(const T* value) {
+  return {value, [](const void* erased, FieldSink& sink) { Writer{sink}(*static_cast<const T*>(erased)); }};
+}
+
+template <class T>
 Saver saver(const T& value) {
-  return {&value, [](const void* erased, FieldSink& sink) { Writer{sink}(*static_cast<const T*>(erased)); }};
+  return saver_at(&value);
 }
 
 template <class T>
 Loader loader(T& value) {
   return {&value, [](void* erased, FieldSource& source) { Reader{source}(*static_cast<T*>(erased)); }};
+}
+
+template <class T>
+Slot slot(T& value) {
+  return {saver(value), loader(value), [](const Packed& packed) {
+            const auto other = std::make_unique<T>();
+            return try_unpack(packed, loader(*other));
+          }};
 }
 
 }  // namespace netcore::detail

@@ -12,6 +12,8 @@
 
 namespace netcore::detail {
 
+inline constexpr int max_nesting = 64;
+
 enum class FieldKind : std::uint8_t {
   flag,
   ranged,   // takes just the bits that its range needs
@@ -37,6 +39,8 @@ struct FieldType {
   std::int32_t per_unit = 1;
 };
 
+constexpr bool in_range(const FieldType& type, std::int64_t value) { return value >= type.low && value <= type.high; }
+
 constexpr bool is_private(Audience audience) {
   return audience == Audience::team || audience == Audience::owner || audience == Audience::nobody;
 }
@@ -52,7 +56,7 @@ class FieldSink {
   // Asked before each group of `only_for` fields. On false the whole group is skipped.
   virtual bool admits(Audience fields) { return covers(clearance, fields); }
 
-  // Only diffs care about these.
+  // For sinks that name fields.
   virtual void put_text(const std::string& text) { put_bytes(std::as_bytes(std::span{text})); }
   virtual void enter(const char* /*name*/) {}
   virtual void enter_element(std::size_t /*index*/) {}
@@ -75,6 +79,7 @@ class FieldSource {
   virtual bool admits(Audience fields) { return covers(clearance, fields); }
 
   Audience clearance = full_clearance;
+  int nesting_limit = max_nesting;
 
  protected:
   ~FieldSource() = default;
@@ -85,14 +90,16 @@ struct Saver {
   const void* value;
   void (*save)(const void*, FieldSink&);
 
-  void operator()(FieldSink& sink) const { save(value, sink); }
+  // Throws std::out_of_range, which names the field, if the sink finds one outside its range.
+  void operator()(FieldSink& sink) const;
 };
 
 struct Loader {
   void* value;
   void (*load)(void*, FieldSource&);
 
-  void operator()(FieldSource& source) const { load(value, source); }
+  // Whatever the type's own code throws comes out as a DecodeError.
+  void operator()(FieldSource& source) const;
 };
 
 // A value packed to the bit. Short ones, such as inputs, need no allocation.
@@ -101,6 +108,13 @@ struct Packed {
   std::size_t bits = 0;
 
   friend bool operator==(const Packed&, const Packed&) = default;
+};
+
+// A value to load and then save.
+struct Slot {
+  Saver save;
+  Loader load;
+  bool (*loads)(const Packed&);  // into another value of its type
 };
 
 Bytes pack_bytes(Saver value);

@@ -116,7 +116,10 @@ struct Hooks {
       std::is_same_v<CommandOf<Hosted>, CommandOf<Game>> && std::is_same_v<EventOf<Hosted>, EventOf<Game>> &&
       std::is_same_v<ProfileOf<Hosted>, ProfileOf<Game>>;
 
-  static constexpr bool all_fit = types_are_public && types_are_the_games && referee_fits && valid_fits &&
+  static constexpr bool world_copies = std::is_copy_assignable_v<InputOf<Game>> &&
+      std::is_copy_assignable_v<Entity> && std::is_copy_assignable_v<SharedOf<Game>>;
+
+  static constexpr bool all_fit = types_are_public && world_copies && types_are_the_games && referee_fits && valid_fits &&
       allows_fits && presence_fits && visibility_fits && coast_fits && blend_fits && assets_hash_fits &&
       snap_distance_fits && send_turns_fits;
 };
@@ -133,6 +136,9 @@ constexpr bool check_game() {
                 "a game's Input, Entity, Shared, Settings, Command, Event and Profile must be public types");
   static_assert(Found::types_are_the_games,
                 "a type that is derived from a game must keep its Input, Entity and other types, or have its own step");
+  static_assert(Found::world_copies,
+                "prediction copies Input, Entity and Shared: hold plain values or a std::optional in place of "
+                "std::unique_ptr, std::atomic and const members");
   if constexpr (HasStep<Hosted> && Found::types_are_public) {
     static_assert(Found::referee_fits,
                   "write one public function, no overloads: "

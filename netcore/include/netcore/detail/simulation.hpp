@@ -47,50 +47,6 @@ struct FrameData {
 
 enum class Certainty : std::uint8_t { confirmed, predicted };
 
-// One world and the rules that step it. A Simulation given as an argument must be of the same game.
-class Simulation {
- public:
-  Simulation() = default;
-  Simulation(const Simulation&) = delete;
-  Simulation& operator=(const Simulation&) = delete;
-  virtual ~Simulation() = default;
-
-  [[nodiscard]] virtual std::unique_ptr<Simulation> clone() const = 0;
-  virtual void assign(const Simulation& other) = 0;
-
-  [[nodiscard]] virtual WorldCore& core() = 0;
-  [[nodiscard]] virtual const WorldCore& core() const = 0;
-  [[nodiscard]] Tick tick() const { return core().tick; }
-  // The World<Game> inside.
-  [[nodiscard]] virtual const void* typed_world() const = 0;
-
-  virtual void step(const FrameData& frame, Certainty certainty) = 0;
-  // Moves every entity as if nothing happened to it. The tick stays.
-  virtual void coast(std::int64_t ticks) = 0;
-  [[nodiscard]] virtual bool can_coast() const = 0;
-  [[nodiscard]] virtual bool sends_turns() const = 0;
-  // False also for bytes that are no command.
-  [[nodiscard]] virtual bool allows(PlayerId player, ByteView command) const = 0;
-
-  virtual void list_parts(std::vector<EntityId>& sorted) const = 0;
-  [[nodiscard]] virtual bool has_part(EntityId id) const = 0;
-  // A quick test that may miss equal parts, and never takes different ones for equal.
-  [[nodiscard]] virtual bool surely_same(EntityId id, const Simulation& other) const = 0;
-  virtual void save_part(EntityId id, FieldSink& sink) const = 0;
-  // Adds the part if it is new. After a DecodeError the world must be thrown away.
-  virtual void load_part(EntityId id, FieldSource& source) = 0;
-  virtual void copy_part(EntityId id, const Simulation& from) = 0;
-  virtual void erase_part(EntityId id) = 0;
-  // With its owner filled in.
-  [[nodiscard]] virtual Presence presence(EntityId id) const = 0;
-  // Sets an entity by the game's `blend`; false if the game has none.
-  virtual bool blend_part(EntityId id, const Simulation& from, const Simulation& to, float t) = 0;
-  [[nodiscard]] virtual double snap_distance() const = 0;
-
-  [[nodiscard]] virtual const SeatLedger* ledger(PlayerId player) const = 0;
-  [[nodiscard]] virtual Packed held_input(PlayerId player) const = 0;
-};
-
 // Which of the optional hooks a game has.
 struct GameTraits {
   bool referee = false;
@@ -106,6 +62,95 @@ struct GameTraits {
   bool other_secrets = false;  // it addresses events, or has `only_for` fields
 };
 
+// One world and the rules that step it, seen as parts that are sorted by id: Shared, each seat and each entity.
+// A Simulation given as an argument must be of the same game.
+//
+// The order of a tick, the seats and what is saved around the game's values are the same for every game, and are
+// compiled here. A game, in C++ or not, supplies the virtual functions: somewhere to keep its values, and its hooks.
+class Simulation {
+ public:
+  explicit Simulation(const GameTraits& traits) : traits_{traits} {}
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
+  virtual ~Simulation() = default;
+
+  [[nodiscard]] virtual std::unique_ptr<Simulation> clone() const = 0;
+  virtual void assign(const Simulation& other) = 0;
+
+  [[nodiscard]] const WorldCore& core() const { return world_core(); }
+  [[nodiscard]] WorldCore& core() { return const_cast<WorldCore&>(world_core()); }
+  [[nodiscard]] Tick tick() const { return core().tick; }
+  // The World<Game> inside, if the game has one.
+  [[nodiscard]] virtual const void* typed_world() const { return nullptr; }
+
+  [[nodiscard]] const GameTraits& traits() const { return traits_; }
+  [[nodiscard]] bool can_coast() const { return traits_.coast; }
+  [[nodiscard]] bool sends_turns() const { return traits_.send_turns; }
+  [[nodiscard]] double snap_distance() const;
+
+  void step(const FrameData& frame, Certainty certainty);
+  // False also for bytes that are no command, and if the game's `allows` throws.
+  [[nodiscard]] bool allows(PlayerId player, ByteView command) const;
+  // Moves every entity as if nothing happened to it. The tick stays.
+  virtual void coast(std::int64_t /*ticks*/) {}
+
+  void list_parts(std::vector<EntityId>& sorted) const;
+  [[nodiscard]] bool has_part(EntityId id) const { return value_of(id).value != nullptr; }
+  // A quick test that may miss equal parts, and never takes different ones for equal.
+  [[nodiscard]] bool surely_same(EntityId id, const Simulation& other) const;
+  // If the sink checks ranges, a std::out_of_range names the part, the field, its value and its range.
+  void save_part(EntityId id, FieldSink& sink) const;
+  // Adds the part if it is new. After a DecodeError the world must be thrown away.
+  void load_part(EntityId id, FieldSource& source);
+  void copy_part(EntityId id, const Simulation& from);
+  void erase_part(EntityId id);
+  // Sets an entity by the game's `blend`; false if the game has none.
+  virtual bool blend_part(EntityId /*id*/, const Simulation& /*from*/, const Simulation& /*to*/, float /*t*/) {
+    return false;
+  }
+
+  // With its owner and audience filled in, and its priority in range.
+  [[nodiscard]] Presence presence(EntityId id) const;
+  [[nodiscard]] virtual Visibility visibility(const Viewer& /*viewer*/, const Subject& /*subject*/) const {
+    return Visibility::normal;
+  }
+
+  // Null for a player with no seat.
+  [[nodiscard]] const SeatLedger* ledger(PlayerId player) const { return core().ledgers.find(seat_part(player)); }
+  // Empty for a player with no seat.
+  [[nodiscard]] Packed held_input(PlayerId player) const;
+
+ private:
+  [[nodiscard]] virtual const WorldCore& world_core() const = 0;
+
+  // Each part has one value of the game's: its Shared, the Input that a seat holds, or an Entity.
+  virtual void list_entities(std::vector<EntityId>& ids) const = 0;  // appends them, sorted
+  [[nodiscard]] virtual Saver value_of(EntityId part) const = 0;     // its `value` is null if there is none
+  virtual Loader reset_value(EntityId part) = 0;                     // adds it if it is new; Shared may stay as it is
+  virtual void erase_value(EntityId part) = 0;
+  // These two are only for speed.
+  virtual void copy_value(EntityId part, const Simulation& from);
+  [[nodiscard]] virtual bool surely_same_value(EntityId /*part*/, const Simulation& /*other*/) const { return false; }
+
+  // A tick calls these in this order. Read what clients sent with `unpack_from_client`.
+  virtual void begin_frame(const FrameData& frame) = 0;               // for its joins and leaves; it outlives the tick
+  virtual void take_input(PlayerId player, const Packed& input) = 0;  // a bad one changes nothing, and may throw
+  virtual bool take_command(PlayerId /*player*/, ByteView /*command*/) { return false; }  // false for a bad one
+  virtual void run_step() = 0;
+  virtual void run_referee() {}
+
+  [[nodiscard]] virtual bool run_allows(PlayerId /*player*/, ByteView /*command*/) const { return true; }
+  [[nodiscard]] virtual Presence run_presence(EntityId /*entity*/) const { return {.audience = Audience::everyone}; }
+
+  void apply_joins(const FrameData& frame);
+  void apply_inputs(const FrameData& frame);
+  void release_input(EntityId seat);
+  void apply_commands(const FrameData& frame);
+
+  GameTraits traits_;
+};
+
+// What is true of a game in every room.
 class Rules {
  public:
   Rules() = default;
@@ -119,24 +164,30 @@ class Rules {
   [[nodiscard]] std::string hooks() const;
   // Whether the frame feed could tell a client more than the game wants it to know.
   [[nodiscard]] bool has_secrets() const;
-  [[nodiscard]] virtual std::uint64_t assets_hash() const = 0;
+  [[nodiscard]] virtual std::uint64_t assets_hash() const { return 0; }
   // Whether clients of the same id would step their worlds with another `step` or `referee`.
-  [[nodiscard]] virtual bool differs_from_clients() const = 0;
+  [[nodiscard]] virtual bool differs_from_clients() const { return false; }
+  [[nodiscard]] virtual const std::type_info& profile_type() const { return typeid(None); }
   // A world with nothing in it. Throws DecodeError.
   [[nodiscard]] virtual std::unique_ptr<Simulation> make_world(ByteView settings) const = 0;
 
   [[nodiscard]] virtual Packed idle_input() const = 0;
-  [[nodiscard]] virtual bool valid(const Packed& input) const = 0;
-  [[nodiscard]] virtual const std::type_info& profile_type() const = 0;
+  // False also for bits that are no input, and if the game's `valid` throws.
+  [[nodiscard]] bool valid(const Packed& input) const;
   // Throws DecodeError.
   virtual void read_input(const Packed& input, FieldSink& sink) const = 0;
+
+ private:
+  [[nodiscard]] virtual bool run_valid(const Packed& input) const = 0;
 };
 
-void fill_in_defaults(Presence& presence, EntityId id);
 // Joins and changes of connection.
 void update_roster(WorldCore& core, const FrameData& frame);
-void note_command(SeatLedger& ledger, bool refused);
-// Loads `idle` into `result`, but with the press counters of `held`: counters that fell back would count as presses.
-void load_neutral_input(Saver idle, Saver held, Loader result);
+
+// False unless the data is exactly one value, which a world can hold and still be saved and loaded.
+bool unpack_from_client(ByteView bytes, Slot value);
+bool unpack_from_client(const Packed& packed, Slot value);
+// The same for settings, which a client that opens a room sends. Throws DecodeError.
+void unpack_settings(ByteView bytes, Slot settings);
 
 }  // namespace netcore::detail

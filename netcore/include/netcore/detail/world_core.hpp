@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -21,6 +23,8 @@ namespace netcore::detail {
 inline constexpr EntityId shared_part{};
 constexpr EntityId seat_part(PlayerId player) { return {player, 0}; }
 constexpr bool is_entity(EntityId part) { return part.serial != 0; }
+// "shared", "seat 3" or "entity 3.1".
+std::string name_of_part(EntityId part);
 
 // What only the server and a seat's own player need to know. The server has one too, for its spawns.
 struct SeatLedger {
@@ -29,6 +33,8 @@ struct SeatLedger {
   std::uint64_t refusals = 0;  // bit N: the command N before the last was refused
   // Random, and part of the seat's token. If a crash loses a join, its player id is given out again; this is not.
   std::uint32_t salt = 0;
+
+  friend bool operator==(const SeatLedger&, const SeatLedger&) = default;
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -39,19 +45,6 @@ struct SeatLedger {
 
 // Whether it is for an owner, a team or nobody.
 constexpr bool is_private(const Presence& presence) { return is_private(presence.audience); }
-
-// Tells before a room opens whether a game's code has secrets: compiling a call of `set`, even one that never runs,
-// makes `is_set` true from the start of the program.
-template <class Game>
-class SecretMark {
- public:
-  static void set() { static_cast<void>(&setter); }
-  static bool is_set() { return flag; }
-
- private:
-  static inline bool flag = false;
-  static inline const bool setter = (flag = true);
-};
 
 struct EmittedEvent {
   Bytes payload;
@@ -73,27 +66,7 @@ class Roster {
   std::shared_ptr<std::vector<Player>> players_;
 };
 
-struct WorldCore {
-  Tick tick;
-  int tick_rate = 0;
-  std::uint64_t seed = 0;
-  std::uint64_t referee_seed = 0;  // never in the state feed
-  PlayerId last_player;
-  Roster roster;
-
-  // These travel with Shared.
-  SeatLedger server;
-  bool closed = false;
-  bool finished = false;
-
-  // These last for one tick, and are not saved.
-  bool refereeing = false;
-  std::vector<EmittedEvent> events;
-
-  [[nodiscard]] Dice dice(EntityId key) const;
-  void emit(Bytes payload, Presence where, bool when_confirmed);
-};
-
+// Values sorted by id, in one run of memory.
 template <class T>
 class Table {
  public:
@@ -134,6 +107,37 @@ class Table {
   [[nodiscard]] bool holds(std::size_t row, EntityId id) const { return row < rows_.size() && rows_[row].id == id; }
 
   std::vector<WithId<T>> rows_;
+};
+
+struct WorldCore {
+  Tick tick;
+  int tick_rate = 0;
+  std::uint64_t seed = 0;
+  // The referee's dice come from the key, or from the seed in a world that has none. Neither is in the state feed.
+  std::uint64_t referee_seed = 0;
+  std::optional<std::array<std::uint64_t, 2>> referee_key;
+  PlayerId last_player;
+  Roster roster;
+  Table<SeatLedger> ledgers;  // by `seat_part`
+
+  // These travel with Shared.
+  SeatLedger server;
+  bool closed = false;
+  bool finished = false;
+
+  Tick cut_at;  // the last tick that changed the level; not saved
+
+  // These last for one tick, and are not saved.
+  bool refereeing = false;
+  std::vector<EmittedEvent> events;
+
+  [[nodiscard]] Dice dice(EntityId key) const;
+  // For an entity that is spawned for the player, or for nobody if they have no seat.
+  EntityId next_id(PlayerId player);
+  // `blank` is a new value of the event's type.
+  void emit(Saver event, Slot blank, Presence where, bool when_confirmed);
+  // Losing most of the entities at once counts as a change of level.
+  void note_despawns(std::size_t despawned, std::size_t entities);
 };
 
 }  // namespace netcore::detail

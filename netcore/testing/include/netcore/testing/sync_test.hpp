@@ -42,10 +42,11 @@ struct SyncTestOptions {
 
 struct SyncFinding {
   enum class Kind : std::uint8_t {
-    not_repeatable,   ///< One world and one frame gave two results: a static, a clock, or an order by address.
-    not_saved,        ///< A world that was saved and loaded played differently: `serialize` leaves a field out.
-    not_rolled_back,  ///< Ticks that were taken back left a trace outside the world.
-    partial_world,    ///< A player's own entity depends on one that they cannot see.
+    not_repeatable,    ///< One world and one frame gave two results: a static, a clock, or an order by address.
+    not_saved,         ///< A world that was saved and loaded played differently: `serialize` leaves a field out.
+    not_rolled_back,   ///< Ticks that were taken back left a trace outside the world.
+    partial_world,     ///< A player's own entity depends on one that they cannot see.
+    guessable_secret,  ///< A secret depends on dice that were rolled in `step`, which every client can foresee.
   };
 
   Kind kind = Kind::not_repeatable;
@@ -61,6 +62,8 @@ struct SyncReport {
   /// That costs a correction and is no desync, so it is only a warning.
   int partial_world_warnings = 0;
   std::optional<SyncFinding> first_warning;
+  /// The first secret that a player could work out. It is no desync, so `passed` does not count it.
+  std::optional<SyncFinding> guessable_secret;
   std::string hooks;  ///< Those that the game has and lacks. One with a misspelt name is among the latter.
 
   [[nodiscard]] bool passed() const { return !failure; }

@@ -1,4 +1,4 @@
-#include "world/field_list.hpp"
+#include "wire/field_list.hpp"
 
 #include <array>
 #include <bit>
@@ -32,8 +32,9 @@ std::string show_real(Bits bits) {
   return std::isnan(value) ? "nan(0x" + digits(bits, 16) + ")" : digits(value);
 }
 
-std::string show_number(FieldKind kind, std::int64_t value) {
-  switch (kind) {
+std::string show_number(const FieldType& type, std::int64_t value) {
+  switch (type.kind) {
+    case FieldKind::quantized: return digits(static_cast<double>(value) / type.per_unit);
     case FieldKind::flag: return value != 0 ? "true" : "false";
     case FieldKind::natural: return digits(static_cast<std::uint64_t>(value));
     case FieldKind::fixed: return show_fixed(value);
@@ -48,7 +49,18 @@ bool is_bookkeeping(std::string_view name) { return name == "size" || name == "p
 }  // namespace
 
 void FieldList::put(const FieldType& type, std::int64_t value) {
-  add_unnamed(NamedField::Form::number, show_number(type.kind, value));
+  if (!outlier_ && !in_range(type, value)) outlier_ = Outlier{fields_.size(), type, value};
+  add_unnamed(NamedField::Form::number, show_number(type, value));
+}
+
+std::optional<std::string> FieldList::range_fault() const {
+  if (!outlier_) return std::nullopt;
+  return describe_range_fault("field " + fields_.at(outlier_->field).path, outlier_->type, outlier_->value);
+}
+
+std::string describe_range_fault(const std::string& field, const FieldType& type, std::int64_t value) {
+  return field + " holds " + digits(value) + ", outside its declared range of " + digits(type.low) + " to " +
+         digits(type.high);
 }
 
 void FieldList::put_bytes(ByteView bytes) {

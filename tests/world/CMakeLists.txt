@@ -1,0 +1,1 @@
+netcore_add_tests(world_tests netcore::testing)
