@@ -4,16 +4,18 @@
 import os
 import re
 import sys
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Iterator
 
-BELOW_THE_ENDS = {"wire", "platform", "world", "transport", "frame_sync", "state_sync", "record"}
+BELOW_THE_ENDS = {"wire", "platform", "world", "transport", "security", "frame_sync", "state_sync", "record"}
 # Each folder of netcore/src, and the others that it may use.
 LAYERS: dict[str, set[str]] = {
     "wire": set(),
     "platform": set(),
     "world": {"wire"},
     "transport": {"wire", "platform"},
+    "security": {"wire", "transport"},
     "frame_sync": {"wire", "world"},
     "state_sync": {"wire", "world"},
     "record": {"wire", "world", "platform", "frame_sync"},
@@ -32,11 +34,13 @@ BANS = [
     (r"netcore/(include|src)/", f"{WINDOW}|{PROGRAMS_ONLY}", "the library needs only ENet, cereal and libsodium"),
     (r"netcore/(include/|src/(?!platform/background\.))", THREADS, NO_THREADS),
     (r"netcore/(include/|src/(?!platform/))", SYSTEM, "calls to the operating system belong in src/platform"),
-    (r"server_app/|demo_game/(rules|common|tools)/", WINDOW, "this builds without SDL"),
+    (r"server_app/|cli/(?!imgui_backend)|demo_game/(rules|tools)/", WINDOW, "this builds without SDL"),
 ]
 
 STARTS_THREAD = re.compile(r"std::j?thread\b")
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^>"]+)[>"]')
+DEFINITION = re.compile(r"^(?:class|struct) (\w+)[^;]*\{", re.MULTILINE)
+DECLARATION = re.compile(r"^(?:class|struct) (\w+);", re.MULTILINE)
 
 
 def layer_of(root: Path, path: Path) -> str | None:
@@ -59,11 +63,30 @@ def faults_of_include(root: Path, source: Path, header: str) -> Iterator[str]:
         yield f"{user} may not use {used}"
 
 
+def cycles_in(root: Path, layer: str) -> Iterator[str]:
+    """A header and its source are one module. A forward declaration counts as a use, so it cannot hide a cycle."""
+    texts: dict[str, str] = {}
+    for source in sorted((root / "netcore/src" / layer).glob("*.[ch]pp")):
+        texts[source.stem] = texts.get(source.stem, "") + source.read_text(encoding="utf-8")
+    homes = {name: module for module, text in texts.items() for name in DEFINITION.findall(text)}
+    uses = {
+        module: {*re.findall(rf'#include "{layer}/(\w+)\.hpp"', text)}
+        | {homes[name] for name in DECLARATION.findall(text) if name in homes}
+        for module, text in texts.items()
+    }
+    try:
+        TopologicalSorter({module: used - {module} for module, used in uses.items()}).prepare()
+    except CycleError as error:
+        yield f"netcore/src/{layer}: these use each other: {' -> '.join(reversed(error.args[1]))}"
+
+
 def faults_in(root: Path) -> Iterator[str]:
     for folder in sorted((root / "netcore/src").glob("*/")):
         if folder.is_dir() and folder.name not in LAYERS:
             yield f"{folder.relative_to(root)}: add this folder to LAYERS in {Path(__file__).name}"
-    for top in ("netcore", "demo_game", "server_app"):
+    for layer in LAYERS:
+        yield from cycles_in(root, layer)
+    for top in ("netcore", "cli", "demo_game", "server_app"):
         for source in sorted((root / top).rglob("*.[ch]pp")):
             for number, line in enumerate(source.read_text(encoding="utf-8").splitlines(), start=1):
                 if include := INCLUDE.match(line):

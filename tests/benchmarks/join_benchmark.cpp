@@ -45,7 +45,7 @@ class OldMatch {
  public:
   explicit OldMatch(const std::string& data_dir)
       : server_{{.bind = "127.0.0.1", .port = 0, .data_dir = data_dir, .seed = 1}} {
-    server_.host(Walk{});
+    server_.host(Walk{}, {}, {.rooms = {.modes = netcore::Mode::both}});
     while (players_.size() < player_count) {
       players_.push_back({Client<Walk>{{.address = to_string(server_.address())}}, walk::Bot{players_.size()}});
     }

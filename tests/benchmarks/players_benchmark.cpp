@@ -33,7 +33,9 @@ struct Result {
 
 class Stage {
  public:
-  explicit Stage(Mode mode) : mode_{mode} { server_.host(walk::Walk{}, {}, {.rooms = {.size = room_size}}); }
+  explicit Stage(Mode mode) : mode_{mode} {
+    server_.host(walk::Walk{}, {}, {.rooms = {.size = room_size, .modes = Mode::both}});
+  }
 
   // None if the server cannot keep up.
   std::optional<Result> hold(int players) {

@@ -19,7 +19,10 @@ void slow_ticks_to(WalkMatch& match, Duration cost) {
 class Overload : public ::testing::TestWithParam<Mode> {};
 
 TEST_P(Overload, TicksRunLateNobodyDesyncsAndAllRecover) {
-  WalkMatch match{{.players = 3, .mode = GetParam(), .link = LinkConditions::even(100ms)}};
+  WalkMatch match{{.players = 3,
+                   .mode = GetParam(),
+                   .link = LinkConditions::even(100ms),
+                   .lobby = {.rooms = {.modes = Mode::both}}}};
   let_bots_play(match);
   match.run(3s);
   const ServerStats calm = match.server().stats();

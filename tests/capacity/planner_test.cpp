@@ -21,7 +21,7 @@ Duplex measure_one_player(const Workload& workload, Mode mode, const walk::Map& 
                    .mode = mode,
                    .link = LinkConditions::even(workload.round_trip),
                    .tuning = {.predict = false, .interpolate = false},
-                   .lobby = {.rooms = {.tick_rate = workload.tick_rate}},
+                   .lobby = {.rooms = {.tick_rate = workload.tick_rate, .modes = Mode::both}},
                    .encrypt = workload.encrypt},
                   {.map = map}};
   let_bots_play(match);

@@ -55,7 +55,7 @@ class Couch : public WithoutDisplay, public testing::WithParamInterface<Mode> {}
 TEST_P(Couch, KeyboardGamepadAndARemotePlayerPlayAFullRound) {
   constexpr int field = 8;  // so small that everyone is in sight
   netcore::Server server{{.bind = "127.0.0.1", .port = 0}};
-  server.host(Walk{}, {.map = Map{field, field}, .round_seconds = 2});
+  server.host(Walk{}, {.map = Map{field, field}, .round_seconds = 2}, {.rooms = {.modes = netcore::Mode::both}});
   const std::string address = netcore::to_string(server.address());
   App app{{.plan = {.server = Plan::Server::remote, .address = address, .names = {"Keys", "Pad"}, .mode = GetParam()},
            .window_size = SDL_Point{960, 540}}};

@@ -17,7 +17,7 @@ using testing::HasSubstr;
 class OverlayOnAMatch : public testing::Test {
  protected:
   OverlayOnAMatch() {
-    server.host(walk::Walk{});
+    server.host(walk::Walk{}, {}, {.rooms = {.modes = netcore::Mode::both}});
     ImGui::CreateContext();
     ImGui::GetIO().IniFilename = nullptr;
     ImGui::GetIO().DisplaySize = {800, 2000};

@@ -27,7 +27,7 @@ class WalkMatch : public testing::Match<Walk> {
                .mode = setup.mode,
                .link = link,
                .tuning = tuning,
-               .lobby = {.rooms = {.tick_rate = setup.tick_rate}},
+               .lobby = {.rooms = {.tick_rate = setup.tick_rate, .modes = Mode::both}},
                .seed = setup.seed,
                .picture = picture},
               settings} {

@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 #include "netcore/memory_network.hpp"
+#include "security/secure_transport.hpp"
 #include "transport/link_rules.hpp"
-#include "transport/secure_transport.hpp"
 
 namespace {
 

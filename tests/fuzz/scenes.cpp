@@ -44,7 +44,7 @@ class Host {
  public:
   explicit Host(TransportPtr transport)
       : server_{{.encrypt = false, .key = netcore::SecretKey{1}, .seed = 1}, std::move(transport)} {
-    server_.host(Walk{}, small_field());
+    server_.host(Walk{}, small_field(), {.rooms = {.modes = Mode::both}});
     server_.host_relay({.name = "relay"});
   }
 

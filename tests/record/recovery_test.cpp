@@ -52,7 +52,7 @@ class Recovery : public ::testing::Test {
   void start_server() {
     server.emplace(ServerOptions{.data_dir = data.path(), .seed = ++starts, .limits = limits},
                    network.listen(server_address));
-    relay ? server->host_relay({}) : server->host(Walk{}, settings);
+    relay ? server->host_relay({}) : server->host(Walk{}, settings, {.rooms = {.modes = Mode::both}});
   }
 
   void kill_server() { server.reset(); }

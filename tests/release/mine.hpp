@@ -68,6 +68,8 @@ struct Mine {
 };
 
 inline constexpr Mine::Settings sight = 10;
+// Mine has a `presence`, so its host must name the frame feed.
+inline const LobbyOptions both_feeds{.rooms = {.modes = Mode::both}};
 constexpr EntityId miner_of(PlayerId player) { return {.spawner = player, .serial = 1}; }
 
 }  // namespace release

@@ -111,7 +111,7 @@ TEST(ReleasedReplays, PlaySeekVerifyAndCompare) {
   const test_support::TempDir folder;
   const std::string path = folder.file("mine.replay");
   {
-    Match<Mine> match{{.players = 0}, sight};
+    Match<Mine> match{{.players = 0, .lobby = both_feeds}, sight};
     ClientOptions options = match.client_options();
     options.replay_file = path;
     match.add_client(options);
@@ -162,7 +162,7 @@ TEST(ReleasedTesting, AMatchSurvivesEveryHarm) {
                                  .mode = Mode::frame,
                                  .link = {},
                                  .tuning = {},
-                                 .lobby = {},
+                                 .lobby = both_feeds,
                                  .server = {.data_dir = folder.path()},
                                  .relay = false,
                                  .encrypt = true,

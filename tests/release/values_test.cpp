@@ -54,13 +54,13 @@ TEST(ReleasedValues, NamesThatLogsAndMetricsShow) {
 TEST(ReleasedValues, Defaults) {
   const ClientOptions client;
   EXPECT_EQ(std::tuple(client.address, client.mode, client.join->room, client.encrypt, client.tuning.predict),
-            std::tuple("127.0.0.1", Mode::frame, "main", true, true));
+            std::tuple("127.0.0.1", Mode::automatic, "main", true, true));
   const ServerOptions server;
   EXPECT_EQ(std::tuple(resolve(server.bind).is_any(), server.port, server.encrypt, server.discoverable),
             std::tuple(true, 7777, true, false));
   const LobbyOptions lobby;
   EXPECT_EQ(std::tuple(lobby.name, lobby.rooms.tick_rate, lobby.rooms.size, lobby.rooms.modes),
-            std::tuple("default", 20, 32, Mode::both));
+            std::tuple("default", 20, 32, Mode::automatic));
 }
 
 TEST(ReleasedValues, LimitsOnlyGrow) {

@@ -23,6 +23,11 @@ void obey(World<Dots>& world, PlayerId player, const Dots::Command& command) {
   }
 }
 
+MatchOptions with_both_feeds(MatchOptions options) {
+  if (options.lobby.rooms.modes == Mode::automatic) options.lobby.rooms.modes = Mode::both;
+  return options;
+}
+
 }  // namespace
 
 void Dots::step(World<Dots>& world, const Frame<Dots>& frame) {
@@ -52,7 +57,7 @@ void Dots::referee(World<Dots>& world, const Frame<Dots>& frame) {
   }
 }
 
-DotMatch::DotMatch(MatchOptions options) : Match{std::move(options)} {
+DotMatch::DotMatch(MatchOptions options) : Match{with_both_feeds(std::move(options))} {
   drive([this](std::size_t index, Client<Dots>& player) { player.set_input(keys(index)); });
   EXPECT_TRUE(holds(settle(30s)));
 }

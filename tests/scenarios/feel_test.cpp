@@ -69,8 +69,10 @@ TEST_P(Feel, AClientIsLiveWithinTwoSecondsOfAnOutagesEnd) { EXPECT_LE(feel::reco
 TEST(Walk, MixedModesAgreeOnABadLinkAndNoWalkerIsSentFromBeyondSight) {
   constexpr LinkFaults bad{.delay = 50ms, .jitter = 15ms, .loss = 0.1, .duplication = 0.05};
   for (const int tick_rate : {10, 20, 60}) {
-    Match<walk::Walk> match{
-        {.players = 0, .link = {bad, bad}, .lobby = {.rooms = {.tick_rate = tick_rate}}, .picture = 16ms}};
+    Match<walk::Walk> match{{.players = 0,
+                             .link = {bad, bad},
+                             .lobby = {.rooms = {.tick_rate = tick_rate, .modes = Mode::both}},
+                             .picture = 16ms}};
     std::vector<walk::Bot> bots;
     for (int player = 0; player < 8; ++player) bots.emplace_back(match.add_client(static_cast<Mode>(player % 3)));
     int sightings = 0;

@@ -74,21 +74,26 @@ struct NextTally : TallyWithItsOwnReferee {
 
 TEST(Secrets, RulesThatClientsLackCannotBeHostedWithTheFrameFeed) {
   Server server{{}, MemoryNetwork{}.listen({1, 1})};
-  EXPECT_THAT([&] { server.host(TallyWithItsOwnReferee{}); },
+  EXPECT_THAT([&] { server.host(TallyWithItsOwnReferee{}, {}, {.rooms = {.modes = Mode::both}}); },
               ::testing::ThrowsMessage<std::invalid_argument>(HasSubstr("Mode::state")));
-  EXPECT_THROW(server.host(TallyWithItsOwnStep{}), std::invalid_argument);
-  server.host(TallyWithItsOwnReferee{}, {}, {.name = "secret", .rooms = {.modes = Mode::state}});
-  server.host(TallyWithItsOwnCheck{}, {}, {.name = "checked"});
-  server.host(NextTally{}, {}, {.name = "next"});
+  EXPECT_THROW(server.host(TallyWithItsOwnStep{}, {}, {.rooms = {.modes = Mode::frame}}), std::invalid_argument);
+  server.host(TallyWithItsOwnReferee{}, {}, {.name = "secret"});
+  EXPECT_EQ(server.open_room<Tally>("secret/main").listing().modes, Mode::state);
+  EXPECT_THROW(server.open_room<Tally>("secret/other", {.options = RoomOptions{.modes = Mode::both}}),
+               std::invalid_argument);
+  server.host(TallyWithItsOwnCheck{}, {}, {.name = "checked", .rooms = {.modes = Mode::both}});
+  server.host(NextTally{}, {}, {.name = "next", .rooms = {.modes = Mode::both}});
   EXPECT_EQ(server.lobbies().size(), 3U);
 }
 
 TEST_F(Rooms, NoOptionsOpenAFeedThatTheLobbyForbids) {
   start({.lobby = {.rooms = {.modes = Mode::state}}});
   const auto is_refused = ::testing::ThrowsMessage<std::invalid_argument>(HasSubstr("only allows state"));
-  EXPECT_THAT([&] { match->server().open_room<Tally>("main", {.options = RoomOptions{.size = 2}}); }, is_refused);
+  EXPECT_THAT([&] { match->server().open_room<Tally>("main", {.options = RoomOptions{.modes = Mode::both}}); },
+              is_refused);
   AnyRoom room = match->server().open_room<Tally>("main");
-  EXPECT_THAT([&] { room.set_options({.size = 2}); }, is_refused);
+  EXPECT_THAT([&] { room.set_options({.modes = Mode::both}); }, is_refused);
+  room.set_options({.size = 2});
   expect_out(join(), Reason::mode_forbidden, "only allows state");
 }
 
@@ -179,7 +184,7 @@ TEST(Encryption, AWholeMatchShowsNoPasswordTokenOrName) {
       return std::ranges::any_of(capture, [&](const std::string& text) { return text.find(secret) != text.npos; });
     });
   };
-  EXPECT_EQ(secrets_on_the_wire(false), 4);
+  EXPECT_EQ(secrets_on_the_wire(false), 3) << "all but the server's password, which is only ever proved";
   EXPECT_EQ(secrets_on_the_wire(true), 0);
 }
 

@@ -6,11 +6,11 @@
 #include <random>
 
 #include "netcore/socket.hpp"
+#include "security/secure_transport.hpp"
 #include "server_app/probes.hpp"
 #include "support/forwarding_transport.hpp"
 #include "transport/enet_transport.hpp"
 #include "transport/link_rules.hpp"
-#include "transport/secure_transport.hpp"
 
 namespace server_app {
 namespace {

@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "rig.hpp"
-#include "transport/crypto.hpp"
+#include "security/crypto.hpp"
 
 namespace netcore::test {
 namespace {

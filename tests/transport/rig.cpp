@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "platform/network.hpp"
-#include "transport/secure_transport.hpp"
+#include "security/secure_transport.hpp"
 
 namespace netcore::test {
 

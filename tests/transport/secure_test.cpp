@@ -2,10 +2,10 @@
 #include <gtest/gtest.h>
 
 #include "rig.hpp"
+#include "security/crypto.hpp"
+#include "security/link_cipher.hpp"
+#include "security/secure_transport.hpp"
 #include "support/programs.hpp"
-#include "transport/crypto.hpp"
-#include "transport/link_cipher.hpp"
-#include "transport/secure_transport.hpp"
 
 namespace netcore::test {
 namespace {
@@ -63,7 +63,7 @@ TEST(Noise, OurClientUnderstandsAnIndependentServer) {
   const Texts lines = ask_dissononce({"server", hex(view_of(key)), hex(noise::request(ephemeral))});
 
   const noise::Introduction server = noise::finish(view_of(prologue), ephemeral, unhex(lines.at(0))).value();
-  EXPECT_EQ(server.server_key, public_key_of(key));
+  EXPECT_EQ(server.handshake.server_key, public_key_of(key));
   LinkCipher cipher{server.keys};
   Bytes buffer(max_reliable_size);
   for (const Channel channel : channels) {

@@ -9,6 +9,7 @@
 #include "frame_sync/frame_feed.hpp"
 #include "netcore/text.hpp"
 #include "sample.hpp"
+#include "server/relay_simulation.hpp"
 #include "wire/bulk.hpp"
 #include "wire/live.hpp"
 
@@ -156,11 +157,12 @@ TEST(LivePacket, AnInputThatRepeatsCostsOneBit) {
 }
 
 TEST(FrameFeed, RepeatsFramesUntilTheyAreAcknowledged) {
-  FrameLog log{Tick{}, SIZE_MAX};
-  FrameFeed feed{{}, log, nullptr};
+  RelaySimulation room{{}, {}};
+  FrameFeed feed{{}, room.log(), room};
   ASSERT_TRUE(feed.next_bulk());
   const auto frames_in_packet = [&] {
-    log.append({});
+    FrameData frame;
+    room.step(frame);
     BitWriter out;
     feed.write_live(out);
     return out.reader().read_small(2);

@@ -1,6 +1,6 @@
 // One player's, or one couch's, side of a match:
 //
-//   netcore::Client<Game> client{{.address = "host:7777", .mode = netcore::Mode::frame}};
+//   netcore::Client<Game> client{{.address = "host:7777"}};
 //   while (running) {
 //     client.set_input(read_keys());
 //     client.update(netcore::now());
@@ -58,6 +58,7 @@ class AnyClient {
 
   /// Starts the feeds that are missing, and drops the others once those are live. Nothing resets.
   void set_mode(Mode mode);
+  /// Never `automatic`: until a room has decided that, it is `frame`.
   [[nodiscard]] Mode mode() const;
   /// The feed behind `view()`, `predicted()` and `confirmed()`.
   [[nodiscard]] Feed main_feed() const;
@@ -72,7 +73,8 @@ class AnyClient {
   /// Closes the connection and keeps the seats. Go on calling `update` while `closing`, so that the server hears.
   void disconnect();
   [[nodiscard]] bool closing() const;
-  /// Connects again and retakes the seats, with worlds that start afresh from `base`.
+  /// Connects again and retakes the seats, with worlds that start afresh from `base`. The server must still have the
+  /// same key; a `join` after the connection has ended takes a new one.
   void rejoin(Base base = Base::cheapest);
   /// Answered by `notice::Lobbies`.
   void list_lobbies();

@@ -20,16 +20,18 @@ struct Tuning {
 };
 
 struct ClientOptions {
-  std::string address = "127.0.0.1";  ///< "HOST" or "HOST:PORT". A host name is looked up in the constructor.
-  Mode mode = Mode::frame;
+  /// "HOST", "HOST:PORT" or an invite. A host name is looked up in the constructor.
+  std::string address = "127.0.0.1";
+  Mode mode = Mode::automatic;
   std::optional<JoinOptions> join = JoinOptions{};  ///< None to connect only, and list the rooms first.
   Base base = Base::cheapest;
-  std::string password;  ///< The server's.
+  std::string password;  ///< The server's. It is proved, and never sent.
   Tuning tuning;
 
   bool encrypt = true;
-  std::optional<PublicKey> server_key;  ///< If given, any other server is refused.
+  std::optional<PublicKey> server_key;  ///< As an invite's key: any other server is refused.
 
+  // A pause between two updates counts as a second at most, so loading a level costs no connection.
   Duration connect_timeout = std::chrono::seconds{8};    ///< Until a server that never answered is given up.
   Duration reconnect_timeout = std::chrono::minutes{2};  ///< The same, after a link was lost.
   /// The most that one `update` replays, so that a window stays alive. The time is real, so a test that must repeat

@@ -4,7 +4,7 @@
 #include "netcore/client.hpp"
 #include "netcore/fixed.hpp"
 #include "netcore/game.hpp"
-#include "netcore/save_file.hpp"
+#include "netcore/invite.hpp"
 #include "netcore/serialize.hpp"
 #include "netcore/server.hpp"
 #include "netcore/text.hpp"

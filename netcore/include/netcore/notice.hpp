@@ -49,7 +49,7 @@ struct Lobbies {
   std::vector<LobbyListing> lobbies;
 };
 
-/// Something failed that does not stop play, such as writing the replay.
+/// Something that the player should know, and that ends nothing: the replay cannot be written, or the server restarts.
 struct Warning {
   std::string text;
 };

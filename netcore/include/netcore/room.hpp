@@ -23,8 +23,9 @@ inline constexpr std::size_t max_world_size = 1 << 24;  ///< Bytes, packed. The 
 struct RoomOptions {
   int tick_rate = 20;
   int size = 32;        ///< Seats, up to `max_room_size`.
-  int spectators = 16;  ///< A state spectator sees what a player sees, so a game with secrets sets 0.
-  Mode modes = Mode::both;
+  int spectators = 16;  ///< In the state feed they are sent what is near a player, and no secrets.
+  /// The frame feed carries the whole world, so a game with secrets gets it only if it is named here or in the lobby.
+  Mode modes = Mode::automatic;
   std::string password;
   /// How long a seat waits for a player who dropped.
   Duration seat_expiry = std::chrono::minutes{2};
@@ -46,7 +47,7 @@ struct RoomWishes {
 enum class Base : std::uint8_t {
   cheapest,  ///< The frames since the world that the client still has, or else a keyframe.
   history,   ///< Every frame since the room opened, while the server still has them all.
-  keyframe,  ///< The server's world as it is now.
+  keyframe,  ///< The server's world as it is now. A relay room has one from its players, every several minutes.
 };
 
 struct JoinOptions {
@@ -63,8 +64,11 @@ struct JoinOptions {
   std::vector<std::string> names{"player"};
   /// From `Client::tokens`, to take the same seats again. A token that has expired gets a new seat.
   std::vector<std::string> tokens;
-  std::string room_password;  ///< It locks the room if this client opens it.
-  std::string ticket;         ///< For the server's program, in a lobby that reviews joins.
+  /// It locks the room if this client opens it. That needs a server that has proved itself, as a ticket does.
+  std::string room_password;
+  /// For the server's program, in a lobby that reviews joins. It is only sent to a server that has proved itself: by
+  /// the key of an invite, by knowing the password, or by being on loopback.
+  std::string ticket;
   Open open = Open::if_missing;
   RoomWishes wishes;  ///< Used if this client opens the room.
   Bytes settings;     ///< `to_bytes(settings)`, used if this client opens a relay room.
@@ -92,7 +96,7 @@ enum class Reason : std::uint8_t {
   left,
   no_answer,
   link_lost,
-  untrusted,  ///< A wrong pinned key, or only one side encrypts.
+  untrusted,  ///< A wrong or changed key, a forged proof, an unproved server, or only one side encrypts.
   version_mismatch,
   wrong_password,
   server_full,

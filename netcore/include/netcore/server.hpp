@@ -17,6 +17,7 @@
 #include <utility>
 #include <vector>
 
+#include "netcore/invite.hpp"
 #include "netcore/rules.hpp"
 #include "netcore/server_event.hpp"
 #include "netcore/server_options.hpp"
@@ -84,7 +85,7 @@ class RoomHandle : public AnyRoom {
     std::vector<WithId<EntityOf<Game>>> entities;  ///< What they owned, as it was before their last tick.
   };
 
-  /// After the room has closed, its last world.
+  /// After the room has closed, its last world. If its rules failed, that is the last one that could be saved.
   [[nodiscard]] const World<Game>& world() const { return *detail::world_in<Game>(simulation()); }
 
   /// Puts a command in the next frame, from `PlayerId{}`. Throws std::length_error past `max_command_size`.
@@ -133,7 +134,7 @@ class Server {
   ~Server();
 
   /// Adds a lobby for a game. A bare room name is in the first lobby that hosts the game. Throws
-  /// std::invalid_argument if `game` steps otherwise than its clients, and the lobby allows the frame feed.
+  /// std::invalid_argument if `game` steps otherwise than its clients, and the lobby names the frame feed.
   ///
   /// Its rooms resume from `data_dir`, each with its own settings, tick rate, input wait and password. A room keeps
   /// its size, spectators and modes where they are stricter than the lobby's. The rest is the lobby's again, and so is
@@ -143,8 +144,8 @@ class Server {
     add_lobby(make_rules(std::move(game)), to_bytes(settings), std::move(lobby));
   }
 
-  /// Adds a lobby whose rooms only seal and log inputs, so they take any game. They have no state feed and no
-  /// keyframes, and find desyncs by comparing their clients' hashes.
+  /// Adds a lobby whose rooms only seal and log inputs, so they take any game. They have no state feed, and so
+  /// keep no secrets. They find desyncs by comparing their players' hashes, and take keyframes from the majority.
   void host_relay(LobbyOptions lobby);
 
   /// Receives, runs the ticks that are due, and sends.
@@ -154,7 +155,8 @@ class Server {
   /// The oldest event not yet taken. The newest 4,096 are kept.
   std::optional<ServerEvent> poll();
 
-  /// Tells every client why, and closes the journals. Go on calling `update` until `stopped`, a few seconds at most.
+  /// Tells every client why, and closes the journals. The clients of a room that will resume from `data_dir` wait for
+  /// it, as after a crash. Go on calling `update` until `stopped`, a few seconds at most.
   void stop(const std::string& why = "the server was stopped");
   [[nodiscard]] bool stopped() const;
 
@@ -191,6 +193,11 @@ class Server {
   [[nodiscard]] Address address() const;
   /// For clients to pin.
   [[nodiscard]] PublicKey public_key() const;
+  /// The address and the key in one. `host` is the name or address that players reach this machine by; by default the
+  /// one that it is bound to.
+  [[nodiscard]] Invite invite(std::string_view host = {}) const;
+  /// The rooms in `data_dir` that no lobby has resumed, as when theirs was renamed. Their journals stay as they are.
+  [[nodiscard]] std::vector<std::string> orphaned_rooms() const;
   [[nodiscard]] std::vector<LobbyListing> lobbies() const;
   /// Costs time in proportion to the number of clients.
   [[nodiscard]] ServerStats stats() const;

@@ -33,6 +33,8 @@ struct ServerEvent {
     refused,  ///< `text` is what the client was told.
     desync,
     warning,
+    lobby_opened,    ///< `room` is its name, and `text` tells the hooks that were found in its game, and its feeds.
+    replay_removed,  ///< By the retention that `Limits::disk` sets. `text` names the file.
   };
 
   Kind kind = Kind::warning;

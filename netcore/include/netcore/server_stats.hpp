@@ -38,6 +38,8 @@ struct ServerStats {
   std::uint64_t inputs_refused = 0;
   std::uint64_t malformed = 0;  ///< Messages that could not be read, and acknowledgements of what was never sent.
   std::uint64_t desyncs = 0;
+  std::uint64_t journal_failures = 0;  ///< Writes and syncs that failed...
+  int journals_failing = 0;            ///< ...and the rooms that a crash would lose now.
   std::map<Reason, std::uint64_t> refusals;
   Traffic traffic;
   Histogram tick_times;

@@ -66,13 +66,21 @@ struct GameId {
 enum class Feed : std::uint8_t { frame, state };
 
 /// The feeds that a client takes, or that a room allows.
-enum class Mode : std::uint8_t { frame, state, both };
+enum class Mode : std::uint8_t {
+  frame,
+  state,
+  both,
+  /// Only for options. A room allows both feeds, or the state feed alone if its game has secrets. A client takes the
+  /// frame feed where that is allowed, and else the state feed.
+  automatic,
+};
 
 constexpr Mode mode_of(Feed feed) { return feed == Feed::frame ? Mode::frame : Mode::state; }
 constexpr bool includes(Mode mode, Feed feed) { return mode == Mode::both || mode == mode_of(feed); }
 
 constexpr std::string_view name_of(Feed feed) { return feed == Feed::frame ? "frame" : "state"; }
 constexpr std::string_view name_of(Mode mode) {
+  if (mode == Mode::automatic) return "automatic";
   return mode == Mode::both ? "both" : name_of(mode == Mode::frame ? Feed::frame : Feed::state);
 }
 

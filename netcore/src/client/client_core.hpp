@@ -3,11 +3,12 @@
 #include <memory>
 #include <optional>
 
-#include "client/stay.hpp"
+#include "client/room_session.hpp"
+#include "netcore/client.hpp"
 
 namespace netcore::detail {
 
-// A client's way into rooms and out of them. What happens inside one is a Stay.
+// A client's way into rooms and out of them. What happens inside one is a RoomSession.
 class ClientCore {
  public:
   ClientCore(std::shared_ptr<const Rules> rules, ClientOptions options, std::unique_ptr<Transport> transport);
@@ -23,35 +24,55 @@ class ClientCore {
   void list_lobbies();
 
   void set_mode(Mode mode);
+  [[nodiscard]] Mode mode() const { return feeds_.mode; }
   void set_tuning(const Tuning& tuning);
+  [[nodiscard]] const Tuning& tuning() const { return options_.tuning; }
   void follow(PlayerId player);
 
   [[nodiscard]] const std::optional<notice::Out>& why_out() const { return why_out_; }
   [[nodiscard]] bool is_creator() const { return is_creator_ && is_in_room(); }
 
-  ClientContext context;
-  Session session;
-  LocalSeats seats;
-  std::unique_ptr<Stay> stay;  // it outlasts the time in its room, so that the last world can still be drawn
+  [[nodiscard]] ServerConnection& connection() { return connection_; }
+  [[nodiscard]] LocalSeats& seats() { return seats_; }
+  // It outlasts the time in its room, so that the last world can still be drawn. Null before the first.
+  [[nodiscard]] RoomSession* session() const { return session_.get(); }
+  [[nodiscard]] const ClientStats& stats() const { return stats_; }
+  std::optional<Notice> poll() { return notices_.take(); }
+  std::optional<Fired<Bytes>> poll_event() { return fired_.take(); }
 
  private:
-  [[nodiscard]] bool is_in_room() const { return join_ && !unanswered_ && stay; }
+  [[nodiscard]] bool is_in_room() const { return join_ && !unanswered_ && session_; }
   void send_join();
   void send_preferences();
   void keep_alive();
+  void take_mode(Mode wanted);
   void put_out(notice::Out why);
 
-  void handle(Session::Opened opened);
-  void handle(notice::Out out);
+  void handle(ServerConnection::Ready ready);
+  void handle(notice::Out out) { put_out(std::move(out)); }
+  void handle(notice::Warning warning) { notices_.post(std::move(warning)); }
   void handle(ByteView packet);
   void handle(ServerMessage message);
   void handle(BulkMessage message);
   void leave_unreadable(const std::string& what, const DecodeError& error);
   void enter(const msg::Welcome& welcome);
 
+  std::shared_ptr<const Rules> rules_;
+  ClientOptions options_;
+  ClientStats stats_;
+  Notices notices_;
+  FiredEvents fired_;
+  FeedChoice feeds_;
+  ReplayRecorder recorder_;
+  ServerConnection connection_;
+  LocalSeats seats_;
+  std::unique_ptr<RoomSession> session_;
+
+  Time now_;
   std::optional<JoinOptions> join_;  // the room that the client is in, or wants to be in
   std::optional<JoinOptions> last_join_;
   std::optional<msg::Join> unanswered_;
+  Time join_sent_at_;
   Visit visit_ = 0;
   std::uint64_t join_secret_ = 0;
   bool wants_lobbies_ = false;

@@ -6,7 +6,8 @@
 #include <map>
 #include <utility>
 
-#include "client/context.hpp"
+#include "client/notices.hpp"
+#include "netcore/detail/simulation.hpp"
 
 namespace netcore::detail {
 
@@ -24,7 +25,7 @@ struct EventKey {
 // Makes each event fire once, however often its tick is replayed and however many feeds confirm it.
 class EventLedger {
  public:
-  explicit EventLedger(Mailbox<Fired<Bytes>>& fired) : fired_{&fired} {}
+  explicit EventLedger(FiredEvents& fired) : fired_{&fired} {}
 
   // Call before the events of one step, or of one snapshot.
   void begin_pass() { ++pass_; }
@@ -45,7 +46,7 @@ class EventLedger {
     int in_pass = 0;
   };
 
-  Mailbox<Fired<Bytes>>* fired_;
+  FiredEvents* fired_;
   std::map<EventKey, Entry> entries_;
   std::uint64_t pass_ = 0;
   Tick settled_;

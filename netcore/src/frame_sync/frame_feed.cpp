@@ -35,14 +35,14 @@ bool FrameFeed::write_live(BitWriter& out) const {
 }
 
 bool FrameFeed::is_stranded() const {
-  if (keyframes_) return false;
-  return unanswered_ ? !can_resume(*unanswered_) && !log_->is_whole() : !log_->reaches(cursor_);
+  if (log_->reaches(keyframes_->latest_tick())) return false;
+  return unanswered_ ? !can_resume(*unanswered_) : !log_->reaches(cursor_);
 }
 
 std::optional<BulkMessage> FrameFeed::next_bulk() {
   if (fits_live() || is_stranded()) return std::nullopt;
   if (const auto request = std::exchange(unanswered_, std::nullopt)) return choose_base(*request);
-  if (!log_->reaches(cursor_)) return start_from(keyframes_->current());
+  if (!log_->reaches(cursor_)) return start_from(keyframes_->latest());
 
   // This channel loses nothing, so what it is given counts as delivered.
   BitWriter bits;
@@ -55,29 +55,28 @@ bool FrameFeed::can_resume(const msg::StartFeed& request) const {
   return request.have && !request.repair && log_->reaches(*request.have);
 }
 
-msg::FrameBase FrameFeed::choose_base(const msg::StartFeed& request) {
-  if (!keyframes_) {
-    return can_resume(request) ? start_after(*request.have, Kind::resume)
-                               : start_after(log_->start(), Kind::first_world);
-  }
-  if (request.repair && request.have) {
-    const Keyframes::Keyframe* disputed = keyframes_->checkpoint_at(*request.have);
-    if (disputed && log_->reaches(disputed->tick)) return start_from(*disputed);
-  }
-  if (request.base == Base::history) {
-    if (can_resume(request)) return start_after(*request.have, Kind::resume);
-    if (log_->is_whole()) return start_from(keyframes_->first());
-  }
-  const Keyframes::Keyframe& current = keyframes_->current();
-  if (request.base == Base::cheapest && can_resume(request) && log_->newest() - *request.have <= most_resumed_ticks &&
-      log_->bits_after(*request.have) <= std::max(feed_bits, current.bytes.size() * 8)) {
-    return start_after(*request.have, Kind::resume);
-  }
-  return start_from(current);
+bool FrameFeed::is_resuming_cheaper(Tick have) {
+  const Keyframe& latest = keyframes_->latest();
+  const std::uint64_t keyframe_bits = latest.bytes.size() * 8 + log_->bits_after(latest.tick);
+  return latest.tick - have <= most_resumed_ticks &&
+         log_->bits_after(have) <= std::max<std::uint64_t>(feed_bits, keyframe_bits);
 }
 
-msg::FrameBase FrameFeed::start_from(const Keyframes::Keyframe& keyframe) {
-  msg::FrameBase base = start_after(keyframe.tick, Kind::keyframe);
+msg::FrameBase FrameFeed::choose_base(const msg::StartFeed& request) {
+  if (request.repair && request.have) {
+    const Keyframe* disputed = keyframes_->checkpoint_at(*request.have);
+    if (disputed && log_->reaches(disputed->tick)) return start_from(*disputed);
+  }
+  if (can_resume(request)) {
+    const bool wanted = request.base == Base::history || !log_->reaches(keyframes_->latest_tick()) ||
+                        (request.base == Base::cheapest && is_resuming_cheaper(*request.have));
+    if (wanted) return start_after(*request.have, Kind::resume);
+  }
+  return start_from(request.base == Base::history && log_->is_whole() ? keyframes_->first() : keyframes_->latest());
+}
+
+msg::FrameBase FrameFeed::start_from(const Keyframe& keyframe) {
+  msg::FrameBase base = start_after(keyframe.tick, keyframe.bytes.empty() ? Kind::first_world : Kind::keyframe);
   base.keyframe = keyframe.bytes;
   return base;
 }

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "frame_sync/frame_log.hpp"
-#include "frame_sync/keyframes.hpp"
+#include "frame_sync/keyframe_source.hpp"
 #include "wire/messages.hpp"
 
 namespace netcore::detail {
@@ -11,9 +11,9 @@ namespace netcore::detail {
 // The server's side of one client's frame feed.
 class FrameFeed {
  public:
-  // A relay room has no keyframes. The log and the keyframes must outlive the feed.
-  FrameFeed(const msg::StartFeed& request, const FrameLog& log, Keyframes* keyframes)
-      : epoch_{request.epoch}, unanswered_{request}, log_{&log}, keyframes_{keyframes} {}
+  // The log and the keyframes must outlive the feed.
+  FrameFeed(const msg::StartFeed& request, const FrameLog& log, KeyframeSource& keyframes)
+      : epoch_{request.epoch}, unanswered_{request}, log_{&log}, keyframes_{&keyframes} {}
 
   [[nodiscard]] Epoch epoch() const { return epoch_; }
   // False for a tick that has not happened.
@@ -29,15 +29,16 @@ class FrameFeed {
  private:
   [[nodiscard]] bool fits_live() const;
   [[nodiscard]] bool can_resume(const msg::StartFeed& request) const;
+  bool is_resuming_cheaper(Tick have);
   msg::FrameBase choose_base(const msg::StartFeed& request);
-  msg::FrameBase start_from(const Keyframes::Keyframe& keyframe);
+  msg::FrameBase start_from(const Keyframe& keyframe);
   msg::FrameBase start_after(Tick tick, msg::FrameBase::Kind kind);
 
   Epoch epoch_;
   std::optional<msg::StartFeed> unanswered_;
   Tick cursor_;
   const FrameLog* log_;
-  Keyframes* keyframes_;
+  KeyframeSource* keyframes_;
 };
 
 }  // namespace netcore::detail

@@ -32,11 +32,13 @@ void FrameLog::append(const FrameData& frame) {
   total_bits_ = page.bits_before + page.bits.size();
   newest_ = newest_ + 1;
 
-  // Two pages always stay, or a new page would cut off clients that are only a round trip behind.
-  while (memory_ > memory_limit_ && pages_.size() > 2) {
-    memory_ -= pages_.front().memory();
-    pages_.pop_front();
-  }
+  for (; may_drop_oldest_page(); pages_.pop_front()) memory_ -= pages_.front().memory();
+}
+
+// Two pages always stay, or a new page would cut off clients that are only a round trip behind.
+bool FrameLog::may_drop_oldest_page() const {
+  if (memory_ <= memory_limit_ || pages_.size() <= 2) return false;
+  return pages_[1].before <= kept_.after || memory_ > kept_.most_memory;
 }
 
 bool FrameLog::reaches(Tick tick) const {
@@ -52,6 +54,10 @@ std::uint64_t FrameLog::bits_after(Tick tick) const {
   if (tick == newest_) return 0;
   const Page& page = *page_after(tick);
   return total_bits_ - page.bits_before - page.offset_after(tick);
+}
+
+std::uint64_t FrameLog::memory_after(Tick tick) const {
+  return bits_after(tick) / 8 + static_cast<std::uint64_t>(newest_ - tick) * sizeof(std::uint32_t);
 }
 
 Tick FrameLog::write_after(Tick tick, BitWriter& out, std::size_t enough_bits) const {

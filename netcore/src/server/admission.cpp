@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <string>
 
+#include "security/crypto.hpp"
+#include "server/option_checks.hpp"
+#include "transport/raw_bytes.hpp"
+
 namespace netcore::detail {
 namespace {
 
@@ -37,15 +41,15 @@ bool is_reconnecting(const msg::Join& join) {
 }
 
 // The fullest room that has space and the same password, so that matches fill up; or else a name that is free.
-std::string pick_room(const Lobby& lobby, const msg::Login& client, const msg::Join& join, const SecretKey& key) {
+std::string pick_room(const Lobby& lobby, const msg::Login& client, const msg::Join& join) {
   const std::string& password = join.options.room_password;
   std::string best;
   int most_players = -1;
   for (const auto& [name, room] : lobby.rooms) {
     const RoomListing listing = room->listing();
-    if (!room->seats_taken_with(join.secret).empty()) return name;
+    if (!room->seats().taken_with(join.secret).empty()) return name;
     const bool fits = join.options.open != Open::as_creator && room->is_open() && listing.locked != password.empty() &&
-                      room->charter().opens_with(password, key, room->info().id) && listing.joinable &&
+                      room->opens_with(password) && listing.joinable &&
                       listing.players + std::ssize(join.options.names) <= listing.size &&
                       allows_a_feed(listing.modes, join) && !mismatch(client, lobby, room.get());
     if (fits && listing.players > most_players) {
@@ -59,109 +63,143 @@ std::string pick_room(const Lobby& lobby, const msg::Login& client, const msg::J
   return best;
 }
 
-RoomOptions wished_options(const Lobby& lobby, const JoinOptions& join) {
-  RoomOptions options = lobby.options.rooms;
-  const RoomWishes& wishes = join.wishes;
-  if (wishes.size > options.size) {
-    throw Refusal{Reason::over_limit, "rooms in this lobby have at most " + std::to_string(options.size) + " seats"};
+// One for each name, and null where the client needs a new one.
+std::vector<Seat*> claimed_seats(const Room* room, const msg::Join& join, const Login& login) {
+  std::vector<Seat*> seats(join.options.names.size());
+  if (!room) return seats;
+  for (std::size_t index = 0; index < std::min(seats.size(), join.tokens.size()); ++index) {
+    Seat* seat = room->seats().claim(join.tokens[index], login.handshake_hash());
+    if (seat && std::ranges::count(seats, seat) == 0) seats[index] = seat;
   }
-  if (auto fault = fault_in_modes(wishes.modes.value_or(options.modes), options); !fault.empty()) {
-    throw Refusal{Reason::mode_forbidden, std::move(fault)};
+  if (std::ranges::count(seats, nullptr) == 0) return seats;
+  std::vector<Seat*> unanswered = room->seats().taken_with(join.secret);
+  return unanswered.size() == seats.size() ? unanswered : seats;
+}
+
+// The server proves that it knows the password, where it can, and the client then sends it.
+void ask_for_password(RemoteClient& client, const msg::Join& join, const Lobby& lobby, const Room* room) {
+  const std::string& lobby_password = lobby.policy.defaults().password;
+  std::optional<PasswordKey> key = room ? room->password_key() : std::nullopt;
+  if (!room && !lobby_password.empty()) key = password_key(lobby_password);
+
+  msg::RoomPasswordRequest request{join.visit};
+  if (key) {
+    const auto answer =
+        answer_password_share(PasswordFor::room, *key, *join.room_password_withheld, client.login.handshake_hash());
+    if (!answer) throw Refusal{Reason::untrusted, "forged proof: no password gives what this client sent"};
+    request.reply = answer->reply;
   }
-  // A relay lobby cannot know what its games need.
-  if (lobby.rules && (wishes.tick_rate > options.tick_rate || wishes.input_wait > options.input_wait)) {
-    throw Refusal{Reason::over_limit, "a room cannot tick faster, or wait longer for inputs, than its lobby allows"};
-  }
-  options.size = wishes.size.value_or(options.size);
-  options.tick_rate = wishes.tick_rate.value_or(options.tick_rate);
-  options.modes = wishes.modes.value_or(options.modes);
-  options.input_wait = wishes.input_wait.value_or(options.input_wait);
-  if (!options.password.empty() &&
-      !same_secret(std::as_bytes(std::span{options.password}), std::as_bytes(std::span{join.room_password}))) {
-    throw Refusal{Reason::wrong_password, "wrong password for the rooms of the lobby " + quoted(lobby.options.name)};
-  }
-  options.password = join.room_password;
-  if (auto fault = fault_in(options); !fault.empty()) throw Refusal{Reason::bad_request, std::move(fault)};
-  return options;
+  client.connection.send(request);
+}
+
+void check_password(const msg::Join& join, const Lobbies::Place& place, const Room* room) {
+  const std::string& given = join.options.room_password;
+  const std::string& lobby_password = place.lobby->policy.defaults().password;
+  const bool fits =
+      room ? room->opens_with(given) : lobby_password.empty() || same_secret(view_of(lobby_password), view_of(given));
+  if (fits && !join.room_password_differs) return;
+  throw Refusal{Reason::wrong_password, room
+                                            ? "wrong password for the room " + quoted(place.full_name())
+                                            : "wrong password for the rooms of the lobby " + quoted(place.lobby->name)};
 }
 
 }  // namespace
 
-void Admission::join(Connection& connection, const msg::Join& join, const Verdict* verdict) {
+struct Admission::Attempt {
+  RemoteClient& client;
+  const msg::Join& join;
+  Time now;
+  const Verdict* verdict = nullptr;
+
+  Lobbies::Place place;
+  Room* room = nullptr;      // null while it is not open
+  std::vector<Seat*> seats;  // null for each that must be made
+
+  [[nodiscard]] int new_seats() const { return static_cast<int>(std::ranges::count(seats, nullptr)); }
+  [[nodiscard]] bool is_returning() const { return !seats.empty() && new_seats() == 0; }
+
+  void check_game() const {
+    const msg::Login& game = client.login.game();
+    if (auto refusal = mismatch(game, *place.lobby, room)) throw std::move(*refusal);
+    // A relay cannot tell whether the client's game would read the profile as it was meant.
+    if (place.lobby->rules || !verdict || verdict->profile.empty()) return;
+    if (auto refusal = mismatch(game, verdict->game, game.assets_hash)) throw std::move(*refusal);
+  }
+
+  // False for a late copy of a join that a newer one has overtaken.
+  bool claim_seats() {
+    if (const std::string* why = room ? room->seats().why_kicked(join.secret) : nullptr) {
+      throw Refusal{Reason::kicked, *why};
+    }
+    seats = claimed_seats(room, join, client.login);
+    for (const Seat* seat : seats) {
+      if (seat && seat->join_secret == join.secret && seat->join_attempt > join.attempt) return false;
+      // The join of a client that has crashed may arrive after that of its successor.
+      if (seat && seat->join_secret != join.secret && seat->holder() > client.connection.link()) {
+        throw Refusal{Reason::replaced, "a newer connection holds this seat"};
+      }
+    }
+    if (Seat* given = room && verdict ? room->seats().find(verdict->seat) : nullptr) {
+      if (!seats.empty() && !given->is_leaving() && std::ranges::count(seats, given) == 0) seats.front() = given;
+    }
+    return true;
+  }
+
+  void check_existence() const {
+    if (!room && (join.options.open == Open::never || !place.lobby->clients_open_rooms)) {
+      throw Refusal{Reason::no_such_room, "there is no room " + quoted(place.full_name())};
+    }
+    if (room && join.options.open == Open::as_creator) {
+      throw Refusal{Reason::room_exists, "the room " + quoted(place.full_name()) + " is open already"};
+    }
+  }
+};
+
+void Admission::join(RemoteClient& client, const msg::Join& join, Time now, const Verdict* verdict) {
+  Attempt attempt{client, join, now, verdict};
   try {
-    try_join(connection, join, verdict);
+    try_join(attempt);
   } catch (const Refusal& refusal) {
-    connection.turn_away(join.visit, refusal);
+    client.connection.turn_away(join.visit, refusal);
   } catch (const std::exception& error) {
-    connection.turn_away(join.visit, {Reason::room_failed, std::string{"the room could not open: "} + error.what()});
+    client.connection.turn_away(join.visit,
+                                {Reason::room_failed, std::string{"the room could not open: "} + error.what()});
   }
 }
 
-void Admission::try_join(Connection& connection, const msg::Join& join, const Verdict* verdict) {
-  const JoinOptions& request = join.options;
-  const msg::Login& client = *connection.login;
+void Admission::try_join(Attempt& attempt) {
+  RemoteClient& client = attempt.client;
+  const msg::Join& join = attempt.join;
   check_request(join);
-  Lobbies::Place place = lobbies_->locate(request.room, client.game);
-  const Lobby& lobby = *place.lobby;
-  if (place.room.empty()) place.room = pick_room(lobby, client, join, context_->key);
-  Room* room = lobby.find(place.room);
-  if (auto refusal = mismatch(client, lobby, room)) throw std::move(*refusal);
-  // A relay cannot tell whether the client's game would read the profile as it was meant.
-  if (!lobby.rules && verdict && !verdict->profile.empty()) {
-    if (auto refusal = mismatch(client, verdict->game, client.assets_hash)) throw std::move(*refusal);
+  attempt.place = lobbies_->locate(join.options.room, client.login.game().game);
+  const Lobby& lobby = *attempt.place.lobby;
+  if (attempt.place.room.empty()) {
+    if (join.room_password_withheld) return ask_for_password(client, join, lobby, nullptr);
+    attempt.place.room = pick_room(lobby, client.login.game(), join);
   }
+  const Room* room = attempt.room = lobby.find(attempt.place.room);
+  attempt.check_game();
+  if (!attempt.claim_seats()) return client.connection.drop();
+  if (attempt.is_returning()) return enter(attempt);
 
-  if (const std::string* why = room ? room->why_kicked(join.secret) : nullptr) throw Refusal{Reason::kicked, *why};
-
-  std::vector<Seat*> seats = returning_seats(room, join);
-  const auto overtaken = [&](const Seat* seat) {
-    return seat && seat->join_secret == join.secret && seat->join_attempt > join.attempt;
-  };
-  if (std::ranges::any_of(seats, overtaken)) return connection.drop();
-  // The join of a client that has crashed may arrive after that of its successor.
-  const auto has_newer_holder = [&](const Seat* seat) {
-    return seat && seat->member() && seat->join_secret != join.secret &&
-           seat->member()->connection().link() > connection.link();
-  };
-  if (std::ranges::any_of(seats, has_newer_holder))
-    throw Refusal{Reason::replaced, "a newer connection holds this seat"};
-  if (Seat* given = room && verdict ? room->find_seat(verdict->seat) : nullptr) {
-    if (!seats.empty() && !given->is_leaving() && std::ranges::count(seats, given) == 0) seats.front() = given;
-  }
-  const auto new_seats = static_cast<int>(std::ranges::count(seats, nullptr));
-  const bool returning = !seats.empty() && new_seats == 0;
-
-  if (!room && (request.open == Open::never || !lobby.options.clients_open_rooms)) {
-    throw Refusal{Reason::no_such_room, "there is no room " + quoted(place.full_name())};
-  }
-  if (room && !returning && request.open == Open::as_creator) {
-    throw Refusal{Reason::room_exists, "the room " + quoted(place.full_name()) + " is open already"};
-  }
-  if (room && !returning && !room->charter().opens_with(request.room_password, context_->key, room->info().id)) {
-    throw Refusal{Reason::wrong_password, "wrong password for the room " + quoted(place.full_name())};
-  }
-  const RoomOptions options = room ? room->options() : wished_options(lobby, request);
+  check_names(join);
+  attempt.check_existence();
+  if (join.room_password_withheld && !(room && room->opens_with({})))
+    return ask_for_password(client, join, lobby, room);
+  check_password(join, attempt.place, room);
+  // A lock from release 1.0 can be proved from now on.
+  if (room && room->listing().locked && !room->password_key()) attempt.room->set_password(join.options.room_password);
+  RoomOptions options = room ? room->options() : lobby.policy.grant(join.options.wishes);
   // The modes may have changed while a client was away. The welcome makes it switch.
-  if (!returning && !is_reconnecting(join) && !allows_a_feed(options.modes, join)) {
-    throw Refusal{Reason::mode_forbidden, "this room only allows " + std::string{name_of(options.modes)} + " sync"};
+  if (const Mode modes = lobby.policy.feeds(options.modes); !is_reconnecting(join) && !allows_a_feed(modes, join)) {
+    throw Refusal{Reason::mode_forbidden, "this room only allows " + std::string{name_of(modes)} + " sync"};
   }
   // The verdict may name a seat that the room holds, and then even a full room has space.
-  if (!returning && lobby.options.review_joins && !verdict) return ask_for_review(connection, join, place);
-  if (!returning) check_space(room, options, new_seats, seats.empty());
-  if (!returning) check_share(connection.address(), new_seats, !room);
-
-  if (!room) {
-    room = &lobbies_->open(place, {.options = options,
-                                   .has_creator = request.open == Open::as_creator && !seats.empty(),
-                                   .settings = lobby.rules ? std::nullopt : std::optional{request.settings},
-                                   .opener = &client});
-    room->opened_from = connection.address().host;
-  }
-  for (std::size_t index = 0; index < seats.size(); ++index) {
-    if (!seats[index])
-      seats[index] = &room->add_seat(request.names[index], index == 0 && verdict ? verdict->profile : Bytes{});
-  }
-  room->guard([&] { room->admit(connection, join, seats); });
+  if (lobby.review_joins && !attempt.verdict) return ask_for_review(attempt);
+  check_space(attempt, options);
+  check_origin(attempt);
+  if (!room) open_room(attempt, std::move(options));
+  enter(attempt);
 }
 
 void Admission::check_request(const msg::Join& join) const {
@@ -169,78 +207,112 @@ void Admission::check_request(const msg::Join& join) const {
     throw Refusal{Reason::over_limit, "one connection can hold at most " + std::to_string(max_local_seats) + " seats"};
   }
   if (join.feeds.size() > 2) throw Refusal{Reason::bad_request, "there are only two feeds"};
+}
+
+// Not for a player who returns, whose seat may date from before a rule on names.
+void Admission::check_names(const msg::Join& join) const {
   for (const std::string& name : join.options.names) {
-    if (auto fault = fault_in_name("player", name, context_->limits()); !fault.empty()) {
+    if (auto fault = fault_in_name("player", name, *limits_); !fault.empty()) {
       throw Refusal{Reason::bad_request, std::move(fault)};
     }
   }
 }
 
-void Admission::check_space(const Room* room, const RoomOptions& options, int new_seats, bool spectator) const {
-  const RoomListing listing = room ? room->listing() : RoomListing{};
+void Admission::check_space(const Attempt& attempt, const RoomOptions& options) const {
+  const RoomListing listing = attempt.room ? attempt.room->listing() : RoomListing{};
+  const bool spectator = attempt.seats.empty();
   if (spectator && listing.spectators >= options.spectators) {
     throw Refusal{Reason::room_full,
                   "the room is full: it takes " + std::to_string(options.spectators) + " spectators"};
   }
   if (!spectator && !listing.joinable) throw Refusal{Reason::not_joinable, "the room takes no new players"};
-  if (listing.players + new_seats > options.size) {
+  if (listing.players + attempt.new_seats() > options.size) {
     throw Refusal{Reason::room_full, "the room is full: it has " + std::to_string(options.size) + " seats"};
   }
-  if (room && room->info().relay && !room->log().is_whole()) {
-    throw Refusal{Reason::over_limit, "this relay room's history has outgrown its log, so nobody can join"};
-  }
+  if (attempt.room && !attempt.room->simulation().has_base()) throw no_base_to_join();
 
   int present = 0;
   for (const Room* other : lobbies_->rooms()) present += other->occupancy();
-  if (present + std::max(new_seats, 1) > context_->limits().players) {
-    throw Refusal{Reason::server_full,
-                  "the server is full: it takes " + std::to_string(context_->limits().players) + " players"};
+  if (present + std::max(attempt.new_seats(), 1) > limits_->players) {
+    throw Refusal{Reason::server_full, "the server is full: it takes " + std::to_string(limits_->players) + " players"};
   }
 }
 
 // Seats and rooms outlast their connections, so a limit on those alone would let one address take them all.
-void Admission::check_share(Address from, int new_seats, bool opens_room) const {
+void Admission::check_origin(const Attempt& attempt) const {
+  const Address from = attempt.client.connection.address();
   if (from.is_loopback()) return;
-  int seats = new_seats;
+  const Origin origin = origin_of(from);
+  int seats = attempt.new_seats();
   int rooms = 1;
   for (const Room* room : lobbies_->rooms()) {
-    seats += room->seats_taken_from(from.host);
-    rooms += room->is_open() && room->opened_from == from.host ? 1 : 0;
+    seats += room->seats().taken_from(origin);
+    rooms += room->is_open() && room->opened_from == origin ? 1 : 0;
   }
-  const Limits& limits = context_->limits();
-  if (seats > limits.seats_per_address) {
+  if (seats > limits_->seats_per_address) {
     throw Refusal{Reason::over_limit,
-                  "one address can hold at most " + std::to_string(limits.seats_per_address) + " seats"};
+                  "one address can hold at most " + std::to_string(limits_->seats_per_address) + " seats"};
   }
-  if (opens_room && rooms > limits.rooms_per_address) {
+  if (!attempt.room && rooms > limits_->rooms_per_address) {
     throw Refusal{Reason::over_limit,
-                  "one address can open at most " + std::to_string(limits.rooms_per_address) + " rooms"};
+                  "one address can open at most " + std::to_string(limits_->rooms_per_address) + " rooms"};
   }
 }
 
-// One for each name, and null where the client needs a new one.
-std::vector<Seat*> Admission::returning_seats(const Room* room, const msg::Join& join) const {
-  std::vector<Seat*> seats(join.options.names.size());
-  if (!room) return seats;
-  for (std::size_t index = 0; index < std::min(seats.size(), join.options.tokens.size()); ++index) {
-    Seat* seat = room->seat_of_token(join.options.tokens[index]);
-    if (seat && !seat->is_leaving() && std::ranges::count(seats, seat) == 0) seats[index] = seat;
+void Admission::ask_for_review(const Attempt& attempt) {
+  RemoteClient& client = attempt.client;
+  const JoinOptions& request = attempt.join.options;
+  if (attempt.join.ticket_withheld) {
+    throw Refusal{Reason::untrusted,
+                  "this lobby needs a ticket, which only goes to a server that has proved itself: join by its invite"};
   }
-  if (std::ranges::count(seats, nullptr) == 0) return seats;
-  std::vector<Seat*> unanswered = room->seats_taken_with(join.secret);
-  return unanswered.size() == seats.size() ? unanswered : seats;
+  client.review = {attempt.join, attempt.now + limits_->review_timeout};
+  client.review->join.options.room = attempt.place.full_name();
+  reporter_->events.post({.kind = ServerEvent::Kind::join_requested,
+                          .room = attempt.place.full_name(),
+                          .name = request.names.empty() ? std::string{} : request.names.front(),
+                          .text = request.ticket,
+                          .request = {client.connection.link(), ++client.reviews_asked},
+                          .address = client.connection.address(),
+                          .seats = static_cast<int>(request.names.size())});
 }
 
-void Admission::ask_for_review(Connection& connection, const msg::Join& join, const Lobbies::Place& place) {
-  connection.review = {join, context_->now + context_->limits().review_timeout};
-  connection.review->join.options.room = place.full_name();
-  context_->events.post({.kind = ServerEvent::Kind::join_requested,
-                         .room = place.full_name(),
-                         .name = join.options.names.empty() ? std::string{} : join.options.names.front(),
-                         .text = join.options.ticket,
-                         .request = {connection.link(), ++connection.reviews_asked},
-                         .address = connection.address(),
-                         .seats = static_cast<int>(join.options.names.size())});
+void Admission::open_room(Attempt& attempt, RoomOptions options) {
+  const JoinOptions& request = attempt.join.options;
+  options.password = request.room_password;
+  const bool has_creator = request.open == Open::as_creator && !attempt.seats.empty();
+  attempt.room = &lobbies_->open(
+      attempt.place, {.config = {.options = std::move(options), .has_creator = has_creator},
+                      .settings = attempt.place.lobby->rules ? std::nullopt : std::optional{request.settings},
+                      .opener = &attempt.client.login.game()});
+  attempt.room->opened_from = origin_of(attempt.client.connection.address());
+}
+
+void Admission::enter(Attempt& attempt) {
+  RemoteClient& client = attempt.client;
+  const msg::Join& join = attempt.join;
+  Room& room = *attempt.room;
+  for (std::size_t index = 0; index < attempt.seats.size(); ++index) {
+    if (attempt.seats[index]) continue;
+    Bytes profile = index == 0 && attempt.verdict ? attempt.verdict->profile : Bytes{};
+    attempt.seats[index] = &room.seats().add(join.options.names[index], std::move(profile),
+                                             static_cast<std::uint32_t>(factory_->random()));
+  }
+
+  const msg::Welcome welcome{.visit = join.visit,
+                             .command_size = static_cast<std::uint32_t>(limits_->command_size),
+                             .commands_per_second = static_cast<std::uint32_t>(limits_->commands_per_second)};
+  room.guard([&] {
+    const std::shared_ptr<Member> member = room.admit(client.connection, join, attempt.seats, welcome, attempt.now);
+    client.member = member;
+    client.room = &room;
+    client.connection.set_reliable_live(join.preferences.reliable_live);
+    member->feeds().follow(join.preferences.follow);
+    for (const msg::StartFeed& request : join.feeds) {
+      client.start_feed(*member, request, attempt.now);
+      if (join.one_feed && includes(room.modes(), request.feed)) break;
+    }
+  });
 }
 
 }  // namespace netcore::detail

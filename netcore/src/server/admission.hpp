@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "server/lobbies.hpp"
+#include "server/remote_client.hpp"
 
 namespace netcore::detail {
 
@@ -17,21 +18,28 @@ class Admission {
     PlayerId seat;
   };
 
-  Admission(Context& context, Lobbies& lobbies) : context_{&context}, lobbies_{&lobbies} {}
+  Admission(const Limits& limits, Lobbies& lobbies, RoomFactory& factory, Reporter& reporter)
+      : limits_{&limits}, lobbies_{&lobbies}, factory_{&factory}, reporter_{&reporter} {}
 
-  // The client ends up in a room, is told why not, or waits for a verdict.
-  void join(Connection& connection, const msg::Join& join, const Verdict* verdict = nullptr);
+  // The client ends up in a room, is told why not, is asked for the room's password, or waits for a verdict.
+  void join(RemoteClient& client, const msg::Join& join, Time now, const Verdict* verdict = nullptr);
 
  private:
-  void try_join(Connection& connection, const msg::Join& join, const Verdict* verdict);
-  void check_request(const msg::Join& join) const;
-  void check_space(const Room* room, const RoomOptions& options, int new_seats, bool spectator) const;
-  void check_share(Address from, int new_seats, bool opens_room) const;
-  [[nodiscard]] std::vector<Seat*> returning_seats(const Room* room, const msg::Join& join) const;
-  void ask_for_review(Connection& connection, const msg::Join& join, const Lobbies::Place& place);
+  struct Attempt;
 
-  Context* context_;
+  void try_join(Attempt& attempt);
+  void check_request(const msg::Join& join) const;
+  void check_names(const msg::Join& join) const;
+  void check_space(const Attempt& attempt, const RoomOptions& options) const;
+  void check_origin(const Attempt& attempt) const;
+  void ask_for_review(const Attempt& attempt);
+  void open_room(Attempt& attempt, RoomOptions options);
+  void enter(Attempt& attempt);
+
+  const Limits* limits_;
   Lobbies* lobbies_;
+  RoomFactory* factory_;
+  Reporter* reporter_;
 };
 
 }  // namespace netcore::detail

@@ -1,71 +1,68 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "server/context.hpp"
-#include "transport/rate_limit.hpp"
+#include "server/refusal.hpp"
+#include "server/reporter.hpp"
 #include "wire/bulk.hpp"
+#include "wire/messages.hpp"
 
 namespace netcore::detail {
 
-class Member;
+// The connections that the server's loop must come back to.
+struct PendingLinks {
+  std::vector<LinkId> ended;    // to destroy once nothing is using them
+  std::vector<LinkId> pumping;  // they may have bulk data to send
+};
 
-// One client's link: what it has said about itself, how much it may still ask, and how it is sent things.
+// Sends to one client.
 class Connection {
  public:
-  enum class Allowance : std::uint8_t { packets, commands, requests };
+  using BulkSource = std::function<std::optional<BulkMessage>()>;
 
-  struct Review {
-    msg::Join join;
-    Time deadline;
-  };
-
-  Connection(Context& context, LinkId link)
-      : heard_at{context.now}, in_room_at{context.now}, context_{&context}, link_{link} {}
+  Connection(Transport& transport, LinkId link, std::size_t send_queue, PendingLinks& pending, Reporter& reporter)
+      : transport_{&transport}, link_{link}, send_queue_{send_queue}, pending_{&pending}, reporter_{&reporter} {}
 
   [[nodiscard]] LinkId link() const { return link_; }
-  [[nodiscard]] Address address() const { return context_->transport->remote_address(link_); }
+  [[nodiscard]] Address address() const { return transport_->remote_address(link_); }
   [[nodiscard]] bool has_ended() const { return ended_; }
-
-  // Throws a Refusal when the allowance is used up.
-  void spend(Allowance allowance);
-  bool may_have_history();
+  [[nodiscard]] bool is_clogged() const { return transport_->backlog(link_) > send_queue_; }
+  void set_reliable_live(bool reliable) { reliable_live_ = reliable; }
 
   void send(const ServerMessage& message);
   void send_live(ByteView packet);
   // It goes before the feeds' bulk data. Of two of one kind, only the newer is sent.
   void send_bulk(BulkMessage message);
   void ask_to_pump();
-  // Hands the transport as much bulk data as may be in flight. Asks again if some is left.
-  void pump();
+  // Hands the transport as much bulk data as may be in flight, and asks again if some is left. The feeds make theirs
+  // only when it can leave, so a client that asks again and again queues nothing.
+  void pump(const BulkSource& feeds);
 
   // Tells the client why its request to join failed, or why it is out of its room. The link stays.
   void turn_away(Visit visit, const Refusal& refusal);
-  // Closes the link, after telling the client why.
+  // These close the link: after telling the client why, after telling it to come back, or without a word.
   void end(const Refusal& refusal);
+  void end_for_restart(const std::string& why);
   void drop();
 
-  bool greeted = false;
-  std::optional<msg::Login> login;
-  std::optional<Review> review;  // a join that waits for the server's program
-  std::uint32_t reviews_asked = 0;
-  Member* member = nullptr;
-  bool reliable_live = false;
-  Time heard_at;
-  Time in_room_at;
+  // Only for the log and the metrics.
+  void report(const Refusal& refusal);
 
  private:
-  std::optional<BulkMessage> next_bulk();
-  void count(const Refusal& refusal);
+  void close_after(const ServerMessage& last);
+  std::optional<BulkMessage> next_bulk(const BulkSource& feeds);
 
-  Context* context_;
+  Transport* transport_;
   LinkId link_;
+  std::size_t send_queue_;
+  PendingLinks* pending_;
+  Reporter* reporter_;
+  bool reliable_live_ = false;
   bool ended_ = false;
   bool pumping_ = false;
-  std::array<RateLimit, 3> allowances_;
-  RateLimit history_;
   std::vector<BulkMessage> bulk_;
   BulkCutter cutter_;
 };

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "netcore/room.hpp"
-#include "transport/link_cipher.hpp"
+#include "security/link_cipher.hpp"
 #include "transport/link_rules.hpp"
 #include "wire/live.hpp"
 

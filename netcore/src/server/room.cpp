@@ -1,273 +1,307 @@
-// A room's life and its tick. room_members.cpp has who is in it.
 #include "server/room.hpp"
 
 #include <algorithm>
 #include <stdexcept>
 #include <utility>
 
-#include "frame_sync/frame_codec.hpp"
-
 namespace netcore::detail {
 namespace {
 
-using namespace std::chrono_literals;
 using Kind = ServerEvent::Kind;
 
-// A room that is further behind gives the time up, so that an overload ends when its cause does.
-constexpr Duration longest_catch_up = 250ms;
 // For a finished room's last frame to reach everyone.
-constexpr Duration afterlife = 1s;
+constexpr Duration closing_delay = std::chrono::seconds{1};
 
 }  // namespace
 
-Room::Room(Context& context, Start start)
-    : context_{&context},
-      info_{std::move(start.info)},
-      charter_{std::move(start.charter)},
-      lobby_options_{start.lobby_options},
-      run_{context.random()},
-      rules_{std::move(start.rules)},
-      world_{std::move(start.world)},
-      log_{world_ ? world_->tick() : Tick{}, context.limits().log_memory},
+Room::Room(Start start, LobbyPolicy lobby, FeedSender::Scratch& scratch, Reporter& reporter)
+    : simulation_{std::move(start.simulation)},
+      config_{std::move(start.config)},
+      keys_{start.keys},
+      lobby_{std::move(lobby)},
       journal_{std::move(start.journal)},
-      due_{Time{} + start.phase} {
-  const bool resuming = journal_ != nullptr;
-  if (world_) keyframes_.emplace(*world_);
-  for_each_frame(start.relayed.reader(), [this](const FrameData& frame) { log_.append(frame); });
-  restore_seats(resuming, start.relayed);
-  if (!resuming && context.journals) journal_ = context.journals->create(info_, saved_charter(), world_.get());
-  announce(resuming ? Kind::room_resumed : Kind::room_opened);
-}
-
-void Room::set_options(RoomOptions options) {
-  options.tick_rate = info_.tick_rate;
-  if (info_.relay && options.modes == Mode::both) options.modes = Mode::frame;
-  if (const std::string fault = fault_in(options, *lobby_options_); !fault.empty()) throw std::invalid_argument{fault};
-  if (options.modes != charter_.options.modes) {
-    for (const auto& member : members_) member->allow(options.modes);
+      run_{start.run},
+      reporter_{&reporter},
+      seats_{*simulation_, keys_},
+      members_{*simulation_, scratch, reporter.stats},
+      scheduler_{info().tick_period(), start.phase} {
+  if (const Keyframe* keyframe = simulation_->keyframe_to_store()) stored_keyframe_ = keyframe->tick;
+  // The tokens of a saved world's players were for another room.
+  for (const auto& seat : seats_.all()) {
+    if (!start.resumes) seat->leave();
   }
-  set_charter(charter_.with(std::move(options), context_->key, info_.id));
-}
-
-void Room::set_password(std::string password) {
-  RoomOptions changed = options();
-  changed.password = std::move(password);
-  set_charter(RoomCharter::of(std::move(changed), context_->key, info_.id, charter_.has_creator));
-}
-
-void Room::set_charter(RoomCharter charter) {
-  charter_ = std::move(charter);
-  if (journal_) journal_->set_server_data(saved_charter());
+  announce(start.resumes ? Kind::room_resumed : Kind::room_opened);
 }
 
 RoomListing Room::listing() const {
-  const auto seated = std::ranges::count_if(seats_, [](const auto& seat) { return !seat->is_leaving(); });
-  return {.name = info_.name,
-          .players = static_cast<int>(seated),
+  return {.name = info().name,
+          .players = seats_.taken(),
           .size = options().size,
-          .spectators = occupancy() - static_cast<int>(seats_.size()),
-          .tick_rate = info_.tick_rate,
-          .modes = options().modes,
-          .locked = charter_.lock.has_value(),
-          .joinable = !has_finished() && !(world_ && world_->core().closed)};
-}
-
-int Room::occupancy() const {
-  const auto watching = std::ranges::count_if(members_, [](const auto& member) { return member->seats().empty(); });
-  return static_cast<int>(std::ssize(seats_) + watching);
+          .spectators = members_.spectators(),
+          .tick_rate = info().tick_rate,
+          .modes = modes(),
+          .locked = config_.lock.has_value(),
+          .joinable = !finished_at_ && !simulation_->core().closed};
 }
 
 void Room::add_to(ServerStats& stats) const {
   ++stats.rooms;
-  stats.log_bytes += log_.memory();
-  for (const auto& seat : seats_) {
-    stats.seats += seat->is_leaving() ? 0 : 1;
-    stats.players += seat->member() ? 1 : 0;
+  stats.log_bytes += simulation_->log().memory();
+  stats.seats += seats_.taken();
+  stats.spectators += members_.spectators();
+  stats.buffered += members_.buffered();
+  for (const auto& seat : seats_.all()) {
+    stats.players += seat->holder() ? 1 : 0;
     stats.buffered += seat->buffered();
   }
-  for (const auto& member : members_) {
-    stats.spectators += member->seats().empty() ? 1 : 0;
-    if (member->state_feed()) stats.buffered += member->state_feed()->buffered();
-  }
-  if (replication_) stats.buffered += replication_->events().size() + replication_->roster_changes().size();
 }
 
-void Room::update() {
-  const Time now = context_->now;
-  const Duration period = info_.tick_period();
-  if (!next_update_) {
-    // Only now is the time known for sure: a program may open a room before its first update.
-    due_ += (now - due_ + period) / period * period;
+void Room::set_options(RoomOptions options) {
+  options.tick_rate = info().tick_rate;
+  const Mode before = modes();
+  const bool changes_modes = options.modes != config_.options.modes;
+  config_.set_options(lobby_.approve(std::move(options)), keys_);
+  if (changes_modes) config_.host_named_modes = config_.options.modes != lobby_.defaults().modes;
+  for (const auto& member : members_.all()) {
+    if (modes() != before) member->feeds().allow(modes());
+  }
+  store_config();
+}
+
+void Room::set_password(const std::string& password) {
+  config_.lock = keys_.lock(password);
+  store_config();
+}
+
+bool Room::opens_with(const std::string& password) const {
+  return !config_.lock || keys_.opens(*config_.lock, password);
+}
+
+std::optional<PasswordKey> Room::password_key() const {
+  return config_.lock ? keys_.key_of(*config_.lock) : std::nullopt;
+}
+
+void Room::store_config() {
+  if (!journal_) return;
+  const Keyframe* keyframe = simulation_->keyframe_to_store();
+  journal_->set_server_data(pack_room({config_, keyframe ? std::optional{*keyframe} : std::nullopt}, lobby_, keys_));
+}
+
+void Room::update(Time now) {
+  if (scheduler_.begin_update(now)) {
     occupied_at_ = now;
-    if (world_ && world_->core().finished) finished_at_ = now;
-    for (const auto& seat : seats_) seat->start_waiting(now);
+    if (simulation_->core().finished) finished_at_ = now;
+    for (const auto& seat : seats_.all()) seat->start_waiting(now);
   }
-  if (now - due_ > longest_catch_up) due_ += (now - due_ - longest_catch_up) / period * period;
-
   guard([&] {
-    for (; open_ && due_ <= now && !has_finished() && !waits_for_inputs(); due_ += period) run_tick();
+    while (open_ && !finished_at_ && scheduler_.is_due(simulation_->tick() + 1, now, seats_, options().input_wait)) {
+      tick(now);
+    }
   });
-  if (has_finished() && now - *finished_at_ >= afterlife) close({Reason::finished, "the match has finished"});
-  if (!open_) return;
-
-  const bool standing_still = due_ <= now;
-  if (standing_still && now - sent_at_ >= period) {
-    for (const auto& member : members_) member->send_again();
-    sent_at_ = now;
-  }
-  next_update_ = standing_still ? sent_at_ + period : due_;
+  if (finished_at_ && now - *finished_at_ >= closing_delay) close({Reason::finished, "the match has finished"});
+  if (!scheduler_.end_update(now)) return;
+  for (const auto& member : members_.all()) member->send_again();
 }
 
-bool Room::waits_for_inputs() {
-  if (options().input_wait == Duration{}) return false;
-  const auto holds_up = [this](const auto& seat) { return seat->holds_up(tick() + 1); };
-  if (std::ranges::any_of(seats_, holds_up)) {
-    if (!waiting_since_) waiting_since_ = context_->now;
-    if (context_->now - *waiting_since_ < options().input_wait) return true;
-    for (const auto& seat : seats_) {
-      if (holds_up(seat)) seat->give_up_waiting();
-    }
-  }
-  waiting_since_.reset();
-  return false;
-}
-
-void Room::run_tick() {
+void Room::tick(Time now) {
   const Time began = netcore::now();
-  seal();
-  log_.append(frame_);
-  step();
-  if (journal_) journal_->append(frame_, world_.get());
-  send_feeds();
-  if (info_.relay) settle_relay();
+  seal_frame();
+  simulation_->step(frame_);
+  pass_on_events();
+  if (journal_) journal_->append(frame_, simulation_->world());
+  members_.send_tick(frame_, now);
+  send_simulation_messages();
 
-  ServerStats& stats = context_->stats;
+  ServerStats& stats = reporter_->stats;
   ++stats.ticks;
-  if (context_->now - due_ > info_.tick_period() / 2 && options().input_wait == Duration{}) ++stats.late_ticks;
+  if (scheduler_.finish_tick(now) && options().input_wait == Duration{}) ++stats.late_ticks;
   stats.tick_times.add(netcore::now() - began);
-  expire();
-}
-
-void Room::seal() {
-  frame_.clear();
-  if (keyframes_ && info_.hashes(tick())) frame_.hash = keyframes_->checkpoint();
-  for (Bytes& command : server_commands_) frame_.commands.push_back({PlayerId{}, std::move(command)});
-  server_commands_.clear();
-  for (const auto& seat : seats_) seat->seal(tick() + 1, info_.tick_rate, world_.get(), frame_);
-  if (frame_.leaves.empty()) return;
-
-  if (world_ && has_handle()) note_leavers();
-  for (const PlayerId player : frame_.leaves) announce(Kind::player_left, find_seat(player));
-  std::erase_if(seats_, [](const auto& seat) { return seat->is_leaving(); });
-}
-
-void Room::note_leavers() {
-  std::vector<EntityId> parts;
-  world_->list_parts(parts);
-  for (const PlayerId leaver : frame_.leaves) {
-    const Player* player = world_->core().roster.find(leaver);
-    if (!player) continue;
-    std::unique_ptr<Simulation> belongings = rules_->make_world(info_.settings);
-    for (const EntityId id : parts) {
-      if (is_entity(id) && world_->presence(id).owner == leaver) belongings->copy_part(id, *world_);
-    }
-    leavers.post({*player, std::move(belongings)});
-  }
-}
-
-void Room::step() {
-  if (!world_) return;
-  world_->step(frame_, Certainty::confirmed);
-  if (!world_->core().events.empty() && has_handle()) {
-    for (const EmittedEvent& event : world_->core().events) events.post({tick(), event.payload});
-  }
-  if (world_->core().finished) {
-    finished_at_ = context_->now;
+  if (simulation_->core().finished) {
+    finished_at_ = now;
     announce(Kind::room_finished);
   }
+  drop_stranded(now);
+  expire(now);
 }
 
-ReplicationState& Room::replication() {
-  if (!replication_) replication_ = std::make_unique<ReplicationState>(*world_);
-  return *replication_;
+void Room::seal_frame() {
+  frame_.clear();
+  for (Bytes& command : server_commands_) frame_.commands.push_back({PlayerId{}, std::move(command)});
+  server_commands_.clear();
+  seats_.seal(*simulation_, frame_);
+  for (const PlayerId id : frame_.leaves) {
+    const Player* player = has_handle() ? simulation_->core().roster.find(id) : nullptr;
+    if (auto belongings = player ? simulation_->belongings(id) : nullptr)
+      leavers.post({*player, std::move(belongings)});
+    announce(Kind::player_left, seats_.find(id));
+  }
+  if (!frame_.leaves.empty()) seats_.remove_leavers();
 }
 
-// State leaves after the step, so that a snapshot holds the effect of the inputs that it acknowledges.
-void Room::send_feeds() {
-  if (replication_) {
-    std::optional<Tick> oldest_needed;
-    for (const auto& member : members_) {
-      if (const auto& feed = member->state_feed()) {
-        oldest_needed = std::min(oldest_needed.value_or(tick()), feed->needs_news_after());
-      }
+void Room::pass_on_events() {
+  // `Rules::has_secrets` sees this coming, unless the game's code was loaded after its lobby opened.
+  const bool has_frames_unasked = options().modes == Mode::automatic && includes(modes(), Feed::frame);
+  for (const EmittedEvent& event : simulation_->core().events) {
+    if (has_frames_unasked && is_private(event.presence)) {
+      throw std::logic_error{"the frame feed would show an event to those it is not for: set the room's modes"};
     }
-    if (oldest_needed) {
-      replication_->update(frame_, *oldest_needed);
-    } else {
-      replication_.reset();
+    if (has_handle()) events.post({simulation_->tick(), event.payload});
+  }
+}
+
+void Room::send_simulation_messages() {
+  for (const auto& [to, message] : simulation_->take_outgoing()) {
+    for (const auto& member : members_.all()) {
+      if (to && *to != member->connection().link()) continue;
+      member->connection().send(message);
+      if (const auto* verdict = std::get_if<msg::HashesDiffer>(&message)) report_desync(*member, verdict->tick);
     }
   }
-  for (const auto& member : members_) member->send_tick();
-  sent_at_ = context_->now;
-}
-
-void Room::settle_relay() {
-  for (const HashBallot::Dissent& dissent : ballot_.close_through(tick() - info_.tick_rate / 2)) {
-    for (const auto& member : members_) {
-      if (member->connection().link() != dissent.voter) continue;
-      member->connection().send(msg::HashesDiffer{dissent.tick});
-      note_desync(*member, dissent.tick);
-    }
+  if (const Keyframe* keyframe = simulation_->keyframe_to_store(); keyframe && keyframe->tick != stored_keyframe_) {
+    stored_keyframe_ = keyframe->tick;
+    store_config();
   }
-  const auto stranded = std::ranges::find_if(members_, &Member::is_stranded);
-  if (stranded == members_.end()) return;
-  (*stranded)->connection().turn_away(
-      (*stranded)->visit(), {Reason::over_limit, "this relay room's history has outgrown its log, so nobody can join"});
-  remove(**stranded, true);
 }
 
-void Room::vote(const Member& member, const msg::Hash& hash) {
-  const bool counts = hash.tick <= tick() && hash.tick > tick() - info_.tick_rate / 2 && info_.hashes(hash.tick);
-  if (info_.relay && counts && !member.seats().empty()) ballot_.vote(hash.tick, member.connection().link(), hash.hash);
+void Room::drop_stranded(Time now) {
+  if (simulation_->has_base()) return;
+  const auto stranded = std::ranges::find_if(members_.all(), [](auto& one) { return one->feeds().is_stranded(); });
+  if (stranded == members_.all().end()) return;
+  (*stranded)->connection().turn_away((*stranded)->visit(), no_base_to_join());
+  drop(**stranded, now);
 }
 
-void Room::note_desync(const Member& member, Tick tick) {
-  ++context_->stats.desyncs;
-  announce(Kind::desync, member.seats().empty() ? nullptr : member.seats().front(),
-           "at tick " + std::to_string(tick.value));
-}
-
-void Room::expire() {
-  const Time now = context_->now;
-  for (const auto& seat : seats_) {
-    if (seat->has_expired(now, options().seat_expiry)) seat->leave();
-  }
-  if (!seats_.empty() || !members_.empty()) occupied_at_ = now;
+void Room::expire(Time now) {
+  seats_.expire(now, options().seat_expiry);
+  if (!seats_.all().empty() || !members_.all().empty()) occupied_at_ = now;
   if (options().room_expiry && now - occupied_at_ > *options().room_expiry) {
     close({Reason::room_closed, "the room stood empty"});
   }
 }
 
+void Room::fail(const std::string& why) {
+  if (!open_) return;
+  try {
+    simulation_->roll_back();
+    if (journal_ && simulation_->world()) journal_->restart(*simulation_->world());
+  } catch (const std::exception& error) {
+    reporter_->warn(std::string{"the room cannot go back to a good world: "} + error.what(), info().name);
+  }
+  close({Reason::room_failed, why});
+}
+
 void Room::close(const Refusal& why) {
   if (!std::exchange(open_, false)) return;
-  for (const auto& member : members_) {
-    member->connection().member = nullptr;
-    if (why.reason != Reason::server_stopped) member->connection().turn_away(member->visit(), why);
+  const bool stopping = why.reason == Reason::server_stopped;
+  for (const auto& member : members_.all()) {
+    if (!stopping) member->connection().turn_away(member->visit(), why);
   }
   members_.clear();
   seats_.clear();
-  replication_.reset();
-  if (journal_ && why.reason != Reason::server_stopped) journal_->finish();
+  if (journal_ && !stopping && why.reason != Reason::room_failed) journal_->finish();
   journal_.reset();
   announce(Kind::room_closed, nullptr, why.text);
 }
 
+std::shared_ptr<Member> Room::admit(Connection& connection, const msg::Join& join, const std::vector<Seat*>& seats,
+                                    msg::Welcome welcome, Time now) {
+  for (const Seat* seat : seats) {
+    const Member* holder = seat->holder() ? members_.find(seat->holder()) : nullptr;
+    if (!holder) continue;
+    // A client that reconnects has no use for its old link.
+    if (seat->join_secret == join.secret) {
+      holder->connection().drop();
+    } else {
+      holder->connection().end({Reason::replaced, "another client took this seat with its token"});
+    }
+    drop(*holder, now);
+  }
+
+  std::shared_ptr<Member> member = members_.add(connection, join.visit, seats);
+  welcome.info = info();
+  welcome.listing = listing();
+  welcome.run = run_;
+  welcome.tick = simulation_->tick();
+  welcome.creator = is_creator(*member);
+  if (options().input_wait > Duration{}) welcome.first_input = welcome.tick + info().tick_rate / 2;
+  for (Seat* seat : seats) {
+    announce(seat->is_joining() ? Kind::player_joined : Kind::player_returned, seat);
+    seat->join_origin = origin_of(connection.address());
+    seat->join_secret = join.secret;
+    seat->join_attempt = join.attempt;
+    welcome.seats.push_back(seat->take(connection.link(), welcome.first_input));
+    welcome.seats.back().token = seats_.token(*seat);
+  }
+  connection.send_bulk(std::move(welcome));
+  return member;
+}
+
+void Room::start_feed(Member& member, msg::StartFeed request, const std::function<bool()>& may_replay) {
+  if (!includes(modes(), request.feed)) return;
+  if (request.feed == Feed::state) return members_.start_snapshots(member, request.epoch);
+
+  if (request.run != run_) request.have.reset();
+  // A relay room reports desyncs as it finds them, and each base that it gives is followed by a long run of frames.
+  const bool relay = info().relay;
+  if (request.repair && !relay) report_desync(member, request.have.value_or(simulation_->tick()));
+  const bool replays = relay ? !request.have || request.repair : request.base == Base::history;
+  if (replays && !may_replay()) {
+    if (relay) return member.connection().end({Reason::over_limit, "this client asked for the history too often"});
+    request.base = Base::keyframe;
+  }
+  member.feeds().start_frames(request);
+}
+
+void Room::receive(const Member& member, const msg::WorldReport& report) {
+  simulation_->receive({member.connection().link(), static_cast<int>(member.seats().size())}, report);
+}
+
+void Room::drop(const Member& member, Time now) {
+  for (Seat* seat : member.seats()) {
+    seat->vacate(now);
+    announce(Kind::player_dropped, seat);
+  }
+  members_.remove(member);
+}
+
+void Room::remove(const Member& member) {
+  for (Seat* seat : member.seats()) {
+    seat->vacate({});
+    seat->leave();
+  }
+  members_.remove(member);
+}
+
+void Room::kick(PlayerId player, const std::string& why) {
+  Seat* seat = seats_.find(player);
+  if (!seat) return;
+  seats_.kick(*seat, why);
+  if (const Member* member = members_.find(seat->holder())) {
+    member->connection().turn_away(member->visit(), {Reason::kicked, why});
+    remove(*member);
+  }
+}
+
+void Room::switch_everyone(Mode mode) {
+  for (const auto& member : members_.all()) member->feeds().ask_to_switch(mode);
+}
+
+bool Room::is_creator(const Member& member) const {
+  return config_.has_creator && !member.seats().empty() && member.seats().front()->player() == PlayerId{1};
+}
+
+void Room::report_desync(const Member& member, Tick tick) {
+  ++reporter_->stats.desyncs;
+  announce(Kind::desync, member.seats().empty() ? nullptr : member.seats().front(),
+           "at tick " + std::to_string(tick.value));
+}
+
 void Room::announce(ServerEvent::Kind kind, const Seat* seat, std::string text) {
-  context_->events.post({.kind = kind,
-                         .room = info_.name,
-                         .player = seat ? seat->player() : PlayerId{},
-                         .name = seat ? seat->name() : std::string{},
-                         .text = std::move(text)});
+  reporter_->events.post({.kind = kind,
+                          .room = info().name,
+                          .player = seat ? seat->player() : PlayerId{},
+                          .name = seat ? seat->name() : std::string{},
+                          .text = std::move(text)});
 }
 
 }  // namespace netcore::detail

@@ -1,96 +1,90 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "frame_sync/frame_log.hpp"
-#include "frame_sync/keyframes.hpp"
 #include "netcore/server.hpp"
-#include "server/hash_ballot.hpp"
-#include "server/member.hpp"
-#include "server/room_charter.hpp"
+#include "record/journal.hpp"
+#include "server/member_list.hpp"
+#include "server/room_config.hpp"
+#include "server/tick_scheduler.hpp"
 
 namespace netcore::detail {
 
-// One match. Each tick it seals a frame, logs it, steps the world and sends the feeds.
+// One match. Each tick it seals a frame from its seats, steps its simulation, writes its journal and sends to its
+// members.
 //
-// A program's handles keep a room alive past its server, so a closed room never touches its context.
+// A program's handles keep a room alive past its server, so a closed room touches nothing of the server's.
 class Room : public std::enable_shared_from_this<Room> {
  public:
   struct Start {
-    RoomInfo info;
-    RoomCharter charter;
-    std::shared_ptr<const Rules> rules;  // these two are null in a relay room
-    std::unique_ptr<Simulation> world;
-    BitWriter relayed;                           // the frames so far of a relay room that resumes
-    std::unique_ptr<Journal> journal;            // of a room that resumes
-    Duration phase{};                            // of its ticks within the period
-    const RoomOptions* lobby_options = nullptr;  // they last while the room is open
+    std::unique_ptr<RoomSimulation> simulation;
+    RoomConfig config;
+    RoomKeys keys;
+    std::unique_ptr<Journal> journal;  // null without a data folder
+    bool resumes = false;
+    std::uint64_t run = 0;  // see msg::Welcome
+    Duration phase{};       // of its ticks within the period
   };
 
-  Room(Context& context, Start start);
+  Room(Start start, LobbyPolicy lobby, FeedSender::Scratch& scratch, Reporter& reporter);
 
-  [[nodiscard]] const RoomInfo& info() const { return info_; }
-  [[nodiscard]] const RoomCharter& charter() const { return charter_; }
-  [[nodiscard]] const RoomOptions& options() const { return charter_.options; }
-  // Throws std::invalid_argument.
-  void set_options(RoomOptions options);
-  void set_password(std::string password);
-  [[nodiscard]] RoomListing listing() const;
-  [[nodiscard]] std::uint64_t run() const { return run_; }
-  [[nodiscard]] Tick tick() const { return log_.newest(); }
-  [[nodiscard]] const Simulation* world() const { return world_.get(); }
+  [[nodiscard]] const RoomInfo& info() const { return simulation_->info(); }
+  [[nodiscard]] const RoomSimulation& simulation() const { return *simulation_; }
+  [[nodiscard]] SeatTable& seats() { return seats_; }
+  [[nodiscard]] const SeatTable& seats() const { return seats_; }
   [[nodiscard]] bool is_open() const { return open_; }
-  [[nodiscard]] bool has_finished() const { return finished_at_.has_value(); }
-  [[nodiscard]] int occupancy() const;  // seats and spectators
+  [[nodiscard]] bool will_resume() const { return journal_ && journal_->is_healthy() && !finished_at_; }
+  [[nodiscard]] RoomListing listing() const;
+  [[nodiscard]] int occupancy() const { return static_cast<int>(seats_.all().size()) + members_.spectators(); }
   void add_to(ServerStats& stats) const;
 
+  [[nodiscard]] const RoomOptions& options() const { return config_.options; }
+  [[nodiscard]] Mode modes() const { return lobby_.feeds(options().modes); }
+  // Throws std::invalid_argument.
+  void set_options(RoomOptions options);
+  void set_password(const std::string& password);
+  [[nodiscard]] bool opens_with(const std::string& password) const;
+  // None if it has no lock, or one that cannot be proved.
+  [[nodiscard]] std::optional<PasswordKey> password_key() const;
+
   // Runs the ticks that are due.
-  void update();
-  [[nodiscard]] Time next_update() const { return next_update_.value_or(Time{}); }
+  void update(Time now);
+  [[nodiscard]] Time next_update() const { return scheduler_.next_update(); }
   // For a late input, which may arrive at any moment.
-  [[nodiscard]] bool is_waiting() const { return waiting_since_.has_value(); }
+  [[nodiscard]] bool is_waiting() const { return scheduler_.is_waiting(); }
   // Runs what may call the game's code. An exception closes this room, and no other.
   template <class Work>
   void guard(Work work) {
     try {
       work();
     } catch (const std::exception& error) {
-      close({Reason::room_failed, std::string{"the room's rules failed: "} + error.what()});
+      fail(std::string{"the room's rules failed: "} + error.what());
     } catch (...) {
-      close({Reason::room_failed, "the room's rules threw an exception"});
+      fail("the room's rules threw an exception");
     }
   }
-  // For good, unless the server is stopping: then the journal can be resumed.
+  // Its journal stays open, to be resumed, if the server is stopping or the rules have failed.
   void close(const Refusal& why);
 
-  // Seats and members.
-  [[nodiscard]] Seat* find_seat(PlayerId player) const;
-  // Null unless the token was given out for one of these very seats.
-  [[nodiscard]] Seat* seat_of_token(const std::string& token) const;
-  [[nodiscard]] std::vector<Seat*> seats_taken_with(std::uint64_t join_secret) const;
-  [[nodiscard]] int seats_taken_from(std::uint32_t host) const;
-  Seat& add_seat(std::string name, Bytes profile);
-  void admit(Connection& connection, const msg::Join& join, std::vector<Seat*> seats);
-  // The member is destroyed. Its seats wait for it, unless it leaves them.
-  void remove(Member& member, bool leaves_seats);
+  // Sends the welcome, which comes with the server's limits filled in. No feed runs yet.
+  std::shared_ptr<Member> admit(Connection& connection, const msg::Join& join, const std::vector<Seat*>& seats,
+                                msg::Welcome welcome, Time now);
+  // A feed that the room forbids is not started. `may_replay` is asked before a long run of frames is sent.
+  void start_feed(Member& member, msg::StartFeed request, const std::function<bool()>& may_replay);
+  void receive(const Member& member, const msg::WorldReport& report);
+  // The member's seats wait for it...
+  void drop(const Member& member, Time now);
+  // ...or are freed.
+  void remove(const Member& member);
   void kick(PlayerId player, const std::string& why);
-  // For a client whose link was down when it was kicked, and that comes back by itself. Null for any other.
-  [[nodiscard]] const std::string* why_kicked(std::uint64_t join_secret) const;
   void switch_everyone(Mode mode);
   [[nodiscard]] bool is_creator(const Member& member) const;
 
-  // For members.
-  [[nodiscard]] const FrameLog& log() const { return log_; }
-  [[nodiscard]] Keyframes* keyframes() { return keyframes_ ? &*keyframes_ : nullptr; }
-  ReplicationState& replication();
-  [[nodiscard]] bool accepts(const Packed& input) const { return !rules_ || rules_->valid(input); }
-  void note_desync(const Member& member, Tick tick);
-  void vote(const Member& member, const msg::Hash& hash);
-
-  std::uint32_t opened_from = 0;  // the host of the client that opened it, if one did
+  std::optional<Origin> opened_from;  // if a client opened it
 
   // For the server's program.
   void submit(Bytes command) { server_commands_.push_back(std::move(command)); }
@@ -98,51 +92,34 @@ class Room : public std::enable_shared_from_this<Room> {
   Mailbox<PackedLeaver> leavers;
 
  private:
-  struct Kick {
-    std::uint64_t join_secret = 0;
-    std::string why;
-  };
-
-  void set_charter(RoomCharter charter);
-  [[nodiscard]] Bytes saved_charter() const { return charter_.save(*lobby_options_, context_->key, info_.id); }
-  void restore_seats(bool resuming, const BitWriter& relayed);
-  bool waits_for_inputs();
-  void run_tick();
-  void seal();
-  void step();
-  void send_feeds();
-  void settle_relay();
-  void note_leavers();
-  void expire();
+  void tick(Time now);
+  void seal_frame();
+  void pass_on_events();
+  void send_simulation_messages();
+  void drop_stranded(Time now);
+  void expire(Time now);
+  void fail(const std::string& why);
+  void store_config();
+  void report_desync(const Member& member, Tick tick);
   [[nodiscard]] bool has_handle() const { return weak_from_this().use_count() > 1; }
   void announce(ServerEvent::Kind kind, const Seat* seat = nullptr, std::string text = {});
 
-  Context* context_;
-  RoomInfo info_;
-  RoomCharter charter_;
-  const RoomOptions* lobby_options_;
-  std::uint64_t run_;
-  std::shared_ptr<const Rules> rules_;
-  std::unique_ptr<Simulation> world_;
-  FrameLog log_;
-  std::optional<Keyframes> keyframes_;
+  std::unique_ptr<RoomSimulation> simulation_;
+  RoomConfig config_;
+  RoomKeys keys_;
+  LobbyPolicy lobby_;
   std::unique_ptr<Journal> journal_;
-  std::unique_ptr<ReplicationState> replication_;
-  HashBallot ballot_;
+  std::uint64_t run_;
+  Reporter* reporter_;
+  SeatTable seats_;
+  MemberList members_;
+  TickScheduler scheduler_;
 
-  std::vector<std::unique_ptr<Seat>> seats_;  // by player
-  std::vector<std::unique_ptr<Member>> members_;
-  std::vector<Kick> kicks_;
-  PlayerId last_player_;
   std::vector<Bytes> server_commands_;
   FrameData frame_;
-
+  Tick stored_keyframe_;
   bool open_ = true;
-  Time due_;                         // of the next tick
-  std::optional<Time> next_update_;  // none before the first
-  Time sent_at_;
   Time occupied_at_;
-  std::optional<Time> waiting_since_;
   std::optional<Time> finished_at_;
 };
 

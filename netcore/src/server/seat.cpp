@@ -23,8 +23,8 @@ Seat::Seat(const Player& player, Packed held, const SeatLedger& ledger)
       neutral_{false},
       last_command_{ledger.last_command} {}
 
-msg::SeatGrant Seat::take(Member& member, std::optional<Tick> awaited_from) {
-  member_ = &member;
+msg::SeatGrant Seat::take(LinkId holder, std::optional<Tick> awaited_from) {
+  holder_ = holder;
   // The client goes on counting presses from `held_`, so nothing from the old link may follow that.
   inputs_.clear();
   newest_stamp_ = Tick{-1};
@@ -36,7 +36,7 @@ msg::SeatGrant Seat::take(Member& member, std::optional<Tick> awaited_from) {
 }
 
 void Seat::vacate(Time now) {
-  member_ = nullptr;
+  holder_.reset();
   dropped_at_ = now;
   first_stamp_.reset();
   awaited_from_.reset();
@@ -57,17 +57,18 @@ bool Seat::add_command(std::uint32_t number, Tick stamp, Bytes payload) {
   return true;
 }
 
-void Seat::seal(Tick tick, int tick_rate, const Simulation* world, FrameData& frame) {
+void Seat::seal(const RoomSimulation& simulation, FrameData& frame) {
+  const Tick tick = simulation.tick() + 1;
   if (auto profile = std::exchange(joining_with_, std::nullopt)) {
     frame.joins.push_back({player_, name_, std::move(*profile), salt_});
   } else {
-    seal_commands(tick, world, frame);
+    seal_commands(tick, simulation, frame);
   }
-  seal_input(tick, tick_rate, frame);
+  seal_input(tick, simulation.info().tick_rate, frame);
 
   if (leaving_) {
     frame.leaves.push_back(player_);
-  } else if (shown_connected_ != (member_ != nullptr)) {
+  } else if (shown_connected_ != holder_.has_value()) {
     shown_connected_ = !shown_connected_;
     frame.connections.push_back({player_, shown_connected_});
   }
@@ -97,12 +98,12 @@ void Seat::seal_input(Tick tick, int tick_rate, FrameData& frame) {
   inputs_.erase(inputs_.begin(), due_end);
 }
 
-void Seat::seal_commands(Tick tick, const Simulation* world, FrameData& frame) {
+void Seat::seal_commands(Tick tick, const RoomSimulation& simulation, FrameData& frame) {
   auto next = commands_.begin();
   for (std::size_t bytes = 0; next != commands_.end(); ++next) {
     if (!leaving_ && (next->stamp > tick || bytes >= command_bytes_per_tick)) break;
     bytes += next->payload.size();
-    const bool allowed = !world || world->allows(player_, next->payload);
+    const bool allowed = simulation.allows(player_, next->payload);
     frame.commands.push_back({player_, allowed ? std::optional{std::move(next->payload)} : std::nullopt});
   }
   commands_.erase(commands_.begin(), next);

@@ -5,12 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "netcore/detail/simulation.hpp"
-#include "wire/messages.hpp"
+#include "server/room_simulation.hpp"
 
 namespace netcore::detail {
-
-class Member;
 
 // A player's place in a room, which outlasts their connection, and what they have sent for frames to come.
 class Seat {
@@ -23,14 +20,15 @@ class Seat {
   [[nodiscard]] PlayerId player() const { return player_; }
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::uint32_t salt() const { return salt_; }
-  [[nodiscard]] Member* member() const { return member_; }
+  // The link of the client that sits in it.
+  [[nodiscard]] std::optional<LinkId> holder() const { return holder_; }
   [[nodiscard]] bool is_joining() const { return joining_with_.has_value(); }
   [[nodiscard]] bool is_leaving() const { return leaving_; }
-  [[nodiscard]] bool has_expired(Time now, Duration expiry) const { return !member_ && now - dropped_at_ >= expiry; }
+  [[nodiscard]] bool has_expired(Time now, Duration expiry) const { return !holder_ && now - dropped_at_ >= expiry; }
   [[nodiscard]] std::size_t buffered() const { return inputs_.size() + commands_.size(); }
 
   // In a room that waits for inputs, `awaited_from` is the first tick that waits for this seat's.
-  msg::SeatGrant take(Member& member, std::optional<Tick> awaited_from);
+  msg::SeatGrant take(LinkId holder, std::optional<Tick> awaited_from);
   void vacate(Time now);
   void start_waiting(Time now) { dropped_at_ = now; }
   void leave() { leaving_ = true; }
@@ -48,15 +46,15 @@ class Seat {
   // Until the player is on time again, the room does not wait for them.
   void give_up_waiting() { awaited_from_.reset(); }
 
-  // Adds this seat's part of a frame. `world` checks the commands, and is null in a relay room.
-  void seal(Tick tick, int tick_rate, const Simulation* world, FrameData& frame);
+  // Adds this seat's part of the simulation's next frame.
+  void seal(const RoomSimulation& simulation, FrameData& frame);
 
   // Totals since the seat was last taken.
   [[nodiscard]] std::uint64_t inputs_due() const { return inputs_due_; }
   [[nodiscard]] std::uint64_t inputs_late() const { return inputs_late_; }
 
   // Of the join that took the seat last.
-  std::uint32_t join_host = 0;
+  std::optional<Origin> join_origin;
   std::uint64_t join_secret = 0;
   std::uint32_t join_attempt = 0;
 
@@ -71,13 +69,13 @@ class Seat {
   };
 
   void seal_input(Tick tick, int tick_rate, FrameData& frame);
-  void seal_commands(Tick tick, const Simulation* world, FrameData& frame);
+  void seal_commands(Tick tick, const RoomSimulation& simulation, FrameData& frame);
 
   PlayerId player_;
   std::string name_;
   std::uint32_t salt_;
   std::optional<Bytes> joining_with_;
-  Member* member_ = nullptr;
+  std::optional<LinkId> holder_;
   bool shown_connected_ = true;
   bool leaving_ = false;
   Time dropped_at_;

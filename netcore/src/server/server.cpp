@@ -16,10 +16,10 @@ AnyRoom::AnyRoom(std::shared_ptr<detail::Room> room) : room_{std::move(room)} {}
 bool AnyRoom::is_open() const { return room_->is_open(); }
 RoomListing AnyRoom::listing() const { return room_->listing(); }
 RoomOptions AnyRoom::options() const { return room_->options(); }
-Bytes AnyRoom::save() const { return room_->world() ? detail::export_world(room_->info(), *room_->world()) : Bytes{}; }
+Bytes AnyRoom::save() const { return simulation() ? detail::export_world(room_->info(), *simulation()) : Bytes{}; }
 void AnyRoom::kick(PlayerId player, const std::string& why) { room_->kick(player, why); }
 void AnyRoom::close(std::string why) { room_->close({Reason::room_closed, std::move(why)}); }
-const detail::Simulation* AnyRoom::simulation() const { return room_->world(); }
+const detail::Simulation* AnyRoom::simulation() const { return room_->simulation().world(); }
 std::optional<Fired<Bytes>> AnyRoom::poll_packed_event() { return room_->events.take(); }
 std::optional<detail::PackedLeaver> AnyRoom::poll_packed_leaver() { return room_->leavers.take(); }
 
@@ -28,11 +28,12 @@ void AnyRoom::set_options(const RoomOptions& options) {
 }
 
 void AnyRoom::set_password(std::string password) {
-  if (room_->is_open()) room_->set_password(std::move(password));
+  if (room_->is_open()) room_->set_password(password);
 }
 
 void AnyRoom::switch_everyone(Mode mode) {
-  const Mode allowed = room_->options().modes;
+  const Mode allowed = room_->modes();
+  if (mode == Mode::automatic) mode = includes(allowed, Feed::frame) ? Mode::frame : Mode::state;
   if (allowed != Mode::both && mode != allowed) {
     throw std::invalid_argument{"this room only allows " + std::string{name_of(allowed)} + " sync"};
   }
@@ -60,14 +61,22 @@ void Server::add_lobby(std::shared_ptr<const detail::Rules> rules, Bytes setting
 void Server::host_relay(LobbyOptions lobby) { add_lobby(nullptr, {}, std::move(lobby)); }
 void Server::update(Time now) { core_->update(now); }
 void Server::wait(Duration limit) { core_->wait(limit); }
-std::optional<ServerEvent> Server::poll() { return core_->context().events.take(); }
+std::optional<ServerEvent> Server::poll() { return core_->poll(); }
 void Server::stop(const std::string& why) { core_->stop(why); }
 bool Server::stopped() const { return core_->stopped(); }
 void Server::refuse(JoinRequest request, std::string why) { core_->refuse(request, std::move(why)); }
-Address Server::address() const { return core_->context().transport->local_address(); }
-PublicKey Server::public_key() const { return public_key_of(core_->context().key); }
+Address Server::address() const { return core_->address(); }
+PublicKey Server::public_key() const { return core_->public_key(); }
+std::vector<std::string> Server::orphaned_rooms() const { return core_->orphaned_rooms(); }
 std::vector<LobbyListing> Server::lobbies() const { return core_->lobbies().listings(); }
 ServerStats Server::stats() const { return core_->stats(); }
+
+Invite Server::invite(std::string_view host) const {
+  const bool needs_brackets = host.find(':') != std::string_view::npos && !host.starts_with('[');
+  const std::string name = needs_brackets ? '[' + std::string{host} + ']' : std::string{host};
+  return {host.empty() ? to_string(address()) : name + ':' + std::to_string(address().port),
+          core_->encrypts() ? std::optional{public_key()} : std::nullopt};
+}
 
 PlayerId Server::admit(JoinRequest request) { return core_->admit(request, nullptr, {}); }
 
@@ -83,12 +92,13 @@ AnyRoom Server::open_packed(std::string_view name, GameId game, const std::optio
     const detail::Lobby& lobby = *place.lobby;
     if (place.room.empty()) throw std::invalid_argument{"a room's name cannot be empty"};
     if (!lobby.rules || lobby.rules->id() != game) {
-      throw std::invalid_argument{"the lobby \"" + lobby.options.name + "\" does not simulate " +
-                                  std::string{game.name}};
+      throw std::invalid_argument{"the lobby \"" + lobby.name + "\" does not simulate " + std::string{game.name}};
     }
-    detail::Lobbies::Opening opening{
-        .options = options.value_or(lobby.options.rooms), .settings = settings, .saved_world = saved};
-    if (opening.options.password.empty()) opening.options.password = lobby.options.rooms.password;
+    const RoomOptions& defaults = lobby.policy.defaults();
+    detail::RoomConfig config{.options = lobby.policy.approve(options.value_or(defaults))};
+    config.host_named_modes = config.options.modes != defaults.modes;
+    if (config.options.password.empty()) config.options.password = defaults.password;
+    const detail::RoomFactory::Opening opening{.config = config, .settings = settings, .saved_world = saved};
     return AnyRoom{core_->lobbies().open(place, opening).shared_from_this()};
   } catch (const Refusal& refusal) {
     throw std::invalid_argument{refusal.text};
@@ -106,7 +116,7 @@ std::optional<AnyRoom> Server::room_of_game(std::string_view name, std::optional
     return std::nullopt;
   }
   if (!room) return std::nullopt;
-  if (game && (!room->world() || GameId{room->info().game, room->info().game_version} != game)) {
+  if (game && (room->info().relay || GameId{room->info().game, room->info().game_version} != game)) {
     throw std::invalid_argument{"the room \"" + room->info().name + "\" does not simulate " + std::string{game->name}};
   }
   return AnyRoom{room->shared_from_this()};
@@ -134,6 +144,8 @@ std::string_view name_of(ServerEvent::Kind kind) {
     case refused: return "refused";
     case desync: return "desync";
     case warning: return "warning";
+    case lobby_opened: return "lobby_opened";
+    case replay_removed: return "replay_removed";
   }
   return "unknown";
 }

@@ -4,8 +4,11 @@
 #include <stdexcept>
 
 #include "platform/sleep.hpp"
-#include "server/setup.hpp"
-#include "transport/discovery_reply.hpp"
+#include "security/crypto.hpp"
+#include "security/secure_transport.hpp"
+#include "server/listen.hpp"
+#include "server/option_checks.hpp"
+#include "transport/raw_bytes.hpp"
 
 namespace netcore::detail {
 namespace {
@@ -17,168 +20,181 @@ constexpr Duration sweep_interval = 100ms;
 constexpr std::size_t busy_connections = 64;
 constexpr Duration busy_nap = 10ms;
 
+ServerOptions checked(ServerOptions options) {
+  check_limits(options.limits);
+  return options;
+}
+
+std::unique_ptr<JournalStore> open_data_folder(const ServerOptions& options) {
+  return options.data_dir.empty() ? nullptr : std::make_unique<JournalStore>(options.data_dir, options.limits);
+}
+
+SecretKey choose_key(const ServerOptions& options, JournalStore* journals) {
+  if (options.key) return *options.key;
+  return journals ? journals->key(make_secret_key) : make_secret_key();
+}
+
 }  // namespace
 
-ServerCore::ServerCore(ServerOptions options, std::unique_ptr<Transport> transport) {
-  context_.options = std::move(options);
-  set_up(context_, std::move(transport), [this](ByteView query) { return answer_query(query); });
-  random_bytes(std::as_writable_bytes(std::span{&instance_, 1}));
-}
+ServerCore::ServerCore(ServerOptions options, std::unique_ptr<Transport> transport)
+    : options_{checked(std::move(options))},
+      journals_{open_data_folder(options_)},
+      key_{choose_key(options_, journals_.get())},
+      transport_{secured(std::move(transport))},
+      factory_{options_, key_.secret.bytes, journals_.get(), reporter_},
+      lobbies_{options_.limits, factory_, reporter_},
+      admission_{options_.limits, lobbies_, factory_, reporter_},
+      requests_{options_, lobbies_, admission_},
+      clients_{*transport_, options_.limits, reporter_},
+      instance_{random_number()} {}
 
 ServerCore::~ServerCore() { lobbies_.close_all({Reason::server_stopped, {}}); }
 
+std::unique_ptr<Transport> ServerCore::secured(std::unique_ptr<Transport> transport) {
+  if (!transport) {
+    transport = listen(
+        options_, [this] { return card(); }, [this](std::string text) { reporter_.warn(std::move(text)); });
+  }
+  if (!options_.encrypt) return transport;
+  const auto handshakes = static_cast<std::uint32_t>(options_.limits.handshakes_per_second);
+  auto secure = secure_server(std::move(transport), key_.secret.bytes, {.handshakes_per_second = handshakes});
+  secure_ = secure.get();
+  return secure;
+}
+
 void ServerCore::update(Time now) {
-  context_.now = now;
-  Transport& transport = *context_.transport;
-  transport.update(now);
-  while (const std::optional<TransportEvent> event = transport.poll()) {
+  now_ = now;
+  transport_->update(now);
+  while (const std::optional<TransportEvent> event = transport_->poll()) {
     handle(*event);
-    bury_ended();
+    clients_.remove_ended(now);
   }
 
   // Bases go out before the next tick's packets, which build on them.
-  pump();
-  lobbies_.update();
-  pump();
-  if (now >= next_sweep_) enforce_deadlines();
-  bury_ended();
-  transport.flush();
+  clients_.pump_bulk();
+  lobbies_.update(now);
+  clients_.pump_bulk();
+  if (journals_) journals_->update(now);
+  if (now >= next_sweep_) sweep();
+  clients_.remove_ended(now);
+  transport_->flush();
 }
 
 void ServerCore::wait(Duration limit) {
   Time until = lobbies_.next_update();
-  if (!connections_.empty() || stopping_) until = std::min(until, next_sweep_);
+  if (!clients_.all().empty() || stopping_) until = std::min(until, next_sweep_.value_or(Time{}));
   const Duration left = std::clamp(until - std::min(until, netcore::now()), Duration{}, limit);
-  if (connections_.size() >= busy_connections && context_.pumping.empty()) {
+  if (clients_.all().size() >= busy_connections && !clients_.has_bulk_waiting()) {
     platform::sleep_for(std::min(left, busy_nap));
   } else {
-    context_.transport->wait(left);
+    transport_->wait(left);
   }
 }
 
-Connection* ServerCore::find(LinkId link) {
-  Connection* connection = connections_.find(link);
-  return connection && !connection->has_ended() ? connection : nullptr;
+void ServerCore::accept(LinkId link) {
+  const std::optional<noise::Handshake> handshake = secure_ ? secure_->handshake(link) : std::nullopt;
+  RemoteClient& client = clients_.add(link, handshake ? view_of(handshake->hash) : ByteView{}, now_);
+  if (stopping_) dismiss(client);
+}
+
+void ServerCore::dismiss(RemoteClient& client) {
+  if (!client.member.expired() && client.room->will_resume()) return client.connection.end_for_restart(stopping_->text);
+  // It may be one whose room will resume, dialling again. A goodbye would make it give up.
+  if (journals_ && !client.login.is_done()) return client.connection.drop();
+  client.connection.end(*stopping_);
 }
 
 void ServerCore::handle(const TransportEvent& event) {
-  if (event.kind == TransportEvent::Kind::connected) {
-    Connection& connection = connections_.add(event.link, context_, event.link);
-    if (stopping_) connection.end(*stopping_);
-    return;
-  }
-  Connection* connection = find(event.link);
-  if (!connection) return;
-  if (event.kind == TransportEvent::Kind::closed) return connection->drop();
+  if (event.kind == TransportEvent::Kind::connected) return accept(event.link);
+  RemoteClient* client = clients_.find(event.link);
+  if (!client) return;
+  if (event.kind == TransportEvent::Kind::closed) return client->connection.drop();
 
   try {
-    receive(*connection, event.channel, event.data);
+    requests_.receive(*client, event.channel, event.data, now_);
   } catch (const DecodeError&) {
-    ++context_.stats.malformed;
+    ++reporter_.stats.malformed;
   } catch (const Refusal& refusal) {
-    connection->end(refusal);
+    client->connection.end(refusal);
   }
 }
 
-void ServerCore::pump() {
-  pumped_.swap(context_.pumping);
-  for (const LinkId link : pumped_) {
-    Connection* connection = find(link);
-    if (connection && connection->member) {
-      connection->member->room().guard([connection] { connection->pump(); });
-    } else if (connection) {
-      connection->pump();
-    }
-  }
-  pumped_.clear();
-}
+void ServerCore::sweep() {
+  const std::optional<Time> due = std::exchange(next_sweep_, now_ + sweep_interval);
+  clients_.enforce_deadlines(now_, !due || now_ - *due > options_.limits.silence_timeout / 2);
+  if (!journals_) return;
 
-void ServerCore::enforce_deadlines() {
-  const Limits& limits = context_.limits();
-  // Time in which the server itself stood still is not its clients' silence.
-  const bool overslept = context_.now - next_sweep_ > limits.silence_timeout / 2;
-  next_sweep_ = context_.now + sweep_interval;
-
-  for (const auto& [link, owned] : connections_) {
-    Connection& connection = *owned;
-    if (overslept) connection.heard_at = context_.now;
-    if (connection.member) connection.in_room_at = context_.now;
-    if (context_.now - connection.heard_at > limits.silence_timeout) {
-      connection.drop();
-    } else if (context_.now - connection.in_room_at > limits.idle_timeout) {
-      connection.end({Reason::over_limit, "this client stayed too long in no room"});
-    } else if (context_.transport->backlog(link) > limits.send_queue) {
-      connection.end({Reason::over_limit, "this client left too much data unacknowledged"});
-    } else if (connection.review && context_.now > connection.review->deadline) {
-      connection.turn_away(connection.review->join.visit,
-                           {Reason::refused, "the server could not check the ticket in time"});
-      connection.review.reset();
-    }
+  for (std::string& room : due ? std::vector<std::string>{} : orphaned_rooms()) {
+    reporter_.warn("the room is not resumed, as the server has no lobby of that name; its journal stays", room);
   }
-  if (!context_.journals) return;
-  for (std::string& text : context_.journals->take_warnings()) context_.events.post({.text = std::move(text)});
-}
-
-void ServerCore::bury_ended() {
-  for (const LinkId link : context_.ended) {
-    if (Member* member = connections_.find(link)->member) member->room().remove(*member, false);
-    connections_.erase(link);
+  for (std::string& text : journals_->take_warnings()) reporter_.warn(std::move(text));
+  for (std::string& path : journals_->take_removed()) {
+    reporter_.events.post({.kind = ServerEvent::Kind::replay_removed, .text = std::move(path)});
   }
-  context_.ended.clear();
 }
 
 void ServerCore::stop(const std::string& why) {
   if (stopping_) return;
   stopping_ = Refusal{Reason::server_stopped, why};
+  for (const auto& [link, client] : clients_.all()) dismiss(*client);
   lobbies_.close_all(*stopping_);
-  for (const auto& [link, connection] : connections_) connection->end(*stopping_);
-  bury_ended();
-  context_.transport->flush();
+  clients_.remove_ended(now_);
+  transport_->flush();
 }
 
-Connection* ServerCore::awaiting(JoinRequest request) {
-  Connection* connection = find(request.link);
-  return connection && connection->review && connection->reviews_asked == request.number ? connection : nullptr;
+RemoteClient* ServerCore::awaiting(JoinRequest request) const {
+  RemoteClient* client = clients_.find(request.link);
+  return client && client->review && client->reviews_asked == request.number ? client : nullptr;
 }
 
 PlayerId ServerCore::admit(JoinRequest request, const std::type_info* profile_type, const Admission::Verdict& verdict) {
-  Connection* connection = awaiting(request);
-  if (!connection) return {};
-  const auto& rules = lobbies_.locate(connection->review->join.options.room).lobby->rules;
+  RemoteClient* client = awaiting(request);
+  if (!client) return {};
+  const auto& rules = lobbies_.locate(client->review->join.options.room).lobby->rules;
   if (rules && profile_type && *profile_type != rules->profile_type()) {
     throw std::invalid_argument{"admit was given something other than the Profile of " + std::string{rules->id().name}};
   }
-  const msg::Join join = std::exchange(connection->review, std::nullopt)->join;
-  admission_.join(*connection, join, &verdict);
-  const Member* member = connection->member;
+  const msg::Join join = std::exchange(client->review, std::nullopt)->join;
+  admission_.join(*client, join, now_, &verdict);
+  const std::shared_ptr<Member> member = client->member.lock();
   return member && !member->seats().empty() ? member->seats().front()->player() : PlayerId{};
 }
 
 void ServerCore::refuse(JoinRequest request, std::string why) {
-  Connection* connection = awaiting(request);
-  if (!connection) return;
-  connection->turn_away(connection->review->join.visit, {Reason::refused, std::move(why)});
-  connection->review.reset();
+  RemoteClient* client = awaiting(request);
+  if (!client) return;
+  client->connection.turn_away(client->review->join.visit, {Reason::refused, std::move(why)});
+  client->review.reset();
+}
+
+std::vector<std::string> ServerCore::orphaned_rooms() const {
+  return journals_ ? journals_->unclaimed() : std::vector<std::string>{};
 }
 
 ServerStats ServerCore::stats() const {
-  ServerStats stats = context_.stats;
-  stats.connections = static_cast<int>(connections_.size());
-  stats.traffic = context_.transport->traffic();
+  ServerStats stats = reporter_.stats;
+  stats.connections = static_cast<int>(clients_.all().size());
+  stats.traffic = transport_->traffic();
   for (const Room* room : lobbies_.rooms()) {
     if (room->is_open()) room->add_to(stats);
+  }
+  if (journals_) {
+    stats.journal_failures = journals_->stats().write_failures;
+    stats.journals_failing = static_cast<int>(journals_->stats().failing_journals);
   }
   return stats;
 }
 
-Bytes ServerCore::answer_query(ByteView query) const {
+ServerCard ServerCore::card() const {
   if (stopping_) return {};
-  const auto in_a_room = [](const auto& entry) { return entry.second->member != nullptr; };
-  return answer_discovery(query, {.name = context_.options.name,
-                                  .game = std::string{lobbies_.first_game()},
-                                  .players = static_cast<std::uint32_t>(std::ranges::count_if(connections_, in_a_room)),
-                                  .max_players = static_cast<std::uint32_t>(context_.limits().players),
-                                  .instance = instance_});
+  const auto in_a_room = [](const auto& entry) { return !entry.second->member.expired(); };
+  ServerCard card{.name = options_.name,
+                  .game = std::string{lobbies_.first_game()},
+                  .players = static_cast<std::uint32_t>(std::ranges::count_if(clients_.all(), in_a_room)),
+                  .max_players = static_cast<std::uint32_t>(options_.limits.players),
+                  .instance = instance_};
+  if (encrypts()) card.key = public_key();
+  return card;
 }
 
 }  // namespace netcore::detail

@@ -1,16 +1,20 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <typeinfo>
 
-#include "server/admission.hpp"
-#include "server/lobbies.hpp"
-#include "transport/link_map.hpp"
+#include "security/secure_layer.hpp"
+#include "server/client_table.hpp"
+#include "server/request_handler.hpp"
+#include "transport/discovery_reply.hpp"
 
 namespace netcore::detail {
 
-// The server's loop: it hands what arrives to connections and rooms, and runs the rooms.
+// The server's loop: it hands what arrives to the request handler, runs the rooms, and sends.
 class ServerCore {
  public:
+  // `transport` may be null, for ENet on the options' address.
   ServerCore(ServerOptions options, std::unique_ptr<Transport> transport);
   ServerCore(const ServerCore&) = delete;
   ServerCore& operator=(const ServerCore&) = delete;
@@ -19,46 +23,45 @@ class ServerCore {
   void update(Time now);
   void wait(Duration limit);
   void stop(const std::string& why);
-  [[nodiscard]] bool stopped() const { return stopping_ && !context_.transport->closing(); }
+  [[nodiscard]] bool stopped() const { return stopping_ && !transport_->closing(); }
+  std::optional<ServerEvent> poll() { return reporter_.events.take(); }
 
   // `profile_type` is null if the verdict has no profile.
   PlayerId admit(JoinRequest request, const std::type_info* profile_type, const Admission::Verdict& verdict);
   void refuse(JoinRequest request, std::string why);
 
-  [[nodiscard]] Context& context() { return context_; }
   [[nodiscard]] Lobbies& lobbies() { return lobbies_; }
+  [[nodiscard]] Address address() const { return transport_->local_address(); }
+  [[nodiscard]] const PublicKey& public_key() const { return key_.public_key; }
+  [[nodiscard]] bool encrypts() const { return secure_ != nullptr; }
+  [[nodiscard]] std::vector<std::string> orphaned_rooms() const;
   [[nodiscard]] ServerStats stats() const;
 
  private:
-  Connection* find(LinkId link);
-  Connection* awaiting(JoinRequest request);
+  std::unique_ptr<Transport> secured(std::unique_ptr<Transport> transport);
+  void accept(LinkId link);
+  void dismiss(RemoteClient& client);
   void handle(const TransportEvent& event);
-  void receive(Connection& connection, Channel channel, ByteView data);
-  void receive_packet(Connection& connection, ByteView packet);
-  void greet(Connection& connection, const ClientMessage& message);
+  void sweep();
+  [[nodiscard]] RemoteClient* awaiting(JoinRequest request) const;
+  [[nodiscard]] ServerCard card() const;
 
-  void obey(Connection& connection, msg::Join& join);
-  void obey(Connection& connection, msg::Leave& leave);
-  void obey(Connection& connection, msg::ListLobbies& request);
-  void obey(Connection& connection, msg::Live& live);
-  void obey(Connection& connection, msg::Preferences& preferences);
-  void obey(Connection& connection, msg::Command& command);
-  // The rest concern the room that the client is in.
-  template <class Message>
-  void obey(Connection& connection, Message& message);
+  ServerOptions options_;
+  Reporter reporter_;
+  std::unique_ptr<JournalStore> journals_;
+  noise::KeyPair key_;
+  const SecureLayer* secure_ = nullptr;  // the transport, if it encrypts
+  std::unique_ptr<Transport> transport_;
 
-  void pump();
-  void enforce_deadlines();
-  void bury_ended();
-  [[nodiscard]] Bytes answer_query(ByteView query) const;
+  RoomFactory factory_;
+  Lobbies lobbies_;
+  Admission admission_;
+  RequestHandler requests_;
+  ClientTable clients_;
 
-  Context context_;
-  Lobbies lobbies_{context_};
-  Admission admission_{context_, lobbies_};
-  LinkMap<Connection> connections_;
-  std::vector<LinkId> pumped_;
-  std::uint64_t instance_ = 0;
-  Time next_sweep_;
+  std::uint64_t instance_;
+  Time now_;
+  std::optional<Time> next_sweep_;  // none before the first update
   std::optional<Refusal> stopping_;
 };
 

@@ -18,11 +18,11 @@ void serialize(auto& archive, Packed& packed) {
 
 void serialize(auto& archive, RoomWishes& wishes) {
   archive(wishes.size, wishes.tick_rate, wishes.modes, wishes.input_wait);
-  if (wishes.modes > Mode::both) fail_to_decode("a value is outside its range");
+  if (wishes.modes > Mode::automatic) fail_to_decode("a value is outside its range");
 }
 
 void serialize(auto& archive, JoinOptions& join) {
-  archive(join.room, join.names, join.tokens, join.room_password, join.ticket,
+  archive(join.room, join.names, join.room_password, join.ticket,
           field("open", join.open, JoinOptions::Open::if_missing, JoinOptions::Open::as_creator), join.wishes,
           join.settings);
 }
@@ -34,13 +34,25 @@ void serialize(auto& archive, RoomListing& room) {
 
 void serialize(auto& archive, LobbyListing& lobby) { archive(lobby.name, lobby.game, lobby.rooms); }
 
+void serialize(auto& archive, PasswordReply& reply) { archive(reply.share, reply.tag); }
+void serialize(auto& archive, TokenProof& proof) { archive(proof.player, proof.token_id, proof.tag); }
+
 void serialize(auto& archive, msg::Hello& m) { archive(m.protocol); }
 void serialize(auto& archive, msg::Goodbye& m) { archive(m.reason, m.text, m.visit); }
-void serialize(auto& archive, msg::Login& m) { archive(m.password, m.game, m.game_version, m.assets_hash); }
+void serialize(auto& archive, msg::Login& m) { archive(m.game, m.game_version, m.assets_hash, m.password); }
+void serialize(auto& archive, msg::PasswordChallenge& m) { archive(m.reply); }
+void serialize(auto& archive, msg::PasswordProof& m) { archive(m.tag); }
+void serialize(auto& archive, msg::RoomPasswordRequest& m) { archive(m.visit, m.reply); }
+void serialize(auto& archive, msg::Restarting& m) { archive(m.why); }
+void serialize(auto& archive, msg::KeyframeRequest& m) { archive(m.tick); }
+void serialize(auto& archive, msg::KeyframeOffer& m) { archive(m.tick, m.digest, m.size); }
+void serialize(auto& archive, msg::KeyframeFetch& m) { archive(m.tick, m.offset, m.size); }
+void serialize(auto& archive, msg::KeyframePiece& m) { archive(m.tick, m.offset, m.bytes); }
 void serialize(auto& archive, msg::StopFeed& m) { archive(feed_field(m.feed)); }
 void serialize(auto& archive, msg::Preferences& m) { archive(m.follow, m.reliable_live); }
 void serialize(auto& archive, msg::Join& m) {
-  archive(m.visit, m.options, m.feeds, m.preferences, m.secret, m.attempt);
+  archive(m.visit, m.options, m.tokens, m.ticket_withheld, m.room_password_withheld, m.room_password_differs, m.feeds,
+          m.one_feed, m.preferences, m.secret, m.attempt);
 }
 void serialize(auto& /*archive*/, msg::Leave& /*m*/) {}
 void serialize(auto& archive, msg::Command& m) { archive(m.seat, m.number, m.tick, m.payload); }

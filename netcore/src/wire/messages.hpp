@@ -1,6 +1,7 @@
 // What travels on the reliable channels. docs/reference/protocol.md tells the order.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -9,11 +10,12 @@
 
 #include "netcore/detail/fields.hpp"
 #include "netcore/room.hpp"
+#include "wire/proofs.hpp"
 #include "wire/room_info.hpp"
 
 namespace netcore::detail {
 
-inline constexpr std::uint8_t protocol_version = 1;
+inline constexpr std::uint8_t protocol_version = 2;
 
 // Rises with each start of a feed. Whatever carries an older one is dropped.
 using Epoch = std::uint32_t;
@@ -37,10 +39,19 @@ struct Goodbye {
 };
 
 struct Login {
-  std::string password;
   std::string game;
   std::uint32_t game_version = 0;
   std::uint64_t assets_hash = 0;
+  std::optional<PasswordShare> password;
+};
+
+// The server proves first, so that a false one gets no second guess by making the client dial again.
+struct PasswordChallenge {
+  PasswordReply reply;
+};
+
+struct PasswordProof {
+  PasswordTag tag{};
 };
 
 struct StartFeed {
@@ -63,12 +74,23 @@ struct Preferences {
 
 struct Join {
   Visit visit = 0;
-  JoinOptions options;
+  JoinOptions options;  // with no tokens, and with no ticket or password until the server has proved itself
+  std::vector<TokenProof> tokens;
+  bool ticket_withheld = false;
+  std::optional<PasswordShare> room_password_withheld;
+  bool room_password_differs = false;  // from the one that the server proved
   std::vector<StartFeed> feeds;
+  bool one_feed = false;  // only the first of them that the room allows
   Preferences preferences;
   // These two find the seats of a join whose answer was lost, and tell a late copy of it from a newer one.
   std::uint64_t secret = 0;
   std::uint32_t attempt = 0;
+};
+
+// The answer to a join that withholds a password which the server needs. The client then joins again.
+struct RoomPasswordRequest {
+  Visit visit = 0;
+  std::optional<PasswordReply> reply;  // none if the server has no password to prove, as for a room that is not open
 };
 
 struct Leave {};
@@ -84,6 +106,33 @@ struct Hash {
   Tick tick;
   std::uint32_t hash = 0;
 };
+
+// A relay room gets its keyframes from its players. It asks all of them for a digest of their world at a coming tick,
+// and fetches the world from one of the majority, a piece at a time.
+struct KeyframeRequest {
+  Tick tick;
+};
+
+struct KeyframeOffer {
+  Tick tick;
+  std::array<std::uint8_t, 32> digest{};
+  std::uint32_t size = 0;
+};
+
+struct KeyframeFetch {
+  Tick tick;
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+};
+
+struct KeyframePiece {
+  Tick tick;
+  std::uint32_t offset = 0;
+  Bytes bytes;
+};
+
+// What clients tell a relay room about the world that it does not have.
+using WorldReport = std::variant<Hash, KeyframeOffer, KeyframePiece>;
 
 struct ListLobbies {};
 
@@ -101,6 +150,11 @@ struct Live {
 };
 
 struct LoggedIn {};
+
+// The server is stopping, and the client's room will resume when it starts again.
+struct Restarting {
+  std::string why;
+};
 
 // The clients of a relay room disagree, and this one is not among the most.
 struct HashesDiffer {
@@ -162,10 +216,11 @@ struct Modes {
 }  // namespace msg
 
 // The control channel, each way. Add new kinds at the end.
-using ClientMessage =
-    std::variant<msg::Hello, msg::Login, msg::Join, msg::Leave, msg::StartFeed, msg::StopFeed, msg::Preferences,
-                 msg::Command, msg::Hash, msg::ListLobbies, msg::Kick, msg::SwitchMode, msg::Live>;
-using ServerMessage = std::variant<msg::Goodbye, msg::LoggedIn, msg::HashesDiffer, msg::Live>;
+using ClientMessage = std::variant<msg::Hello, msg::Login, msg::Join, msg::Leave, msg::StartFeed, msg::StopFeed,
+                                   msg::Preferences, msg::Command, msg::WorldReport, msg::ListLobbies, msg::Kick,
+                                   msg::SwitchMode, msg::Live, msg::PasswordProof>;
+using ServerMessage = std::variant<msg::Goodbye, msg::LoggedIn, msg::HashesDiffer, msg::Live, msg::PasswordChallenge,
+                                   msg::RoomPasswordRequest, msg::Restarting, msg::KeyframeRequest, msg::KeyframeFetch>;
 // The history channel, from the server.
 using BulkMessage =
     std::variant<msg::Welcome, msg::FrameBase, msg::Frames, msg::Snapshot, msg::Lobbies, msg::Modes, msg::SwitchMode>;

@@ -50,6 +50,7 @@ testing::MatchOptions FaultInjector::plan(const testing::SoakMatch& wishes, Dice
   room.tick_rate = wishes.tick_rates[dice.next() % wishes.tick_rates.size()];
   room.room_expiry.reset();
   room.seat_expiry = dice.one_in(3) ? Duration{4s} : wishes.length + 1h;
+  if (room.modes == Mode::automatic) room.modes = Mode::both;
   if (wishes.relay) room.modes = Mode::frame;
   plan.picture = period_of(room);
   plan.server_pace = period_of(room) / 3;

@@ -13,7 +13,7 @@ struct Inspector {
   }
   static const Simulation* view(const AnyClient& client) { return client.world(AnyClient::Which::view, {}); }
   // Events up to this tick are final. The client must be in a room.
-  static Tick events_through(const AnyClient& client) { return client.core_->stay->events_through(); }
+  static Tick events_through(const AnyClient& client) { return client.core_->session()->events_through(); }
   static std::optional<Fired<Bytes>> poll_event(AnyClient& client) { return client.poll_packed_event(); }
   static std::optional<Fired<Bytes>> poll_event(AnyRoom& room) { return room.poll_packed_event(); }
 };

@@ -211,6 +211,7 @@ Verdict AnyMatch::never_disagreed() const { return impl_->verdict; }
 ClientOptions AnyMatch::client_options() const {
   ClientOptions options{.mode = impl_->options.mode, .password = impl_->options.server.password};
   options.tuning = impl_->options.tuning;
+  if (impl_->options.encrypt && impl_->server) options.server_key = impl_->server->public_key();
   options.join->names = {"player " + std::to_string(size())};
   if (impl_->options.relay) options.join->settings = impl_->binding.settings;
   return options;

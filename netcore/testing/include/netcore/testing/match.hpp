@@ -41,8 +41,8 @@ enum class Network : std::uint8_t {
 };
 
 struct MatchOptions {
-  int players = 2;  ///< Clients to start with, one seat each.
-  Mode mode = Mode::frame;
+  int players = 2;              ///< Clients to start with, one seat each.
+  Mode mode = Mode::automatic;  ///< The clients'. A game with secrets has the frame feed only if `lobby` names it.
   LinkConditions link;
   Tuning tuning;
   LobbyOptions lobby;
@@ -78,7 +78,8 @@ class AnyMatch {
   /// the server's values, all that is in sight and nothing beyond. In a relay room the clients are compared.
   [[nodiscard]] Verdict never_disagreed() const;
 
-  /// What the next client would get by default: the match's mode and tuning, and a name of its own.
+  /// What the next client would get by default: the match's mode and tuning, the server's password and key, and a name
+  /// of its own.
   [[nodiscard]] ClientOptions client_options() const;
   /// Returns its number. The match sets `address` and `encrypt`.
   std::size_t add_client(std::optional<ClientOptions> options = {}, std::optional<LinkConditions> link = {});

@@ -24,7 +24,8 @@ struct SoakMatch {
   int clients = 8;                              ///< At most. Some are spectators, and some hold two seats.
   Duration length = std::chrono::minutes{1};    ///< Of the trouble. The healing comes on top.
   std::vector<int> tick_rates{10, 20, 30, 60};  ///< The seed picks one.
-  LobbyOptions lobby;                           ///< The seed sets its tick rate and how soon its seats expire.
+  /// The seed sets its tick rate and how soon its seats expire. Both feeds are tried, unless it names one.
+  LobbyOptions lobby;
   bool relay = false;
   /// If given, the server also crashes, and resumes from its journal. The folder must not hold another run's.
   std::string data_dir;

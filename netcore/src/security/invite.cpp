@@ -1,0 +1,31 @@
+#include "netcore/invite.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "netcore/text.hpp"
+#include "transport/raw_bytes.hpp"
+
+namespace netcore {
+
+std::string to_string(const Invite& invite) {
+  return invite.key ? invite.address + '/' + to_hex(view_of(*invite.key)) : invite.address;
+}
+
+Invite parse_invite(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  if (slash == std::string_view::npos) return {std::string{text}};
+
+  // A line that was pasted may bring its end along.
+  const std::string_view digits = text.substr(slash + 1, text.find_last_not_of(" \t\r\n") - slash);
+  const std::optional<Bytes> bytes = from_hex(digits);
+  PublicKey key{};
+  if (!bytes || bytes->size() != key.size()) {
+    throw std::invalid_argument{'"' + printable(shortened(text, 400)) +
+                                "\" is not a whole invite: after HOST:PORT/ comes a key of 64 hexadecimal digits"};
+  }
+  std::ranges::copy(*bytes, std::as_writable_bytes(std::span{key}).begin());
+  return {std::string{text.substr(0, slash)}, key};
+}
+
+}  // namespace netcore

@@ -1,0 +1,63 @@
+#include "server/client_table.hpp"
+
+namespace netcore::detail {
+
+RemoteClient& ClientTable::add(LinkId link, ByteView handshake_hash, Time now) {
+  return clients_.add(link, RemoteClient{.connection = {*transport_, link, limits_->send_queue, pending_, *reporter_},
+                                         .login = Login{handshake_hash},
+                                         .limiter = RequestLimiter{*limits_},
+                                         .heard_at = now,
+                                         .in_room_at = now});
+}
+
+RemoteClient* ClientTable::find(LinkId link) const {
+  RemoteClient* client = clients_.find(link);
+  return client && !client->connection.has_ended() ? client : nullptr;
+}
+
+void ClientTable::pump_bulk() {
+  pumped_.swap(pending_.pumping);
+  for (const LinkId link : pumped_) {
+    RemoteClient* client = find(link);
+    if (!client) continue;
+    if (const std::shared_ptr<Member> member = client->member.lock()) {
+      client->room->guard([&] { client->connection.pump([&] { return member->feeds().next_bulk(); }); });
+    } else {
+      client->connection.pump([] { return std::optional<BulkMessage>{}; });
+    }
+  }
+  pumped_.clear();
+}
+
+void ClientTable::enforce_deadlines(Time now, bool overslept) {
+  for (const auto& [link, client] : clients_) {
+    Connection& connection = client->connection;
+    if (overslept) client->heard_at = now;
+    if (!client->member.expired()) client->in_room_at = now;
+    if (now - client->heard_at > limits_->silence_timeout) {
+      connection.drop();
+    } else if (now - client->in_room_at > limits_->idle_timeout) {
+      connection.end({Reason::over_limit, "this client stayed too long in no room"});
+    } else if (connection.is_clogged()) {
+      connection.end({Reason::over_limit, "this client left too much data unacknowledged"});
+    } else if (client->review && now > client->review->deadline) {
+      connection.turn_away(client->review->join.visit,
+                           {Reason::refused, "the server could not check the ticket in time"});
+      client->review.reset();
+    }
+  }
+}
+
+void ClientTable::remove_ended(Time now) {
+  for (const LinkId link : pending_.ended) {
+    RemoteClient& client = *clients_.find(link);
+    // The server's proof tells a client whether its guess was right, so one that leaves then has still made a guess.
+    if (client.login.awaits_proof())
+      client.connection.report({Reason::wrong_password, "the password was never proved"});
+    if (const std::shared_ptr<Member> member = client.member.lock()) client.room->drop(*member, now);
+    clients_.erase(link);
+  }
+  pending_.ended.clear();
+}
+
+}  // namespace netcore::detail

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "frame_sync/frame_feed.hpp"
+#include "server/connection.hpp"
+#include "server/room_simulation.hpp"
+#include "state_sync/state_feed.hpp"
+#include "wire/live.hpp"
+
+namespace netcore::detail {
+
+// Sends one client its feeds: a live packet each tick, and bulk data for what does not fit one.
+class FeedSender {
+ public:
+  // Working memory, which a server's clients share so that it stays in the cache.
+  struct Scratch {
+    StateFeed::Workbench workbench;
+    BitWriter packet;
+    BitWriter frames;
+    BitWriter snapshot;
+  };
+
+  // A client with no players is a spectator.
+  FeedSender(Connection& connection, RoomSimulation& simulation, std::vector<PlayerId> players, Scratch& scratch,
+             ServerStats& stats);
+
+  [[nodiscard]] const std::optional<StateFeed>& state_feed() const { return state_feed_; }
+  [[nodiscard]] bool is_stranded() const { return frame_feed_ && frame_feed_->is_stranded(); }
+
+  void start_frames(const msg::StartFeed& request);
+  void start_snapshots(Epoch epoch, ReplicationState& replication);
+  void stop(Feed feed);
+  // Stops any other feed, and tells the client.
+  void allow(Mode modes);
+  void ask_to_switch(Mode mode);
+  void follow(PlayerId player) { followed_ = player; }
+
+  void acknowledge(const ClientPacket& packet);
+  // Call after each tick.
+  void send_tick(const ServerHeader& header);
+  // Call in place of that while the room stands still.
+  void send_again(const ServerHeader& header) { send(header, write_frames(), nullptr); }
+  std::optional<BulkMessage> next_bulk();
+
+ private:
+  [[nodiscard]] Viewer viewer();
+  const BitWriter* write_frames();
+  const BitWriter* write_snapshot();
+  void send(const ServerHeader& header, const BitWriter* frames, const BitWriter* snapshot);
+
+  Connection* connection_;
+  RoomSimulation* simulation_;
+  std::vector<PlayerId> players_;
+  Scratch* scratch_;
+  ServerStats* stats_;
+  PlayerId followed_;
+
+  std::optional<FrameFeed> frame_feed_;
+  std::optional<StateFeed> state_feed_;
+  // In order, as a switch may need the modes before it, and a feed that was forbidden for a moment must start again.
+  std::vector<BulkMessage> mode_changes_;
+};
+
+}  // namespace netcore::detail

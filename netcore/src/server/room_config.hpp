@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "frame_sync/keyframe_source.hpp"
+#include "server/lobby_policy.hpp"
+#include "server/room_keys.hpp"
+
+namespace netcore::detail {
+
+// How a room is run.
+struct RoomConfig {
+  RoomOptions options;  // with no password
+  std::optional<RoomLock> lock;
+  bool has_creator = false;       // who is its first player
+  bool host_named_modes = false;  // for this room, rather than for its lobby
+
+  // The lock stays, unless the options have a password.
+  void set_options(RoomOptions changed, const RoomKeys& keys);
+  // For a room that resumes under a lobby whose options may have changed: only its own lock, and its choices within
+  // the lobby's, stay.
+  void follow(const LobbyPolicy& lobby, const RoomKeys& keys);
+};
+
+// What a journal keeps of a room beside its frames. docs/guide/replays.md has the format.
+struct StoredRoom {
+  RoomConfig config;
+  std::optional<Keyframe> relay_keyframe;
+};
+
+// Leaves out a lock that is only the lobby's, so that a resumed room follows the lobby's password.
+Bytes pack_room(StoredRoom room, const LobbyPolicy& lobby, const RoomKeys& keys);
+// Throws DecodeError.
+StoredRoom unpack_room(ByteView bytes);
+
+}  // namespace netcore::detail

@@ -1,0 +1,112 @@
+#include "server/room_factory.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "server/relay_simulation.hpp"
+#include "server/rules_simulation.hpp"
+#include "server/saved_world.hpp"
+#include "transport/random.hpp"
+#include "world/keyframe.hpp"
+
+namespace netcore::detail {
+namespace {
+
+// Rooms tick in groups this far apart: spread out, so that none waits long for the others, yet sharing wake-ups.
+constexpr Duration phase_step = std::chrono::milliseconds{10};
+
+}  // namespace
+
+RoomFactory::RoomFactory(const ServerOptions& options, const SecretKey& key, JournalStore* journals, Reporter& reporter)
+    : limits_{&options.limits}, key_{key}, journals_{journals}, reporter_{&reporter} {
+  if (options.seed) dice_.emplace(*options.seed);
+}
+
+std::uint64_t RoomFactory::random() { return dice_ ? dice_->next() : random_number(); }
+
+std::shared_ptr<Room> RoomFactory::open(const RoomTemplate& lobby, const std::string& name, const Opening& opening) {
+  const RoomInfo info{.name = name, .id = random(), .tick_rate = opening.config.options.tick_rate};
+  Room::Start start{.simulation = lobby.rules ? start_rules(lobby, info, opening) : start_relay(info, opening),
+                    .config = opening.config,
+                    .keys = {key_.bytes, info.id}};
+  start.config.set_options(opening.config.options, start.keys);
+  if (journals_) {
+    start.journal = journals_->create(start.simulation->info(), pack_room({start.config}, lobby.policy, start.keys),
+                                      start.simulation->world());
+  }
+  return assemble(lobby, std::move(start));
+}
+
+std::unique_ptr<RoomSimulation> RoomFactory::start_rules(const RoomTemplate& lobby, RoomInfo info,
+                                                         const Opening& opening) {
+  const Rules& rules = *lobby.rules;
+  const auto saved = opening.saved_world ? std::optional{import_world(rules.id(), *opening.saved_world)} : std::nullopt;
+  info.game = rules.id().name;
+  info.game_version = rules.id().version;
+  info.assets_hash = rules.assets_hash();
+  info.settings = opening.settings.value_or(saved ? saved->settings : lobby.settings);
+
+  std::unique_ptr<Simulation> world = saved ? load_world(rules, info, saved->keyframe) : first_world(rules, info);
+  // Every client learns the room's id, so the referee's dice must not follow from it.
+  world->core().referee_seed = random();
+  world->core().finished = world->core().closed = false;
+  return std::make_unique<RulesSimulation>(std::move(info), lobby.rules, std::move(world), limits_->log_memory);
+}
+
+std::unique_ptr<RoomSimulation> RoomFactory::start_relay(RoomInfo info, const Opening& opening) const {
+  info.relay = true;
+  info.game = opening.opener->game;
+  info.game_version = opening.opener->game_version;
+  info.assets_hash = opening.opener->assets_hash;
+  info.settings = opening.settings.value_or(Bytes{});
+  return std::make_unique<RelaySimulation>(std::move(info), *limits_);
+}
+
+std::vector<std::shared_ptr<Room>> RoomFactory::resume_all(const RoomTemplate& lobby, const std::string& lobby_name) {
+  std::vector<std::shared_ptr<Room>> rooms;
+  if (!journals_) return rooms;
+  for (RecoveredRoom& found : journals_->recover(lobby_name, lobby.rules.get())) {
+    const std::string name = found.info.name;
+    try {
+      rooms.push_back(resume(lobby, std::move(found)));
+    } catch (const std::exception& error) {
+      reporter_->warn(std::string{"the room cannot be resumed: "} + error.what(), name);
+    }
+  }
+  return rooms;
+}
+
+std::shared_ptr<Room> RoomFactory::resume(const RoomTemplate& lobby, RecoveredRoom found) {
+  StoredRoom stored = unpack_room(found.server_data);
+  Room::Start start{.config = std::move(stored.config),
+                    .keys = {key_.bytes, found.info.id},
+                    .journal = std::move(found.journal),
+                    .resumes = true};
+  start.config.follow(lobby.policy, start.keys);
+  if (lobby.rules) {
+    if (found.info.settings != lobby.settings) {
+      reporter_->warn("the room resumes with the settings that it was opened with", found.info.name);
+    }
+    start.simulation =
+        std::make_unique<RulesSimulation>(found.info, lobby.rules, std::move(found.world), limits_->log_memory);
+  } else {
+    start.simulation = resume_relay(found, std::move(stored.relay_keyframe));
+  }
+  return assemble(lobby, std::move(start));
+}
+
+std::unique_ptr<RoomSimulation> RoomFactory::resume_relay(const RecoveredRoom& found,
+                                                          std::optional<Keyframe> keyframe) const {
+  auto relay = std::make_unique<RelaySimulation>(found.info, *limits_, std::move(keyframe));
+  found.for_each_frame([&](const FrameData& frame) { relay->restore(frame); });
+  return relay;
+}
+
+std::shared_ptr<Room> RoomFactory::assemble(const RoomTemplate& lobby, Room::Start start) {
+  const std::int64_t phases = std::max<std::int64_t>(1, start.simulation->info().tick_period() / phase_step);
+  start.phase = phase_step * static_cast<std::int64_t>(rooms_made_++ % static_cast<std::uint64_t>(phases));
+  start.run = random();
+  return std::make_shared<Room>(std::move(start), lobby.policy, scratch_, *reporter_);
+}
+
+}  // namespace netcore::detail
