@@ -8,7 +8,7 @@
 
 #include "netcore/fixed.hpp"
 #include "netcore/rules.hpp"
-#include "world/field_list.hpp"
+#include "wire/field_list.hpp"
 
 namespace {
 

@@ -3,6 +3,7 @@
 
 #include "netcore/rules.hpp"
 #include "netcore/text.hpp"
+#include "server/rules_simulation.hpp"
 #include "world/keyframe.hpp"
 
 namespace {
@@ -25,13 +26,14 @@ struct Order {
   Trap trap = harmless;
   std::bitset<8> buttons;
   Nest nest;
+  std::string note;
 
   void save(auto& archive) const {
     if (trap == save_throws) throw std::logic_error{"no"};
-    archive(trap == saves_a_bad_one ? load_throws : trap, buttons, nest);
+    archive(trap == saves_a_bad_one ? load_throws : trap, buttons, nest, note);
   }
   void load(auto& archive) {
-    archive(trap, buttons, nest);
+    archive(trap, buttons, nest, note);
     if (trap == load_throws) throw std::bad_alloc{};
     if (trap == load_throws_int) throw 1;
   }
@@ -75,8 +77,9 @@ struct Forgery {
   std::uint8_t bitset_form = 0;
   std::uint64_t buttons = 0;
   Nest nest;
+  std::string note;
 
-  void serialize(auto& archive) { archive(trap, bitset_form, buttons, nest); }
+  void serialize(auto& archive) { archive(trap, bitset_form, buttons, nest, note); }
 };
 
 // Each level is a struct and a vector.
@@ -135,16 +138,28 @@ TEST_F(BadValues, TheDeepestCommandStillFitsInsideTheWorld) {
   EXPECT_EQ(world_in<Depot>(loaded.get())->shared.size(), 1U);
 }
 
+TEST_F(BadValues, CommandsThatTheRulesKeepCannotOverfillTheWorld) {
+  room_.tick_rate = 20;
+  RulesSimulation room{room_, rules_, std::move(world_), 1 << 20};
+  const Bytes command = to_bytes(Forgery{.note = std::string(8000, 'x')});
+  for (int tick = 0; tick < 30; ++tick) {
+    FrameData frame;
+    if (room.allows(player, command)) frame.commands.assign(100, {player, command});
+    room.step(frame);
+  }
+  EXPECT_GT(room.latest().bytes.size(), max_world_size * 7 / 8);
+  EXPECT_FALSE(room.allows(player, command));
+}
+
 TEST_F(BadValues, AValueOutsideItsRangeIsNamed) {
   deliver({.buttons = 1});
   EXPECT_THAT([&] { hash_world(*world_); },
               ThrowsMessage<std::out_of_range>(
-                  StrEq("entity 1.1: field items[1].count holds 12, outside its declared range of 0 to 9")));
-  EXPECT_THAT(
-      [&] { deliver({.buttons = 2}); },
-      ThrowsMessage<std::out_of_range>(StrEq("an event: field count holds -1, outside its declared range of 0 to 9")));
+                  StrEq("entity 1.1 items[1].count holds 12, outside its declared range of 0 to 9")));
+  EXPECT_THAT([&] { deliver({.buttons = 2}); },
+              ThrowsMessage<std::out_of_range>(StrEq("event count holds -1, outside its declared range of 0 to 9")));
   EXPECT_THAT([] { pack_bits(saver(Item{10})); },
-              ThrowsMessage<std::out_of_range>(StrEq("field count holds 10, outside its declared range of 0 to 9")));
+              ThrowsMessage<std::out_of_range>(StrEq("count holds 10, outside its declared range of 0 to 9")));
 }
 
 }  // namespace

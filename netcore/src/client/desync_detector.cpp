@@ -72,15 +72,19 @@ void corrupt(Simulation& world, PlayerId player) {
   std::vector<EntityId> parts;
   world.list_parts(parts);
   std::stable_partition(parts.begin(), parts.end(), [player](EntityId id) { return id.spawner == player; });
+  const std::uint32_t before = hash_world(world);
   Pose pose;
   for (const EntityId id : parts) {
     pose.read(world, id);
-    if (!is_entity(id) || pose.numbers.empty()) continue;
-    // Too little to push anything through a wall.
-    pose.numbers.front() += 1.0 / 16;
-    return pose.write(world, id);
+    if (!is_entity(id) || pose.size() == 0) continue;
+    // Too little to push anything through a wall. A coarse field may round it away.
+    Pose::Offset nudge(pose.size());
+    nudge.front() = 1.0 / 16;
+    pose.move_by(nudge);
+    pose.write(world, id);
+    break;
   }
-  ++world.core().server.last_serial;
+  if (hash_world(world) == before) ++world.core().server.last_serial;
 }
 
 }  // namespace netcore::detail

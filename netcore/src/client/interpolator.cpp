@@ -91,13 +91,13 @@ void Interpolator::draw_entity(EntityId id, const Layer& layer) {
   Drawn& drawn = drawn_[id];
   absorb_correction(id, layer, drawn);
   sample(id, layer.now, pose_);
-  if (!pose_.matches(drawn.pose)) drawn.offsets.assign(pose_.numbers.size(), 0);
+  if (!pose_.matches(drawn.pose)) drawn.offsets.assign(pose_.size(), 0);
   drawn.pose = pose_;
   drawn.drawn_at = moment_.now;
 
   for (double& offset : drawn.offsets) offset = std::abs(offset) > unseen_offset ? offset * fading_ : 0;
   if (layer.preview) anticipate_input(id, layer, drawn);
-  for (std::size_t number = 0; number < drawn.offsets.size(); ++number) pose_.numbers[number] += drawn.offsets[number];
+  pose_.move_by(drawn.offsets);
   pose_.write(*shown_, id);
 }
 
@@ -112,21 +112,15 @@ bool Interpolator::sample(EntityId id, const PredictionBuffer::Span& span, Pose&
   } else {
     pose.read(*span.to, id);
     other_.read(*span.from, id);
-    for (std::size_t number = 0; pose.matches(other_) && number < pose.numbers.size(); ++number) {
-      pose.numbers[number] = std::lerp(other_.numbers[number], pose.numbers[number], span.fraction);
-    }
+    if (pose.matches(other_)) pose.blend_from(other_, span.fraction);
   }
   return true;
 }
 
 void Interpolator::absorb_correction(EntityId id, const Layer& layer, Drawn& drawn) {
   if (drawn.offsets.empty() || !sample(id, layer.before, pose_) || !pose_.matches(drawn.pose)) return;
-  bool snaps = false;
-  for (std::size_t number = 0; number < drawn.offsets.size(); ++number) {
-    drawn.offsets[number] += drawn.pose.numbers[number] - pose_.numbers[number];
-    snaps |= !std::isfinite(drawn.offsets[number]) || std::abs(drawn.offsets[number]) > shown_->snap_distance();
-  }
-  if (snaps) std::ranges::fill(drawn.offsets, 0);
+  drawn.pose.add_way_from(pose_, 1, drawn.offsets);
+  if (pose_.is_jump(drawn.offsets, shown_->snap_distance())) std::ranges::fill(drawn.offsets, 0);
 }
 
 // A new input takes effect on the next tick. Meanwhile the entity starts on the speed change that it will bring, so
@@ -137,14 +131,11 @@ void Interpolator::anticipate_input(EntityId id, const Layer& layer, Drawn& draw
   if (jumps(id, *layer.now.from, *layer.now.to) || jumps(id, *layer.now.to, next)) return;
   other_.read(*layer.now.from, id);
   third_.read(*layer.now.to, id);
-  if (!other_.matches(pose_) || !third_.matches(pose_)) return;
-  for (std::size_t number = 0; number < drawn.offsets.size(); ++number)
-    other_.numbers[number] -= 2 * third_.numbers[number];
-  third_.read(next, id);
-  for (std::size_t number = 0; third_.matches(pose_) && number < drawn.offsets.size(); ++number) {
-    const double speed_change = third_.numbers[number] + other_.numbers[number];
-    drawn.offsets[number] += speed_change * std::min(ticks_passed_, 1.0) * early_share;
-  }
+  fourth_.read(next, id);
+  if (!other_.matches(pose_) || !third_.matches(pose_) || !fourth_.matches(pose_)) return;
+  const double share = std::min(ticks_passed_, 1.0) * early_share;
+  fourth_.add_way_from(third_, share, drawn.offsets);
+  third_.add_way_from(other_, -share, drawn.offsets);
 }
 
 }  // namespace netcore::detail

@@ -34,7 +34,7 @@ class Interpolator {
  private:
   struct Drawn {
     Pose pose;  // in the last picture, without the offsets
-    std::vector<double> offsets;
+    Pose::Offset offsets;
     Time drawn_at;
   };
 
@@ -63,6 +63,7 @@ class Interpolator {
   Pose pose_;
   Pose other_;
   Pose third_;
+  Pose fourth_;
 };
 
 }  // namespace netcore::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "netcore/detail/simulation.hpp"
@@ -7,21 +8,43 @@
 
 namespace netcore::detail {
 
-// An entity whose Fixed and floating-point fields, the ones that can change smoothly, are laid out as plain numbers.
+// An entity whose smooth fields are laid out as numbers. Each kind of field has one rule for the way from one value to
+// another: a line, the short way round, or the shortest arc. Interpolation and corrections both follow it.
 class Pose {
  public:
+  // A way from one pose to another, with `size` numbers. It can be scaled number by number.
+  using Offset = std::vector<double>;
+
   void read(const Simulation& world, EntityId id);
-  // Puts the entity in `world`, with `numbers` as they are now.
   void write(Simulation& world, EntityId id);
 
-  // False for another kind of entity, whose numbers mean other things.
+  [[nodiscard]] std::size_t size() const { return numbers_.size(); }
+  // False for another kind of entity, whose numbers mean other things. The poses given below must match.
   [[nodiscard]] bool matches(const Pose& other) const { return kinds_ == other.kinds_; }
 
-  std::vector<double> numbers;
+  // Adds this share of the way from `from` to here.
+  void add_way_from(const Pose& from, double share, Offset& offset) const;
+  void move_by(const Offset& offset);
+  // Goes back toward `from`, to lie at `fraction` of the way from there. Its other fields stay.
+  void blend_from(const Pose& from, double fraction);
+  // Whether the offset moves any field along its line by more than `distance`, or is no number.
+  [[nodiscard]] bool is_jump(const Offset& offset, double distance) const;
 
  private:
+  class Sink;
+
+  // A smooth field, or the four that make up a rotation.
+  struct Channel {
+    FieldKind kind = FieldKind::fixed;
+    std::uint32_t field = 0;
+    std::uint32_t number = 0;
+    std::int32_t per_unit = 1;
+  };
+
   Record fields_;
   std::vector<FieldKind> kinds_;
+  std::vector<Channel> channels_;
+  std::vector<double> numbers_;  // an angle in turns; a rotation as its axis times its angle in radians
 };
 
 }  // namespace netcore::detail

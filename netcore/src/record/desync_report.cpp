@@ -5,8 +5,8 @@
 #include "netcore/save_file.hpp"
 #include "record/file_name.hpp"
 #include "record/replay_encoder.hpp"
+#include "wire/field_list.hpp"
 #include "world/diff.hpp"
-#include "world/field_list.hpp"
 
 namespace netcore::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "record/journal_folder.hpp"
-#include "world/field_list.hpp"
+#include "wire/field_list.hpp"
 
 namespace netcore::detail {
 

@@ -5,7 +5,7 @@
 
 #include "frame_sync/frame_codec.hpp"
 #include "record/little_endian.hpp"
-#include "world/field_list.hpp"
+#include "wire/field_list.hpp"
 #include "world/keyframe.hpp"
 
 namespace netcore::detail {

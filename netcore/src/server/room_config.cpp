@@ -23,8 +23,8 @@ void serialize(auto& archive, StoredRoom& room) {
   RoomConfig& config = room.config;
   RoomOptions& options = config.options;
   archive(options.tick_rate, options.size, options.spectators,
-          field("modes", options.modes, Mode::frame, Mode::automatic), options.seat_expiry, options.room_expiry,
-          options.input_wait, config.lock, config.has_creator);
+          field("modes", options.modes, Mode::frame, Mode::automatic), in_milliseconds(options.seat_expiry),
+          in_milliseconds(options.room_expiry), in_milliseconds(options.input_wait), config.lock, config.has_creator);
   if (version == 1) return;
   if (config.lock) archive(config.lock->wrapped_key);
   archive(config.host_named_modes, room.relay_keyframe);

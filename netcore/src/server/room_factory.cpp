@@ -48,7 +48,7 @@ std::unique_ptr<RoomSimulation> RoomFactory::start_rules(const RoomTemplate& lob
 
   std::unique_ptr<Simulation> world = saved ? load_world(rules, info, saved->keyframe) : first_world(rules, info);
   // Every client learns the room's id, so the referee's dice must not follow from it.
-  world->core().referee_seed = random();
+  world->core().referee_key = {random(), random()};
   world->core().finished = world->core().closed = false;
   return std::make_unique<RulesSimulation>(std::move(info), lobby.rules, std::move(world), limits_->log_memory);
 }

@@ -11,6 +11,8 @@ namespace netcore::detail {
 namespace {
 
 constexpr std::size_t checkpoints_kept = 6;
+// The rules may keep what players send. From here on their commands are refused, so that they cannot end the room.
+constexpr std::size_t nearly_full = max_world_size - max_world_size / 16;
 
 Keyframe keyframe_of(const Simulation& world) {
   Bytes bytes = save_world(world);
@@ -33,10 +35,15 @@ SeatLedger RulesSimulation::ledger(PlayerId player) const {
   return found ? *found : SeatLedger{};
 }
 
-bool RulesSimulation::allows(PlayerId player, ByteView command) const { return world_->allows(player, command); }
+bool RulesSimulation::allows(PlayerId player, ByteView command) const {
+  return estimated_size_ < nearly_full && world_->allows(player, command);
+}
 
 void RulesSimulation::step(FrameData& frame) {
   if (info_.hashes(tick())) frame.hash = add_checkpoint();
+  for (const FrameData::Command& command : frame.commands) {
+    if (command.payload) estimated_size_ += command.payload->size();
+  }
   log_.append(frame);
   world_->step(frame, Certainty::confirmed);
 }
@@ -44,6 +51,7 @@ void RulesSimulation::step(FrameData& frame) {
 std::uint32_t RulesSimulation::add_checkpoint() {
   checkpoints_.push_back(keyframe_of(*world_));
   if (checkpoints_.size() > checkpoints_kept) checkpoints_.pop_front();
+  estimated_size_ = checkpoints_.back().bytes.size();
   return hash_keyframe(checkpoints_.back().bytes);
 }
 

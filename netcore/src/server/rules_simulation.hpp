@@ -38,6 +38,7 @@ class RulesSimulation final : public RoomSimulation {
   Keyframe first_;
   Keyframe latest_;
   std::deque<Keyframe> checkpoints_;
+  std::size_t estimated_size_ = 0;  // of the last checkpoint and the commands since
 };
 
 }  // namespace netcore::detail

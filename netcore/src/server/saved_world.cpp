@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "wire/field_list.hpp"
 #include "wire/packing.hpp"
-#include "world/field_list.hpp"
 #include "world/keyframe.hpp"
 
 namespace netcore::detail {

@@ -55,7 +55,7 @@ void FieldList::put(const FieldType& type, std::int64_t value) {
 
 std::optional<std::string> FieldList::range_fault() const {
   if (!outlier_) return std::nullopt;
-  return describe_range_fault("field " + fields_.at(outlier_->field).path, outlier_->type, outlier_->value);
+  return describe_range_fault(fields_.at(outlier_->field).path, outlier_->type, outlier_->value);
 }
 
 std::string describe_range_fault(const std::string& field, const FieldType& type, std::int64_t value) {

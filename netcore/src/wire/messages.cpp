@@ -17,7 +17,7 @@ void serialize(auto& archive, Packed& packed) {
 }
 
 void serialize(auto& archive, RoomWishes& wishes) {
-  archive(wishes.size, wishes.tick_rate, wishes.modes, wishes.input_wait);
+  archive(wishes.size, wishes.tick_rate, wishes.modes, in_milliseconds(wishes.input_wait));
   if (wishes.modes > Mode::automatic) fail_to_decode("a value is outside its range");
 }
 

@@ -26,15 +26,7 @@ void WordSource::get_bytes(std::span<std::byte> bytes) {
   }
 }
 
-RecordSink::RecordSink(Record& record, std::vector<FieldKind>* kinds) : record_{&record}, kinds_{kinds} {
-  record.clear();
-  if (kinds) kinds->clear();
-}
-
-void RecordSink::put(const FieldType& type, std::int64_t value) {
-  record_->push_back(value);
-  if (kinds_) kinds_->push_back(type.kind);
-}
+void RecordSink::put(const FieldType& /*type*/, std::int64_t value) { record_->push_back(value); }
 
 void RecordSink::put_word(std::uint64_t word, unsigned /*bits*/) {
   put({FieldKind::natural}, static_cast<std::int64_t>(word));

@@ -30,10 +30,10 @@ class WordSource : public FieldSource {
   virtual std::uint64_t get_word(unsigned bits) = 0;
 };
 
-// Replaces what `record` holds, and `kinds` if it is given.
+// Replaces what `record` holds.
 class RecordSink final : public WordSink {
  public:
-  explicit RecordSink(Record& record, std::vector<FieldKind>* kinds = nullptr);
+  explicit RecordSink(Record& record) : record_{&record} { record.clear(); }
 
   void put(const FieldType& type, std::int64_t value) override;
 
@@ -41,7 +41,6 @@ class RecordSink final : public WordSink {
   void put_word(std::uint64_t word, unsigned bits) override;
 
   Record* record_;
-  std::vector<FieldKind>* kinds_;
 };
 
 class RecordSource final : public WordSource {

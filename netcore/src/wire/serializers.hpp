@@ -9,14 +9,34 @@ namespace netcore::detail {
 // Up to a century, so that adding one to a Time cannot overflow.
 inline constexpr FieldType milliseconds_type{FieldKind::natural, 0, 3'155'760'000'000};
 
-inline void save(Writer& writer, const Duration& duration) {
-  const std::int64_t milliseconds = std::chrono::ceil<std::chrono::milliseconds>(duration).count();
-  writer.sink().put(milliseconds_type, std::clamp(milliseconds, milliseconds_type.low, milliseconds_type.high));
-}
+// Wrappers, as an overload for Duration itself would clash with cereal's in a game that includes that.
+struct InMilliseconds {
+  Duration* duration;
 
-inline void load(Reader& reader, Duration& duration) {
-  duration = std::chrono::milliseconds{reader.source().get(milliseconds_type)};
-}
+  void serialize(Writer& writer) const {
+    const std::int64_t milliseconds = std::chrono::ceil<std::chrono::milliseconds>(*duration).count();
+    writer.sink().put(milliseconds_type, std::clamp(milliseconds, milliseconds_type.low, milliseconds_type.high));
+  }
+  void serialize(Reader& reader) const {
+    *duration = std::chrono::milliseconds{reader.source().get(milliseconds_type)};
+  }
+};
+
+struct MaybeInMilliseconds {
+  std::optional<Duration>* duration;
+
+  template <class Archive>
+  void serialize(Archive& archive) const {
+    Duration value = duration->value_or(Duration{});
+    bool present = duration->has_value();
+    archive(present);
+    if (present) archive(InMilliseconds{&value});
+    if constexpr (Archive::is_loading::value) *duration = present ? std::optional{value} : std::nullopt;
+  }
+};
+
+inline InMilliseconds in_milliseconds(Duration& duration) { return {&duration}; }
+inline MaybeInMilliseconds in_milliseconds(std::optional<Duration>& duration) { return {&duration}; }
 
 inline auto mode_field(Mode& mode) { return field("mode", mode, Mode::frame, Mode::both); }
 

@@ -119,7 +119,7 @@ void Simulation::save_part(EntityId id, FieldSink& sink) const {
     sink.leave();
     Writer{sink}(*ledger(id.spawner));
   } catch (const std::out_of_range& error) {
-    throw std::out_of_range{name_of_part(id) + ": " + error.what()};
+    throw std::out_of_range{name_of_part(id) + ' ' + error.what()};
   } catch (const std::length_error& error) {
     throw std::length_error{name_of_part(id) + ": " + error.what()};
   }

@@ -91,7 +91,7 @@ void WorldCore::emit(Saver event, Slot blank, Presence where, bool when_confirme
   try {
     events.push_back({pack_for(where.audience, event, blank), where, when_confirmed});
   } catch (const std::out_of_range& error) {
-    throw std::out_of_range{std::string{"an event: "} + error.what()};
+    throw std::out_of_range{std::string{"event "} + error.what()};
   }
 }
 

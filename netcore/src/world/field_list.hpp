@@ -1,3 +1,0 @@
-#pragma once
-
-#include "wire/field_list.hpp"
