@@ -1,4 +1,4 @@
-// What every transport promises: in memory and on ENet, with and without encryption.
+// What every transport promises: in memory and on UDP, with and without encryption.
 #include <gtest/gtest.h>
 
 #include <set>
@@ -20,13 +20,12 @@ class AnyTransport : public testing::TestWithParam<Kind>, public Rig {
 };
 
 std::string name_of_kind(const testing::TestParamInfo<Kind>& kind) {
-  return std::string{std::get<Medium>(kind.param) == Medium::memory ? "Memory" : "Enet"} +
+  return std::string{std::get<Medium>(kind.param) == Medium::memory ? "Memory" : "Udp"} +
          (std::get<bool>(kind.param) ? "Encrypted" : "Plain");
 }
 
 INSTANTIATE_TEST_SUITE_P(, AnyTransport,
-                         testing::Combine(testing::Values(Medium::memory, Medium::enet), testing::Bool()),
-                         name_of_kind);
+                         testing::Combine(testing::Values(Medium::memory, Medium::udp), testing::Bool()), name_of_kind);
 
 TEST_P(AnyTransport, CarriesEmptyAndLargestMessagesBothWaysOnEachChannel) {
   connect();

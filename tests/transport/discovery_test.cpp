@@ -129,7 +129,7 @@ TEST_F(Discovering, ServersAreFoundOverIpv6AndShownByIpv4IfTheyHaveBoth) {
 }
 
 TEST_F(Lan, AnUnreachableAddressHarmsNoOtherLink) {
-  Rig rig{Medium::enet};
+  Rig rig{Medium::udp};
   rig.client->connect(resolve("10.9.9.9"));
   rig.connect();
   rig.run(300ms);

@@ -34,7 +34,7 @@ void step_wall_clock(Duration step) { enet_time_set(enet_time_get() + static_cas
 /// A server, and a stranger with a bare socket.
 class Enet : public Rig {
  public:
-  explicit Enet(EnetOptions options = {}) : Rig(Medium::enet, {}, std::move(options)) {}
+  explicit Enet(EnetOptions options = {}) : Rig(Medium::udp, {}, std::move(options)) {}
 
   /// Returns once the server has read them all.
   void feed(const std::vector<Bytes>& datagrams) {
@@ -102,12 +102,12 @@ class BarePeer {
 };
 
 TEST(EnetOpen, NamesTheCauseOfAFailure) {
-  const auto first = open_enet({.listen = any_loopback_port});
+  const auto first = open_udp(any_loopback_port);
   try {
-    open_enet({.listen = first->local_address()});
-    FAIL() << "two transports share a port";
+    open_udp(first->address());
+    FAIL() << "two sockets share a port";
   } catch (const std::runtime_error& error) {
-    EXPECT_EQ(error.what(), "cannot listen on " + to_string(first->local_address()) + ": the port is in use");
+    EXPECT_EQ(error.what(), "cannot listen on " + to_string(first->address()) + ": the port is in use");
   }
   EXPECT_THROW(open_enet({.max_links = 0}), std::invalid_argument);
   EXPECT_THROW(open_enet({.max_links = 4096}), std::invalid_argument);
@@ -166,7 +166,7 @@ TEST(EnetConnects, ARestartedServerDoesNotTakeAnOldLinkForTheNewOne) {
   for (int restart = 0; restart < 5; ++restart) {
     const LinkId old = rig.client.link();
     rig.server.transport.reset();
-    rig.server.transport = open_enet({.listen = address});
+    rig.server.transport = open_enet({.is_server = true, .sockets = {open_udp(address)}});
     rig.connect();
 
     const std::uint64_t received = rig.server->traffic().datagrams_received;

@@ -48,7 +48,7 @@ void exchange_messages(Rig& rig, const std::function<bool()>& others_are_done) {
 }
 
 TEST(AnotherEnet, WorksBesideNetcoreOnOneThread) {
-  for (const Medium medium : {Medium::memory, Medium::enet}) {
+  for (const Medium medium : {Medium::memory, Medium::udp}) {
     PlainEnetPair plain;
     Rig rig{medium};
     rig.each_step = [&] { plain.service(); };

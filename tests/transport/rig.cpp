@@ -53,9 +53,9 @@ Rig::Rig(Medium medium, LinkConditions conditions, EnetOptions options, std::uin
     client.transport = network.open(conditions);
     return;
   }
-  options.listen = any_loopback_port;
-  if (options.sockets.empty()) options.sockets = {open_udp(any_loopback_port)};
-  server.transport = open_enet(options);
+  options.is_server = true;
+  options.sockets = {open_udp(any_loopback_port)};
+  server.transport = open_enet(std::move(options));
   client.transport = open_enet({});
   simulator_.emplace(server->local_address(), conditions, seed);
 }

@@ -60,7 +60,7 @@ struct End {
   void step(Time now);
 };
 
-enum class Medium : std::uint8_t { memory, enet };
+enum class Medium : std::uint8_t { memory, udp };
 
 class Rig {
  public:

@@ -209,7 +209,7 @@ Texts wire_with_seed(std::uint64_t seed) {
   };
   router->set_conditions(memory_server, LinkConditions::even(40ms, 0.1, 10ms));
   Rig rig{Medium::memory};
-  rig.server.transport = open_enet({.listen = memory_server,
+  rig.server.transport = open_enet({.is_server = true,
                                     .sockets = {recorded(memory_server, Role::server)},
                                     .receive_time = std::nullopt,
                                     .seed = seed});

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "platform/udp_socket.hpp"
+#include "transport/discovery_responder.hpp"
 #include "transport/enet_transport.hpp"
 
 namespace netcore::detail {
@@ -36,10 +37,10 @@ SocketList bind_udp(const ServerOptions& options, const std::function<void(std::
 
 }  // namespace
 
-std::unique_ptr<Transport> listen(const ServerOptions& options, std::function<ServerCard()> card,
-                                  std::function<void(std::string)> warn) {
+std::unique_ptr<Transport> listen(const ServerOptions& options, const std::function<ServerCard()>& card,
+                                  const std::function<void(std::string)>& warn) {
   const Limits& limits = options.limits;
-  EnetOptions enet{.listen = Address{}, .sockets = options.sockets.empty() ? bind_udp(options, warn) : options.sockets};
+  EnetOptions enet{.is_server = true, .sockets = options.sockets.empty() ? bind_udp(options, warn) : options.sockets};
   // The spare links are for clients that reconnect, look at the lobbies, or must be told that the server is full.
   enet.max_links =
       std::min(max_enet_links, static_cast<std::size_t>(limits.players + std::max(64, limits.players / 8)));
@@ -48,11 +49,7 @@ std::unique_ptr<Transport> listen(const ServerOptions& options, std::function<Se
   enet.connects_per_second = static_cast<std::uint32_t>(limits.handshakes_per_second);
   enet.max_backlog = std::max(enet.max_backlog, 2 * limits.send_queue);
   if (options.discoverable) {
-    const auto answer = [card = std::move(card)](ByteView query) {
-      const ServerCard current = card();
-      return current.max_players == 0 ? Bytes{} : answer_discovery(query, current);
-    };
-    for (auto& socket : enet.sockets) socket = answer_queries(socket, enet.connects_per_second, answer);
+    for (auto& socket : enet.sockets) socket = answer_queries(socket, enet.connects_per_second, card);
   }
   return open_enet(std::move(enet));
 }

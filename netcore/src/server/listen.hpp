@@ -6,13 +6,13 @@
 #include <string>
 
 #include "netcore/server_options.hpp"
-#include "transport/discovery_reply.hpp"
+#include "transport/discovery_wire.hpp"
 
 namespace netcore::detail {
 
 /// A `discoverable` server asks `card` for the answer to each query, and gives none while `max_players` is 0.
 /// Throws as `resolve` does for a bad `bind`, and std::runtime_error if a socket cannot be opened.
-std::unique_ptr<Transport> listen(const ServerOptions& options, std::function<ServerCard()> card,
-                                  std::function<void(std::string)> warn);
+std::unique_ptr<Transport> listen(const ServerOptions& options, const std::function<ServerCard()>& card,
+                                  const std::function<void(std::string)>& warn);
 
 }  // namespace netcore::detail

@@ -8,6 +8,7 @@
 #include "platform/network.hpp"
 #include "platform/udp_socket.hpp"
 #include "transport/discovery_wire.hpp"
+#include "transport/link_rules.hpp"
 #include "transport/random.hpp"
 
 namespace netcore {
@@ -94,7 +95,7 @@ class Discovery::Search {
     });
   }
 
-  platform::UdpSocket socket_{{.ipv6 = Ipv6{}}};
+  platform::UdpSocket socket_{any_address};
   std::array<Address, 2> loopbacks_{resolve("127.0.0.1"), resolve("::1")};
   std::map<std::uint64_t, Time> asked_;
   std::map<Address, Route> routes_;

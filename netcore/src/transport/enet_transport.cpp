@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "platform/network.hpp"
-#include "transport/discovery_reply.hpp"
 #include "transport/enet_host.hpp"
 #include "transport/link_rules.hpp"
 #include "transport/packet_filter.hpp"
@@ -25,14 +24,10 @@ EnetOptions checked(EnetOptions options) {
     throw std::invalid_argument("max_links must be from 1 to " + std::to_string(max_enet_links) + ", not " +
                                 std::to_string(options.max_links));
   }
-  if (!options.listen) options.max_links = std::min(options.max_links + spare_connects, max_enet_links);
+  if (!options.is_server) options.max_links = std::min(options.max_links + spare_connects, max_enet_links);
   if (std::ranges::find(options.sockets, nullptr) != options.sockets.end())
     throw std::invalid_argument("a socket is null");
-  if (options.sockets.empty()) options.sockets = {open_udp(options.listen.value_or(Address{.ipv6 = Ipv6{}}))};
-  if (options.answer_query) {
-    options.sockets[0] = answer_queries(options.sockets[0], options.connects_per_second,
-                                        [answer = options.answer_query](ByteView query) { return answer({}, query); });
-  }
+  if (options.sockets.empty()) options.sockets = {open_udp(any_address)};
   return options;
 }
 

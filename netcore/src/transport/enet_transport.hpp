@@ -3,10 +3,8 @@
 
 #include <chrono>
 #include <cstddef>
-#include <functional>
 #include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "netcore/socket.hpp"
@@ -18,7 +16,7 @@ inline constexpr std::size_t max_enet_links = 4095;
 
 /// Limits "per address" count by `Origin`. What is past a limit is counted in `Traffic::rejected`.
 struct EnetOptions {
-  std::optional<Address> listen;  ///< None for a client, which accepts no connects.
+  bool is_server = false;  ///< A client accepts no connects.
   /// Connects go out by the first. With none, it opens UDP on any free port.
   std::vector<std::shared_ptr<DatagramSocket>> sockets;
   /// Half-open and closing links count too. A connect past it gets no answer, so a server that wants to say "full"
@@ -34,9 +32,6 @@ struct EnetOptions {
   /// By the real clock. After this, the rest waits for the next `update`, so that a flood cannot hold up a tick.
   std::optional<Duration> receive_time = std::chrono::milliseconds{10};
   std::optional<std::uint64_t> seed;  ///< Makes its bytes repeatable, and the proof of an address forgeable.
-
-  std::function<Bytes(Address from, ByteView datagram)> answer_query;
-  std::function<void(std::string)> warn;
 };
 
 /// Throws std::invalid_argument for a limit out of range, std::runtime_error if a socket cannot be opened.

@@ -12,6 +12,7 @@ namespace netcore {
 
 inline constexpr std::size_t channel_count = 3;
 inline constexpr std::uint32_t loopback_host = 0x7f000001;
+inline constexpr Address any_address{.ipv6 = Ipv6{}};  ///< Of both families, and any free port.
 inline constexpr std::size_t ip_and_udp_headers = 28;  ///< With IPv4.
 inline constexpr std::size_t ipv6_and_udp_headers = 48;
 

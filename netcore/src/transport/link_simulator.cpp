@@ -73,7 +73,7 @@ class LinkSimulator::Relay {
 
   Client* client_at(Address address) {
     if (clients_.size() >= max_clients && !clients_.contains(address)) return nullptr;
-    Address local = server_.is_loopback() ? server_ : Address{.ipv6 = Ipv6{}};
+    Address local = server_.is_loopback() ? server_ : any_address;
     local.port = 0;
     try {
       return &clients_.try_emplace(address, local, seeds_).first->second;

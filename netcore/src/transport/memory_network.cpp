@@ -14,7 +14,8 @@ using Role = detail::MemoryRouter::Role;
 
 // It is not told its server's limits, so it sets none of its own. Nothing in it may go by the real clock.
 EnetOptions memory_options(detail::MemoryRouter& router, const Address& address, Role role) {
-  return {.sockets = {router.open(address, role)},
+  return {.is_server = role == Role::server,
+          .sockets = {router.open(address, role)},
           .max_per_address = max_enet_links,
           .max_half_open = max_enet_links,
           .connects_per_second = UINT32_MAX,
@@ -30,7 +31,6 @@ MemoryNetwork::MemoryNetwork(std::uint64_t seed) : router_(std::make_shared<deta
 
 std::unique_ptr<Transport> MemoryNetwork::listen(Address address) {
   EnetOptions options = memory_options(*router_, dialable(address), Role::server);
-  options.listen = address;
   options.max_links = max_enet_links;
   return open_enet(std::move(options));
 }

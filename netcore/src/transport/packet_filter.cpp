@@ -35,7 +35,7 @@ PacketFilter::Verdict PacketFilter::check(DatagramSocket& socket, const Datagram
     // What is still on its way to a link that has ended is nobody's fault, and is not counted.
     return *index < options_.max_links ? Verdict{} : reject();
   }
-  if (!options_.listen) return reject();
+  if (!options_.is_server) return reject();
   if (is_discovery_datagram(datagram.bytes)) return {};
   const std::optional<std::uint32_t> number = connect_number(datagram.bytes);
   return number ? check_connect(socket, datagram, *number) : reject();
@@ -43,10 +43,10 @@ PacketFilter::Verdict PacketFilter::check(DatagramSocket& socket, const Datagram
 
 PacketFilter::Verdict PacketFilter::check_on_link(EnetLink& link, ByteView datagram) {
   if (link.peer->state == ENET_PEER_STATE_DISCONNECTED) return {};
-  if (options_.listen && !link.datagrams.allow(now_, options_.datagrams_per_second)) return reject();
+  if (options_.is_server && !link.datagrams.allow(now_, options_.datagrams_per_second)) return reject();
 
   const ValidPrefix valid =
-      valid_prefix(datagram, *link.peer, options_.listen ? server_reorder_limit : client_reorder_limit);
+      valid_prefix(datagram, *link.peer, options_.is_server ? server_reorder_limit : client_reorder_limit);
   if (valid.length == 0) return reject();
   if (valid.length < datagram.size()) ++rejected_;
   return {.link = &link,

@@ -1,4 +1,4 @@
-#include "transport/discovery_reply.hpp"
+#include "transport/discovery_responder.hpp"
 
 #include <utility>
 
@@ -9,9 +9,8 @@ namespace {
 
 class DiscoveryResponder final : public DatagramSocket {
  public:
-  DiscoveryResponder(std::shared_ptr<DatagramSocket> inner, std::uint32_t per_second,
-                     std::function<Bytes(ByteView)> answer)
-      : inner_{std::move(inner)}, answer_{std::move(answer)}, queries_{per_second, true} {}
+  DiscoveryResponder(std::shared_ptr<DatagramSocket> inner, std::uint32_t per_second, std::function<ServerCard()> card)
+      : inner_{std::move(inner)}, card_{std::move(card)}, queries_{per_second, true} {}
 
   void update(Time now) override {
     now_ = now;
@@ -22,8 +21,7 @@ class DiscoveryResponder final : public DatagramSocket {
   std::optional<Received> receive() override {
     std::optional<Received> datagram = inner_->receive();
     if (datagram && is_discovery_datagram(datagram->bytes) && queries_.allow(datagram->path.remote, now_)) {
-      // Not from the address that was asked: that may be a broadcast address.
-      if (const Bytes answer = answer_(datagram->bytes); !answer.empty()) inner_->send({datagram->path.remote}, answer);
+      answer(*datagram);
     }
     return datagram;
   }
@@ -34,8 +32,15 @@ class DiscoveryResponder final : public DatagramSocket {
   [[nodiscard]] Address address() const override { return inner_->address(); }
 
  private:
+  void answer(const Received& query) {
+    const ServerCard card = card_();
+    const Bytes reply = card.max_players == 0 ? Bytes{} : answer_discovery(query.bytes, card);
+    // Not from the address that was asked, which may be a broadcast address.
+    if (!reply.empty()) inner_->send({query.path.remote}, reply);
+  }
+
   std::shared_ptr<DatagramSocket> inner_;
-  std::function<Bytes(ByteView)> answer_;
+  std::function<ServerCard()> card_;
   HostRateLimit queries_;
   Time now_{};
 };
@@ -43,8 +48,8 @@ class DiscoveryResponder final : public DatagramSocket {
 }  // namespace
 
 std::shared_ptr<DatagramSocket> answer_queries(std::shared_ptr<DatagramSocket> inner, std::uint32_t per_second,
-                                               std::function<Bytes(ByteView)> answer) {
-  return std::make_shared<DiscoveryResponder>(std::move(inner), per_second, std::move(answer));
+                                               std::function<ServerCard()> card) {
+  return std::make_shared<DiscoveryResponder>(std::move(inner), per_second, std::move(card));
 }
 
 }  // namespace netcore

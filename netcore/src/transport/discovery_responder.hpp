@@ -11,7 +11,8 @@
 namespace netcore {
 
 /// A socket that answers the discovery queries among what `inner` receives, so many a second for each `Origin`.
+/// It asks `card` each time, and is silent while `max_players` is 0.
 std::shared_ptr<DatagramSocket> answer_queries(std::shared_ptr<DatagramSocket> inner, std::uint32_t per_second,
-                                               std::function<Bytes(ByteView)> answer);
+                                               std::function<ServerCard()> card);
 
 }  // namespace netcore
