@@ -21,7 +21,7 @@ void report(const ServerStats& stats) {
 
 int main(int argc, char** argv) {
   ServerOptions options{.bind = "127.0.0.1", .port = 0};
-  LobbyOptions lobby;
+  LobbyOptions lobby{.rooms = {.modes = Mode::both}};
   std::string map = "courtyard";
   int seconds = 120;
   CLI::App app{"Hosts Walk on a free port of loopback"};

@@ -1,16 +1,19 @@
 // netcore-server and walk-bots as real processes, on real ENet.
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <csignal>
 #include <filesystem>
 #include <map>
 #include <set>
+#include <thread>
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
 #include "platform/udp_socket.hpp"
+#include "support/network_namespace.hpp"
 #include "support/programs.hpp"
 
 namespace {
@@ -247,6 +250,66 @@ TEST(Bots, RecordAReplayThatVerifies) {
 
   Process verify{{program("walk-replay"), "verify", folder.file("match.replay")}};
   EXPECT_EQ(verify.wait(), 0) << verify.errors();
+}
+
+TEST(Bots, AgreeWhicheverAddressOfADefaultServerTheyDial) {
+  if (!NetworkNamespace::available()) GTEST_SKIP() << "network namespaces need root";
+  const NetworkNamespace machine;
+  Process server{{program("netcore-server"), "--map", "ring", "--tick-rate", "60"}};
+  EXPECT_EQ(server.wait_for_output("listening on"), "listening on [::]:7777");
+  Bots first{"127.0.0.1"};
+  Bots second{"127.0.1.1", {"--mode", "state", "--seed", "2"}};
+  Bots third{"[::1]", {"--seed", "3"}};
+
+  for (Bots* bots : {&first, &third}) bots->await([](const TraceLine& line) { return line.walkers.size() == 3; });
+  second.play(60);
+  for (Bots* bots : {&first, &second, &third}) EXPECT_EQ(bots->stop(), 0) << bots->errors();
+  EXPECT_GE(expect_agreement({&first, &second, &third}), 50);
+}
+
+// A relay for one client that drops what would not fit a path of 1,280 bytes, as some VPNs do.
+class NarrowPath {
+ public:
+  explicit NarrowPath(const std::string& server) : server_{netcore::resolve(server)} {}
+
+  [[nodiscard]] std::string address() const { return to_string(socket_.address()); }
+  [[nodiscard]] std::size_t largest_datagram() const { return largest_; }
+
+ private:
+  void carry(const std::stop_token& stop) {
+    for (netcore::Address client; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds{1})) {
+      while (const auto datagram = socket_.receive()) {
+        const bool is_down = datagram->path.remote == server_;
+        if (!is_down) client = datagram->path.remote;
+        largest_ = std::max(largest_.load(), datagram->bytes.size());
+        if (datagram->bytes.size() <= 1232) socket_.send({is_down ? client : server_}, datagram->bytes);
+      }
+      socket_.flush();
+    }
+  }
+
+  netcore::Address server_;
+  netcore::platform::UdpSocket socket_{netcore::resolve("127.0.0.1", 0)};
+  std::atomic<std::size_t> largest_ = 0;
+  std::jthread thread_{[this](const std::stop_token& stop) { carry(stop); }};
+};
+
+TEST(Bots, JoinByHistoryThroughANarrowPath) {
+  // Its walls alone fill several datagrams.
+  std::string map = "walk map 1\n";
+  for (int row = 0; row < 200; ++row) map += std::string(199, '.') + "#\n";
+  const TempDir folder;
+  RunningServer server{{"--map", folder.write("wide.map", map), "--tick-rate", "60"}};
+  Bots early{server.address()};
+  early.play(30);
+
+  const NarrowPath path{server.address()};
+  Bots late{path.address(), {"--join", "history", "--seed", "2"}};
+  late.await([](const TraceLine& line) { return line.walkers.size() == 2; });
+  late.play(30);
+  for (Bots* bots : {&late, &early}) EXPECT_EQ(bots->stop(), 0) << bots->errors();
+  expect_agreement({&early, &late});
+  EXPECT_THAT(path.largest_datagram(), testing::AllOf(testing::Gt(1100), testing::Le(1232)));
 }
 
 // A port that takes datagrams and never answers.

@@ -236,8 +236,8 @@ TEST_F(Secure, AWrongPinIsRefusedWithBothKeys) {
   const PublicKey pin = public_key_of(make_secret_key());
   encrypt(key, pin);
   dial();
-  EXPECT_EQ(client.closings, Texts{"the server's key is " + hex(view_of(public_key_of(key))) + ", not the pinned key " +
-                                   hex(view_of(pin))});
+  EXPECT_EQ(client.closings, Texts{"wrong key: the server's is " + hex(view_of(public_key_of(key))) +
+                                   ", not the pinned key " + hex(view_of(pin))});
   EXPECT_EQ(client.links.size() + server.links.size() + server.closings.size(), 0);
 }
 

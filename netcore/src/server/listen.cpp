@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "platform/udp_socket.hpp"
-#include "transport/discovery_responder.hpp"
+#include "transport/discovery_reply.hpp"
 #include "transport/enet_transport.hpp"
 
 namespace netcore::detail {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "transport/enet_transport.hpp"
+#include "transport/enet_options.hpp"
 #include "transport/link_table.hpp"
 
 namespace netcore {
