@@ -67,6 +67,18 @@ TEST_F(Samples, ARoomThatWasLockedDuringPlayResumesLocked) {
   EXPECT_EQ(match.client(guest).status(), Status::playing);
 }
 
+TEST_F(Samples, ALockThatCannotBeProvedNeedsAnInviteOnce) {
+  Match<Mine> match{{.players = 0, .server = {.data_dir = folder.file("locked")}, .encrypt = true}};
+  const auto gets_in = [&](std::optional<PublicKey> key) {
+    const std::size_t guest = match.add_client({{.join = JoinOptions{.room_password = "lock"}, .server_key = key}});
+    match.run(1s);
+    return match.client(guest).status() == Status::playing;
+  };
+  EXPECT_FALSE(gets_in(std::nullopt));
+  EXPECT_TRUE(gets_in(match.server().public_key()));
+  EXPECT_TRUE(gets_in(std::nullopt));
+}
+
 TEST_F(Samples, TheReplayOfADesyncNamesItsField) {
   const Divergence divergence = Replay<Mine>{folder.file("desync.replay")}.verify().divergence.value();
   EXPECT_EQ(divergence.differences.at(0).field, "x");
