@@ -64,7 +64,9 @@ void parse_command_line(CLI::App& app, std::span<const char* const> words, std::
   try {
     app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::ExtrasError&) {
-    throw CLI::ParseError{describe_stray(app.remaining(true).at(0), words, flags), CLI::ExitCodes::ExtrasError};
+    std::vector<std::string> strays = app.remaining(true);
+    std::erase(strays, "--");
+    throw CLI::ParseError{describe_stray(strays.at(0), words, flags), CLI::ExitCodes::ExtrasError};
   }
 }
 

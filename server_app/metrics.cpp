@@ -1,11 +1,10 @@
 #include "server_app/metrics.hpp"
 
-#include <prometheus/collectable.h>
-#include <prometheus/exposer.h>
+#include <httplib.h>
 #include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
 
 #include <limits>
-#include <mutex>
 #include <stdexcept>
 #include <vector>
 
@@ -102,42 +101,56 @@ std::vector<MetricFamily> families_of(const ServerStats& stats) {
   };
 }
 
-}  // namespace
-
-class Metrics::Published : public prometheus::Collectable {
- public:
-  void set(const ServerStats& stats) {
-    const std::scoped_lock lock{mutex_};
-    stats_ = stats;
-  }
-
-  std::vector<MetricFamily> Collect() const override { return families_of(get()); }
-
- private:
-  ServerStats get() const {
-    const std::scoped_lock lock{mutex_};
-    return stats_;
-  }
-
-  mutable std::mutex mutex_;
-  ServerStats stats_;
-};
-
-Metrics::Metrics(const std::string& bind, std::uint16_t port)
-    : address_{resolve(bind)}, published_{std::make_shared<Published>()} {
-  address_.port = port;
-  const std::string address = to_string(address_);
-  try {
-    exposer_ = std::make_unique<prometheus::Exposer>(address);
-  } catch (const std::runtime_error&) {
-    throw std::runtime_error{"cannot serve metrics on " + address + ": the port is in use, or not this user's to take"};
-  }
-  exposer_->RegisterCollectable(published_);
-  address_.port = static_cast<std::uint16_t>(exposer_->GetListeningPorts().at(0));
+// With no port and no brackets.
+std::string host_of(const Address& address) {
+  const std::string text = to_string(address);
+  return address.ipv6 ? text.substr(1, text.rfind(']') - 1) : text.substr(0, text.rfind(':'));
 }
 
-Metrics::~Metrics() = default;
+}  // namespace
 
-void Metrics::publish(const ServerStats& stats) { published_->set(stats); }
+// Not by prometheus-cpp's own web server, which Debian builds without IPv6.
+Metrics::Metrics(const std::string& bind, std::uint16_t port)
+    : address_{resolve(bind)}, http_{std::make_unique<httplib::Server>()} {
+  http_->new_task_queue = [] { return new httplib::ThreadPool{2}; };
+  http_->set_keep_alive_max_count(1).set_keep_alive_timeout(1).set_read_timeout(1).set_payload_max_length(0);
+  // The default, SO_REUSEPORT, would let two servers share the port.
+  http_->set_socket_options([](int socket) {
+    const int yes = 1;
+    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+  });
+  http_->Get("/metrics", [this](const httplib::Request& /*request*/, httplib::Response& response) {
+    response.set_content(page(), "text/plain; version=0.0.4; charset=utf-8");
+  });
+
+  address_.port = port;
+  const std::string host = host_of(address_);
+  const int bound = port == 0 ? http_->bind_to_any_port(host) : http_->bind_to_port(host, port) ? port : -1;
+  if (bound < 0) {
+    throw std::runtime_error{"cannot serve metrics on " + to_string(address_) +
+                             ": the port is in use, or the address is not this user's to take"};
+  }
+  address_.port = static_cast<std::uint16_t>(bound);
+  listening_ = std::async(std::launch::async, [this] { http_->listen_after_bind(); });
+}
+
+Metrics::~Metrics() {
+  // A stop that comes before the thread has begun to listen would be lost.
+  while (!http_->is_running() && listening_.wait_for(std::chrono::milliseconds{1}) == std::future_status::timeout)
+    continue;
+  http_->stop();
+}
+
+void Metrics::publish(const ServerStats& stats) {
+  const std::scoped_lock lock{mutex_};
+  published_ = stats;
+}
+
+std::string Metrics::page() const {
+  std::unique_lock lock{mutex_};
+  const ServerStats stats = published_;
+  lock.unlock();
+  return prometheus::TextSerializer{}.Serialize(families_of(stats));
+}
 
 }  // namespace netcore::server_app

@@ -2,13 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
 #include <memory>
+#include <mutex>
 #include <string>
 
 #include "netcore/server_stats.hpp"
 
-namespace prometheus {
-class Exposer;
+namespace httplib {
+class Server;
 }
 
 namespace netcore::server_app {
@@ -24,11 +26,13 @@ class Metrics {
   void publish(const ServerStats& stats);
 
  private:
-  class Published;
+  [[nodiscard]] std::string page() const;
 
   Address address_;
-  std::shared_ptr<Published> published_;
-  std::unique_ptr<prometheus::Exposer> exposer_;
+  mutable std::mutex mutex_;
+  ServerStats published_;
+  std::unique_ptr<httplib::Server> http_;
+  std::future<void> listening_;
 };
 
 }  // namespace netcore::server_app

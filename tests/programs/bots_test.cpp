@@ -227,7 +227,8 @@ TEST(Bots, FillRoomsUnderLoadPastTheOpenFileLimit) {
   RunningServer server;
   const TempDir folder;
   Process bots{{"sh", "-c", R"(ulimit -S -n 20 && exec "$0" "$@")", program("walk-bots"), "--connect", server.address(),
-                "--count", "30", "--per-room", "10", "--room", "a\"b", "--load", "--trace", folder.file("trace")}};
+                "--count", "30", "--per-room", "10", "--room", "a\"b", "--load", "--trace", folder.file("trace"),
+                "--seat", folder.file("seats")}};
   std::map<std::string, std::set<int>> rooms;
   ASSERT_TRUE(eventually([&] {
     for (const std::string& text : lines_of(read_file(folder.file("trace")))) {
@@ -238,6 +239,7 @@ TEST(Bots, FillRoomsUnderLoadPastTheOpenFileLimit) {
   }));
   EXPECT_EQ(bots.stop(), 0) << bots.errors();
   for (const auto& [room, players] : rooms) EXPECT_EQ(players.size(), 10U) << room;
+  EXPECT_EQ(lines_of(read_file(folder.file("seats"))).size(), 31U);
 }
 
 TEST(Bots, RecordAReplayThatVerifies) {

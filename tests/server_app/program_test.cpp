@@ -170,6 +170,13 @@ TEST(ServerProgram, MetricsFollowThePlay) {
   EXPECT_EQ(metric(server, "netcore_players"), 1);
 }
 
+TEST(ServerProgram, MetricsAreServedOnIpv6Too) {
+  if (test_support::read_file("/proc/net/if_inet6").empty()) GTEST_SKIP() << "this machine has no IPv6";
+  RunningServer server{{"--metrics-port", "0", "--metrics-bind", "::1"}};
+  EXPECT_THAT(announced(server, "metrics"), testing::StartsWith("http://[::1]:"));
+  EXPECT_EQ(metric(server, "netcore_players"), 0);
+}
+
 TEST(ServerProgram, AStallIsLoggedAndCounted) {
   RunningServer server{{"--metrics-port", "0"}};
   WalkClient client = join(server);

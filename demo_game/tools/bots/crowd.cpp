@@ -47,6 +47,16 @@ class Crowd {
     for (std::future<void>& thread : threads) thread.get();
   }
 
+  // The one thread that wakes all the bots cannot wait for the disk.
+  void play_on_timer_and_save(SeatFile& seats) {
+    auto playing = std::async(std::launch::async, [this] { play_on_timer(); });
+    abandon_on_failure([&] {
+      while (playing.wait_for(std::chrono::milliseconds{10}) == std::future_status::timeout) seats.save();
+    });
+    playing.get();
+    seats.save();
+  }
+
   // As cheaply as can be: on one thread, each once a tick, all that are due in one wake-up.
   void play_on_timer() {
     const auto later = [](const Player* a, const Player* b) { return a->wake_time() > b->wake_time(); };
@@ -102,7 +112,9 @@ class Crowd {
 std::vector<Outcome> play_crowd(Run& run) {
   allow_sockets(run.options.count);
   Crowd crowd{run};
-  if (run.options.load) {
+  if (run.options.load && run.seats) {
+    crowd.play_on_timer_and_save(*run.seats);
+  } else if (run.options.load) {
     crowd.play_on_timer();
   } else {
     crowd.play_on_threads();

@@ -141,6 +141,7 @@ void Player::note_join() {
   outcome_.joined = true;
   const std::vector<std::string> tokens = client_->tokens();
   if (run_->seats && !tokens.empty()) run_->seats->keep(number_, tokens.front());
+  if (run_->seats && !run_->options.load) run_->seats->save();
 
   // The trace names the lobby only if the user did.
   std::string room = client_->room().name;

@@ -23,7 +23,7 @@ constexpr std::size_t max_file_size = std::size_t{4} << 20U;
 SeatFile::SeatFile(const std::string& path) : path_{path} {
   try {
     if (std::filesystem::exists(path_)) read();
-    write();
+    save();
   } catch (const std::exception& error) {
     throw std::invalid_argument{"seat file " + path + ": " + error.what()};
   }
@@ -37,7 +37,7 @@ std::optional<std::string> SeatFile::token(int bot) const {
 
 void SeatFile::keep(int bot, const std::string& token) {
   const std::scoped_lock lock{mutex_};
-  if (std::exchange(tokens_[bot], token) != token) write();
+  if (std::exchange(tokens_[bot], token) != token) changed_ = true;
 }
 
 void SeatFile::read() {
@@ -58,9 +58,13 @@ void SeatFile::read() {
   }
 }
 
-void SeatFile::write() const {
+void SeatFile::save() {
+  const std::scoped_lock saving{saving_};
+  std::unique_lock lock{mutex_};
+  if (!std::exchange(changed_, false)) return;
   std::string text = std::string{header} + '\n';
   for (const auto& [bot, token] : tokens_) text += std::to_string(bot) + ' ' + token + '\n';
+  lock.unlock();
   netcore::save_file(path_, std::as_bytes(std::span{text}));
 }
 

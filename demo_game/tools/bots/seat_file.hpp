@@ -14,16 +14,18 @@ class SeatFile {
   explicit SeatFile(const std::string& path);
 
   [[nodiscard]] std::optional<std::string> token(int bot) const;
-  /// Throws std::system_error.
   void keep(int bot, const std::string& token);
+  /// Returns once the disk has all that was kept. Throws std::system_error.
+  void save();
 
  private:
   void read();
-  void write() const;
 
   std::string path_;
+  std::mutex saving_;  // those who wait for it mostly find their token saved by the one before
   mutable std::mutex mutex_;
   std::map<int, std::string> tokens_;
+  bool changed_ = true;
 };
 
 }  // namespace walk::bots
