@@ -29,6 +29,7 @@ struct Config {
   LobbyConfig defaults;              ///< What each lobby starts from.
   std::vector<LobbyConfig> lobbies;  ///< Those that the file names.
   bool add_relay = false;
+  std::string public_address;  ///< For the invite. Empty for this machine's own.
 
   LogFormat log_format = LogFormat::text;
   LogLevel log_level = LogLevel::info;

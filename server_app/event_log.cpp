@@ -1,5 +1,7 @@
 #include "server_app/event_log.hpp"
 
+#include <limits>
+
 namespace netcore::server_app {
 namespace {
 
@@ -10,6 +12,7 @@ LogLevel level_of(Kind kind) {
 }
 
 std::uint64_t allowance_of(Kind kind) {
+  if (kind == Kind::replay_removed) return std::numeric_limits<std::uint64_t>::max();  // no file goes without a word
   return level_of(kind) == LogLevel::info ? EventLog::info_lines : EventLog::warning_lines;
 }
 
@@ -19,7 +22,7 @@ void EventLog::write(const ServerEvent& event) {
   if (++events_[event.kind] > allowance_of(event.kind)) return;
 
   LogFields fields;
-  if (!event.room.empty()) fields.push_back({"room", event.room});
+  if (!event.room.empty()) fields.push_back({event.kind == Kind::lobby_opened ? "lobby" : "room", event.room});
   if (event.player) fields.push_back({"player", event.player.value});
   if (!event.name.empty()) fields.push_back({"name", event.name});
   if (event.address) fields.push_back({"address", to_string(*event.address)});

@@ -64,7 +64,7 @@ Counts refusals_in(const ServerStats& stats) {
   using enum Reason;
   auto refusals = stats.refusals;
   for (const auto reason : {version_mismatch, wrong_password, server_full, room_full, not_joinable, room_closed,
-                            no_such_room, room_exists, mode_forbidden, bad_request, over_limit}) {
+                            no_such_room, room_exists, mode_forbidden, untrusted, bad_request, over_limit}) {
     refusals.try_emplace(reason, 0);
   }
   Counts counts;
@@ -82,6 +82,9 @@ std::vector<MetricFamily> families_of(const ServerStats& stats) {
       gauge("rooms", "Rooms that are open.", stats.rooms),
       gauge("frame_log_bytes", "Memory in all rooms' frame logs.", stats.log_bytes),
       gauge("buffered_items", "Inputs, commands, snapshots and events held for clients.", stats.buffered),
+      gauge("journals_failing", "Rooms that a crash would lose now, as their journal cannot be written.",
+            stats.journals_failing),
+      counter("journal_failures_total", "Writes and syncs of journals that failed.", stats.journal_failures),
       counter("ticks_total", "Ticks of all rooms.", stats.ticks),
       counter("late_ticks_total", "Ticks that began more than half a tick late.", stats.late_ticks),
       histogram("tick_duration_seconds", "Time taken by one tick of one room.", stats.tick_times),

@@ -4,6 +4,7 @@
 #include <malloc.h>
 #endif
 
+#include <algorithm>
 #include <iostream>
 
 #include "cli/program.hpp"
@@ -26,10 +27,18 @@ void give_back_free_memory() {
 #endif
 }
 
-void host(Server& server, const AnyProgram& program, const LobbyConfig& lobby) {
-  if (lobby.relay) return server.host_relay(lobby.options);
+// Their players would wait for rooms that never come back.
+void refuse_orphans(const Server& server, const std::string& data_dir) {
+  const std::vector<std::string> orphans = server.orphaned_rooms();
+  if (orphans.empty()) return;
+  const std::string lobby = orphans.front().substr(0, orphans.front().find('/'));
+  throw std::invalid_argument{data_dir + " holds " + std::to_string(orphans.size()) +
+                              " unfinished matches that no lobby would resume, such as " + orphans.front() +
+                              ": have a lobby named " + lobby +
+                              " again, or give them up by moving that lobby's .replay files out of the folder"};
+}
 
-  program.host(server, lobby.settings, lobby.options);
+void open_standing_rooms(Server& server, const AnyProgram& program, const LobbyConfig& lobby) {
   RoomOptions standing = lobby.options.rooms;
   standing.room_expiry.reset();
   for (const std::string& room : lobby.standing_rooms) {
@@ -43,11 +52,30 @@ void host(Server& server, const AnyProgram& program, const LobbyConfig& lobby) {
   }
 }
 
+void host_lobbies(Server& server, const Config& config) {
+  const std::vector<LobbyConfig> lobbies = lobbies_to_host(config);
+  for (const LobbyConfig& lobby : lobbies) {
+    if (lobby.relay) {
+      server.host_relay(lobby.options);
+    } else {
+      config.program.host(server, lobby.settings, lobby.options);
+    }
+  }
+  // Before any room opens, or undoing a renaming would orphan the rooms of this start.
+  refuse_orphans(server, config.server.data_dir);
+  for (const LobbyConfig& lobby : lobbies) open_standing_rooms(server, config.program, lobby);
+}
+
+Invite invite_at(const Server& server, const std::string& public_address) {
+  const bool has_port = std::ranges::count(public_address, ':') == 1 || public_address.find("]:") != std::string::npos;
+  return has_port ? Invite{public_address, server.invite().key} : server.invite(public_address);
+}
+
 /// The server, and all who watch it.
 class Service {
  public:
   Service(const Config& config, const Log& log) : log_{log}, events_{log}, server_{server_options(config)} {
-    for (const LobbyConfig& lobby : lobbies_to_host(config)) host(server_, config.program, lobby);
+    host_lobbies(server_, config);
     if (config.metrics_port) metrics_.emplace(config.metrics_bind, *config.metrics_port);
     if (config.agones) agones_.emplace(AgonesOptions{agones_port(), config.server.limits, config.agones_idle}, log);
     announce(config);
@@ -77,13 +105,15 @@ class Service {
     LogFields fields{{"address", to_string(server_.address())}};
     const PublicKey key = server_.public_key();
     if (config.server.encrypt) fields.push_back({"public_key", to_hex(std::as_bytes(std::span{key}))});
+    const std::string invite = to_string(invite_at(server_, config.public_address));
+    fields.push_back({"invite", invite});
     if (metrics_) fields.push_back({"metrics", "http://" + to_string(metrics_->address()) + "/metrics"});
     log_.write(LogLevel::info, "started", fields);
     if (!config.server.encrypt) {
       log_.write(LogLevel::warning, "warning",
-                 {{"text", "encryption is off: passwords and tokens travel in the clear"}});
+                 {{"text", "encryption is off: anyone on the path can read the game and take a seat"}});
     }
-    std::cout << "listening on " << to_string(server_.address()) << std::endl;
+    std::cout << "listening on " << to_string(server_.address()) << "\ninvite " << invite << std::endl;
   }
 
   void report(Time now) {

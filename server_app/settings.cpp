@@ -7,6 +7,7 @@
 
 #include "cli/password.hpp"
 #include "cli/text.hpp"
+#include "netcore/text.hpp"
 
 namespace netcore::server_app {
 namespace {
@@ -64,6 +65,16 @@ Text folder_name(std::string& target, const path& folder) {
   }};
 }
 
+// It is not looked up: a name may only resolve outside this network.
+Text address_text(std::string& target) {
+  return {[&target](const std::string& address) {
+    if (address.empty() || address.find_first_of("/ ") != std::string::npos || !is_printable(address)) {
+      throw std::invalid_argument{cli::in_quotes(address) + " is no address, such as example.org or example.org:7777"};
+    }
+    target = address;
+  }};
+}
+
 Text password(std::string& target) {
   return {[&target](const std::string& typed) { target = cli::normalized_password(typed); }};
 }
@@ -110,6 +121,8 @@ Settings top_level_settings(Config& config, const path& folder) {
   const Settings network{
       {"bind", "ADDR", "The address to listen on (::, which is all of IPv6 and IPv4)", text(server.bind)},
       {"port", "N", "The UDP port; 0 picks a free one (7777)", number(server.port, 0, 65535)},
+      {"public_address", "HOST[:PORT]", "What players dial, for the invite (an address of this machine)",
+       address_text(config.public_address)},
       {"name", "TEXT", "Shown in LAN discovery", text(server.name)},
       {"discovery", "", "Answer LAN discovery, unless bound to loopback (on)", on_off(server.discoverable)},
       {"encryption", "", "Encrypt all traffic; clients must choose the same (on)", on_off(server.encrypt)},

@@ -109,6 +109,7 @@ void App::draw(SDL_Keycode key) {
   if (screen_) draw_screen(picture);
   if (in_menu) {
     picture.key = key;
+    menu_.invite = game() != nullptr ? game()->session().route().invite() : "";
     Menu::Wish wish = menu_.draw(picture, controls_, screen_ != nullptr, began);
     if (!std::holds_alternative<std::monostate>(wish)) wish_ = std::move(wish);
     if (!menu_.is_open()) remember();

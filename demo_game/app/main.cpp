@@ -6,6 +6,7 @@
 #include "cli/flags.hpp"
 #include "cli/program.hpp"
 #include "netcore/discovery.hpp"
+#include "netcore/invite.hpp"
 #include "netcore/replay.hpp"
 #include "netcore/text.hpp"
 
@@ -32,7 +33,8 @@ struct Flags {
 
 void add_flags(CLI::App& cli, Flags& flags) {
   Plan& plan = flags.app.plan;
-  auto* connect = cli.add_option("--connect", plan.address, "Join this server")->type_name("HOST[:PORT]");
+  auto* connect = cli.add_option("--connect", plan.address, "Join this server, by its address or invite")
+                      ->type_name("HOST[:PORT][/KEY]");
   cli.add_flag("--encryption,!--no-encryption", plan.encrypt, "As on that server; on by default")->needs(connect);
   cli.add_option("--room", flags.room, "The room to join, as ROOM or LOBBY/ROOM")->capture_default_str();
   cli.add_option("--name", flags.name, "Your name");
@@ -131,7 +133,7 @@ int play(const Flags& flags, netcore::Time began) {
   if (netcore::cli::stop_requested() || !time_is_up()) return 0;
   if (!app.failure().empty()) throw std::runtime_error{app.failure()};
   if (app.game() != nullptr && !app.game()->session().has_joined() && !flags.app.plan.address.empty()) {
-    throw std::runtime_error{"no answer from " + flags.app.plan.address};
+    throw std::runtime_error{"no answer from " + netcore::parse_invite(flags.app.plan.address).address};
   }
   return 0;
 }

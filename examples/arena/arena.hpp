@@ -160,7 +160,7 @@ std::string result_of(const Arena::Shared& shared);
 /// For `Input::aim`.
 std::uint8_t aim_along(Vec2 direction);
 
-/// With `Mode::state` the room forbids the frame feed, and only then are secrets kept.
+/// A room whose `modes` name the frame feed keeps no secrets.
 netcore::LobbyOptions lobby(netcore::Mode modes);
 
 /// Readies up, roams, and shoots at the enemies that its client knows of.

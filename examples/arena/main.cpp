@@ -16,10 +16,12 @@ using netcore::Mode;
 struct Flags {
   bool serve = false;
   bool state = false;
+  bool frame = false;
   std::string connect;
   netcore::ServerOptions server;
 
-  [[nodiscard]] Mode modes() const { return state ? Mode::state : Mode::both; }
+  // Arena has secrets, so its rooms have the frame feed only when it is asked for by name.
+  [[nodiscard]] Mode modes() const { return frame ? Mode::both : Mode::automatic; }
 };
 
 // The server's program: here a real one would update its rankings.
@@ -37,7 +39,7 @@ std::optional<Arena::Shared> take_result(netcore::Server& server) {
 void serve(const Flags& flags) {
   netcore::Server server{flags.server};
   server.host(Arena{}, {.players_to_start = 2}, lobby(flags.modes()));
-  example::say("listening on " + to_string(server.address()));
+  example::announce(server);
   while (example::keep_going()) {
     server.wait();
     server.update(netcore::now());
@@ -49,7 +51,7 @@ void serve(const Flags& flags) {
 void play([[maybe_unused]] const Flags& flags, [[maybe_unused]] const std::string& address,
           [[maybe_unused]] const std::function<void()>& each_picture) {
 #ifdef ARENA_HAS_WINDOW
-  Client client{{.address = address, .mode = flags.state ? Mode::state : Mode::frame}};
+  Client client{{.address = address, .mode = flags.state ? Mode::state : Mode::automatic}};
   play_in_window(client, each_picture);
   client.leave();
   client.update(netcore::now());
@@ -126,8 +128,9 @@ int main(int argc, char** argv) {
   arena::Flags flags;
   return example::run({.name = "example-arena",
                        .description = "A team shooter. With no flags, you and three bots play on this machine.",
-                       .flags = {{"--connect", &flags.connect, "Play on the server at HOST[:PORT]"},
-                                 {"--state", &flags.state, "Use state sync; a server then forbids frame sync"},
+                       .flags = {{"--connect", &flags.connect, "Play on the server at HOST[:PORT], or by its invite"},
+                                 {"--frame", &flags.frame, "Let the server offer frame sync, which keeps no secrets"},
+                                 {"--state", &flags.state, "Take state sync even where frame sync is offered"},
                                  {"--serve", &flags.serve, "Be a server, with no window"},
                                  {"--bind", &flags.server.bind, "The address to serve on"},
                                  {"--port", &flags.server.port, "The port to serve on; 0 picks a free one"}},

@@ -50,6 +50,11 @@ void say(const std::string& line) {
   std::fflush(stdout);
 }
 
+void announce(const netcore::Server& server) {
+  say("listening on " + to_string(server.address()));
+  say("invite " + to_string(server.invite()));
+}
+
 void require(bool holds, const std::string& what) {
   if (!holds) throw std::runtime_error{"failed: " + what};
   say("ok: " + what);

@@ -34,6 +34,8 @@ bool keep_going();
 
 /// One line on standard output, flushed. Players' text in it cannot control the terminal.
 void say(const std::string& line);
+/// Says where a server listens, and its invite.
+void announce(const netcore::Server& server);
 /// Says what holds, or throws std::runtime_error.
 void require(bool holds, const std::string& what);
 void require(const netcore::testing::Verdict& verdict, const std::string& what);

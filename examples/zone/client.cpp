@@ -34,7 +34,7 @@ int main(int argc, char** argv) {
   std::string ticket = "red-ticket";
   return example::run({.name = "example-zone-client",
                        .description = "A bot that gathers gold on an example-zone server.",
-                       .flags = {{"--connect", &address, "The server, as HOST[:PORT]"},
+                       .flags = {{"--connect", &address, "The server's invite; on loopback its address will do"},
                                  {"--ticket", &ticket, "red-ticket, green-ticket or blue-ticket"}},
                        .run = [&] { zone::visit(address, ticket); }},
                       argc, argv);

@@ -20,7 +20,7 @@ void serve(const netcore::ServerOptions& options) {
     example::say(std::string{name_of(event.kind)} + ' ' + event.name + ' ' + event.text);
     if (event.kind == netcore::ServerEvent::Kind::room_closed) throw std::runtime_error{event.text};
   };
-  example::say("listening on " + to_string(server.address()));
+  example::announce(server);
   while (example::keep_going()) {
     server.wait();
     server.update(netcore::now());

@@ -185,6 +185,19 @@ TEST(DemoWindow, AServerThatStopsLeadsToTheFailurePageAndBack) {
   demo.press("p", "game");
 }
 
+TEST(DemoWindow, ItPlaysOnThroughACleanRestartOfItsServer) {
+  const TempDir data;
+  RunningServer before{{"--data-dir", data.path()}};
+  Demo demo{{"--connect", before.wait_for_output("invite ").substr(7)}};
+  const json start = demo.await_panes(2);
+
+  EXPECT_EQ(before.stop(), 0);
+  RunningServer after{{"--data-dir", data.path(), "--port", before.port()}};
+  after.wait_for_error("player_returned");
+  EXPECT_EQ(after_ticks(demo, 5)["panes"]["frame"]["me"], start["panes"]["frame"]["me"]);
+  EXPECT_THAT(demo.trace(), testing::Each(testing::Not(HasSubstr("failure"))));
+}
+
 TEST(DemoWindow, TryAgainRetakesTheSeatAndQuitGivesItUp) {
   RunningServer server{{"--room-size", "1"}};
   Demo demo{{"--connect", server.address()}};
@@ -229,8 +242,15 @@ TEST(DemoLan, AHostAndAGuestSeeEachOtherWalk) {
   there.add_address("eth0", "10.9.0.2");
 
   Demo host{{"--host", "--port", "7777", "--map", "open:8", "--bots", "0"}, here.enter()};
-  EXPECT_THAT(host.process.wait_for_output("listening on"), testing::EndsWith(":7777"));
-  Demo guest{{"--connect", "10.9.0.1"}, there.enter()};
+  EXPECT_THAT(host.process.wait_for_output("listening on"), "listening on [::]:7777");
+  const std::string invite = host.process.wait_for_output("invite ").substr(7);
+  EXPECT_THAT(invite, StartsWith("10.9.0.1:7777/"));
+
+  // The lab's simulator is on loopback, which must not make the host a trusted one.
+  Demo unsure{{"--connect", "10.9.0.1", "--room", "den", "--room-password", "lock"}, there.enter()};
+  EXPECT_EQ(unsure.process.wait(), 1);
+  EXPECT_THAT(unsure.process.last_error_line(), HasSubstr("invite"));
+  Demo guest{{"--connect", invite}, there.enter()};
   host.await_panes(2);
   guest.await_panes(2);
 
@@ -245,7 +265,7 @@ TEST(DemoLan, HostingFromTheMenuKeepsThePasswordAndThePort) {
   host.await_panes(2);
   host.press("Escape", "menu");
   host.press("h", "game");
-  EXPECT_THAT(host.process.wait_for_output("listening on"), testing::EndsWith(":7800"));
+  EXPECT_THAT(host.process.wait_for_output("listening on"), "listening on [::]:7800");
 
   Demo stranger{{"--connect", "127.0.0.1:7800"}, here.enter()};
   EXPECT_EQ(stranger.process.wait(), 1);
@@ -358,16 +378,19 @@ TEST_F(DemoOffScreen, FailuresNameTheirCause) {
     int status;
     std::string cause;
   };
-  for (const Case& bad : std::vector<Case>{{{"--mode", "fast"}, 2, "fast"},
-                                           {{"--connect", ""}, 2, "--connect: the value is empty"},
-                                           {{"--password", ""}, 2, "--password: the value is empty"},
-                                           {{"--connect", "127.0.0.1:port"}, 2, "port"},
-                                           {{"--map", home.file("no.map")}, 2, "no.map"},
-                                           {{"--replay", home.write("a.replay", "text")}, 2, "a.replay"},
-                                           {{"--trace", home.file("no/trace")}, 2, "no/trace"},
-                                           {{"--screenshot", home.file("no/a.png")}, 2, "no/a.png"},
-                                           {{"--port", server.port()}, 1, server.port()},
-                                           {{"--connect", server.address()}, 1, "password"}}) {
+  for (const Case& bad :
+       std::vector<Case>{{{"--mode", "fast"}, 2, "fast"},
+                         {{"--connect", ""}, 2, "--connect: the value is empty"},
+                         {{"--connect", server.address() + "/12ab"}, 2, "key"},
+                         {{"--connect", server.address() + '/' + std::string(64, 'a')}, 1, "wrong key"},
+                         {{"--password", ""}, 2, "--password: the value is empty"},
+                         {{"--connect", "127.0.0.1:port"}, 2, "port"},
+                         {{"--map", home.file("no.map")}, 2, "no.map"},
+                         {{"--replay", home.write("a.replay", "text")}, 2, "a.replay"},
+                         {{"--trace", home.file("no/trace")}, 2, "no/trace"},
+                         {{"--screenshot", home.file("no/a.png")}, 2, "no/a.png"},
+                         {{"--port", server.port()}, 1, server.port()},
+                         {{"--connect", server.address()}, 1, "password"}}) {
     Process demo = start(bad.flags);
     EXPECT_EQ(demo.wait(), bad.status) << demo.errors();
     EXPECT_THAT(demo.last_error_line(), HasSubstr(bad.cause));

@@ -385,6 +385,23 @@ TEST(Server, TellsItsClientsWhyItStops) {
   EXPECT_THAT(bots.last_error_line(), testing::AllOf(HasSubstr("2 of 2 bots"), HasSubstr("stop")));
 }
 
+TEST(Server, IsJoinedByItsInviteAndWaitedForThroughACleanRestart) {
+  const TempDir data;
+  RunningServer before{{"--data-dir", data.path(), "--room-size", "1"}};
+  const std::string invite = before.wait_for_output("invite ").substr(7);
+  expect_failure(Bots{before.address() + '/' + std::string(64, 'a')}, 1, "wrong key");
+  expect_failure(Bots{invite.substr(0, invite.size() - 1)}, 2, "key");
+  Bots bots{invite};
+  const std::string player = bots.next_line().player;
+
+  EXPECT_EQ(before.stop(), 0);
+  RunningServer after{{"--data-dir", data.path(), "--room-size", "1", "--port", before.port()}};
+  after.wait_for_error("player_returned");
+  bots.play(5);
+  EXPECT_EQ(bots.next_line().player, player);
+  EXPECT_EQ(bots.stop(), 0) << bots.errors();
+}
+
 TEST(Server, NamesABusyPortOrABrokenMap) {
   RunningServer server;
   const TempDir folder;

@@ -36,6 +36,18 @@ TEST(OwnGame, GetsTheWholeProgramWithItsOwnSettings) {
   EXPECT_TRUE(test_support::eventually([&] { return metric(server, "netcore_rooms") == 2; }));
 }
 
+TEST(OwnGame, KeepsItsSecretsUnlessTheOperatorNamesTheFrameFeed) {
+  const test_support::TempDir folder;
+  const std::string config =
+      folder.write("server.toml", "[[lobby]]\nname = 'usual'\n[[lobby]]\nname = 'open'\nmodes = 'both'");
+  Process server{
+      {test_support::program("example-arena-server"), "--bind", "127.0.0.1", "--port", "0", "--config", config}};
+
+  EXPECT_THAT(server.wait_for_error(R"(lobby_opened lobby="usual")"), HasSubstr("presence"));
+  EXPECT_EQ(play(server, "usual/main", netcore::Mode::frame).why_out().value().reason, netcore::Reason::mode_forbidden);
+  EXPECT_EQ(play(server, "open/main", netcore::Mode::frame).status(), netcore::Status::playing);
+}
+
 TEST(OwnGame, HasNoneOfWalksFlags) {
   Process help{{test_support::program("example-arena-server"), "--help"}};
   EXPECT_EQ(help.wait(), 0);

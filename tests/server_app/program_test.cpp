@@ -2,10 +2,12 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
+#include <filesystem>
 #include <thread>
 
 #include "netcore/text.hpp"
 #include "server_app/probes.hpp"
+#include "support/network_namespace.hpp"
 
 namespace server_app {
 namespace {
@@ -87,6 +89,57 @@ TEST(ServerProgram, TheLoggedKeyCanBePinnedAndSurvivesARestart) {
   EXPECT_EQ(refusal_of(join(after, {.server_key = key})), Reason::untrusted);
 }
 
+TEST(ServerProgram, ItsInviteNamesAnAddressThatOthersCanDial) {
+  if (!test_support::NetworkNamespace::available()) GTEST_SKIP() << "network namespaces need root";
+  const test_support::NetworkNamespace machine;
+  const auto invite_with = [](Arguments flags) {
+    flags.insert(flags.begin(), test_support::program("netcore-server"));
+    Process server{flags};
+    const std::string line = server.wait_for_output("invite ");
+    EXPECT_THAT(server.output(), testing::StartsWith("listening on "));
+    EXPECT_THAT(line, testing::EndsWith('/' + announced(server, "public_key")));
+    return line.substr(0, line.find('/'));
+  };
+  EXPECT_EQ(invite_with({}), "invite 127.0.0.1:7777");
+
+  machine.ip({"link", "add", "eth0", "up", "type", "veth", "peer", "name", "far"});
+  machine.ip({"link", "set", "far", "up"});
+  machine.ip({"address", "add", "fd09::1/64", "dev", "eth0", "nodad"});
+  // The cable takes a moment to show a carrier.
+  EXPECT_TRUE(test_support::eventually([&] { return invite_with({}) == "invite [fd09::1]:7777"; }));
+  EXPECT_EQ(invite_with({"--bind", "0.0.0.0"}), "invite 127.0.0.1:7777");
+  machine.ip({"address", "add", "10.9.0.1/24", "dev", "eth0"});
+  EXPECT_EQ(invite_with({}), "invite 10.9.0.1:7777");
+  EXPECT_EQ(invite_with({"--bind", "::1"}), "invite [::1]:7777");
+  EXPECT_EQ(invite_with({"--public-address", "example.org"}), "invite example.org:7777");
+  EXPECT_EQ(invite_with({"--public-address", "example.org:9"}), "invite example.org:9");
+}
+
+TEST(ServerProgram, ARenamedLobbyStopsTheStartAndCostsNoMatch) {
+  const TempDir folder;
+  const auto with_lobby = [&](const std::string& name) -> Arguments {
+    const std::string config = folder.write("server.toml", "[[lobby]]\nrooms = ['main']\nname = '" + name + "'");
+    return {"--port", "0", "--config", config, "--data-dir", folder.file("data")};
+  };
+  RunningServer{with_lobby("old")}.stop();
+
+  expect_failure(with_lobby("new"), 2, "such as old/main: have a lobby named old again");
+  RunningServer again{with_lobby("old")};
+  EXPECT_THAT(again.wait_for_error("room_resumed"), HasSubstr("old/main"));
+}
+
+TEST(ServerProgram, AJournalThatFailsShowsInTheMetrics) {
+  const TempDir folder;
+  RunningServer server{{"--data-dir", folder.file("data"), "--metrics-port", "0"}};
+  EXPECT_EQ(metric(server, "netcore_journals_failing"), 0);
+  std::filesystem::remove_all(folder.file("data"));
+  folder.write("data", "no folder");
+
+  WalkClient client = join(server);
+  EXPECT_TRUE(run_until(client, [&] { return metric(server, "netcore_journals_failing") == 1; }));
+  EXPECT_GT(metric(server, "netcore_journal_failures_total"), 0);
+}
+
 TEST(ServerProgram, AStandingRoomLosesItsPasswordWithTheConfig) {
   const TempDir folder;
   const Arguments flags{"--config", folder.file("server.toml"), "--data-dir", folder.file("data")};
@@ -128,7 +181,8 @@ TEST(ServerProgram, TheSampleConfigHostsItsLobbies) {
   EXPECT_EQ(ranked.room().tick_rate, 60);
   EXPECT_EQ(ranked.room().size, 4);
   EXPECT_EQ(ranked.confirmed()->settings().sight, 8);
-  EXPECT_EQ(refusal_of(join(server, {.join = JoinOptions{.room = "ranked/a"}})), Reason::mode_forbidden);
+  EXPECT_EQ(refusal_of(join(server, {.mode = Mode::frame, .join = JoinOptions{.room = "ranked/a"}})),
+            Reason::mode_forbidden);
 
   const JoinOptions relayed{.room = "relay/a", .settings = netcore::to_bytes(walk::Walk::Settings{})};
   EXPECT_EQ(join(server, {.join = relayed}).status(), Status::playing);

@@ -23,6 +23,7 @@ class LocalServer {
   void stop();
 
   [[nodiscard]] netcore::Address listening_address() const { return listening_address_; }
+  [[nodiscard]] netcore::Invite invite() const { return server_.invite(); }
   /// Where this machine reaches it.
   [[nodiscard]] netcore::Address address() const;
 

@@ -39,7 +39,7 @@ class SocketRoute final : public Route {
  public:
   explicit SocketRoute(const Plan& plan) {
     if (plan.server == Plan::Server::remote) {
-      look_up(plan.address);
+      look_up(netcore::parse_invite(plan.address).address);
     } else {
       serve(plan);
     }
@@ -57,7 +57,11 @@ class SocketRoute final : public Route {
 
   netcore::Client<Walk> connect(netcore::ClientOptions options) override {
     // A name with several addresses is left to the client, which tries them all.
-    if (server_ || lookup_.get().size() == 1) options.address = netcore::to_string(*server());
+    if (server_) {
+      options.address = to_string(server_->address());
+    } else if (lookup_.get().size() == 1) {
+      options.address = to_string(netcore::Invite{to_string(*server()), netcore::parse_invite(options.address).key});
+    }
     return netcore::Client<Walk>{std::move(options), {}, netcore::client_transport(socket_)};
   }
 
@@ -67,6 +71,7 @@ class SocketRoute final : public Route {
 
   void set_conditions(const netcore::LinkConditions& link) override { socket_->set_conditions(link); }
   [[nodiscard]] std::string description() const override { return description_; }
+  [[nodiscard]] std::string invite() const override { return invite_; }
 
  private:
   // A look-up cannot be cancelled, so its thread is left to end by itself.
@@ -79,17 +84,20 @@ class SocketRoute final : public Route {
 
   void serve(const Plan& plan) {
     server_.emplace(plan, nullptr);
+    description_ = "A server on this machine";
+    if (plan.server == Plan::Server::lan) {
+      description_ = "Hosting at " + server_->invite().address;
+      invite_ = to_string(server_->invite());
+      std::cout << "listening on " << to_string(server_->listening_address()) << "\ninvite " << invite_ << std::endl;
+    }
     serving_.emplace([this] {
       server_->wait(10ms);
       server_->update(netcore::now());
     });
-    description_ = "A server on this machine";
-    if (plan.server != Plan::Server::lan) return;
-    description_ = "Hosting on port " + std::to_string(server_->address().port);
-    std::cout << "listening on " << netcore::to_string(server_->listening_address()) << std::endl;
   }
 
   std::string description_;
+  std::string invite_;
   std::shared_future<std::vector<netcore::Address>> lookup_;
   std::optional<LocalServer> server_;
   std::optional<Worker> serving_;

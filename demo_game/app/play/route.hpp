@@ -13,7 +13,8 @@ namespace walk {
 
 class Route {
  public:
-  /// Starts the built-in server, or the look-up of a remote one. Throws std::runtime_error if a port is taken.
+  /// Starts the built-in server, or the look-up of a remote one. Throws std::runtime_error if a port is taken, and
+  /// std::invalid_argument for a damaged invite.
   static std::unique_ptr<Route> open(const Plan& plan);
 
   Route() = default;
@@ -30,6 +31,8 @@ class Route {
   virtual void set_conditions(const netcore::LinkConditions& conditions) = 0;
   /// For people: where the game is.
   [[nodiscard]] virtual std::string description() const = 0;
+  /// What others join by. Empty unless this demo is hosting for them.
+  [[nodiscard]] virtual std::string invite() const { return ""; }
 };
 
 }  // namespace walk

@@ -34,6 +34,7 @@ class Session {
   [[nodiscard]] bool has_joined() const { return has_joined_; }
   [[nodiscard]] const Plan& plan() const { return plan_; }
   Route& route() { return *route_; }
+  [[nodiscard]] const Route& route() const { return *route_; }
 
  private:
   void connect();

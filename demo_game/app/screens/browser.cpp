@@ -61,17 +61,20 @@ Browser::Browser(Plan plan, std::string last_server) : plan_{std::move(plan)}, a
   plan_.room.reset();
 }
 
-bool Browser::draw(Picture& picture, netcore::Time now) {
+void Browser::attempt(const std::function<void()>& work) {
   try {
-    update(now);
-    if (!session_ || !lobbies_) return draw_servers(picture);
-    draw_rooms(picture);
-    return true;
+    work();
   } catch (const std::exception& error) {
     trouble_ = error.what();
     session_.reset();
   }
-  return draw_servers(picture);
+}
+
+bool Browser::draw(Picture& picture, netcore::Time now) {
+  attempt([&] { update(now); });
+  if (!session_ || !lobbies_) return draw_servers(picture);
+  draw_rooms(picture);
+  return true;
 }
 
 std::unique_ptr<Session> Browser::take_joined() {
@@ -94,14 +97,17 @@ void Browser::update(netcore::Time now) {
   client->list_lobbies();
 }
 
-void Browser::connect(const std::string& address, std::optional<netcore::PublicKey> key, std::string title) {
+void Browser::connect(const std::string& address, std::optional<netcore::PublicKey> key,
+                      const std::optional<std::string>& name) {
   plan_.server_key = key;
   plan_.address = address_ = address;
-  title_ = std::move(title);
   trouble_.clear();
   lobbies_.reset();
   next_listing_ = {};
-  session_ = std::make_unique<Session>(plan_);
+  attempt([&] {
+    session_ = std::make_unique<Session>(plan_);
+    title_ = name.value_or(session_->route().description());
+  });
 }
 
 bool Browser::draw_servers(Picture& picture) {
@@ -115,10 +121,9 @@ bool Browser::draw_servers(Picture& picture) {
     connect(netcore::to_string(servers[*row].address), servers[*row].key, servers[*row].name);
   }
   status_line(picture, session_ ? "Connecting to " + title_ : "Looking for games on your network", trouble_);
-  if (entry_line(picture, "Address or host name", address_, max_address_bytes, "Password, if any", plan_.password,
+  if (entry_line(picture, "Address or invite", address_, max_address_bytes, "Password, if any", plan_.password,
                  "Connect")) {
-    const std::string typed{netcore::cli::trimmed(address_)};
-    connect(typed, std::nullopt, typed);
+    connect(std::string{netcore::cli::trimmed(address_)});
   }
   return !back;
 }
@@ -145,8 +150,10 @@ void Browser::draw_rooms(Picture& picture) {
   const bool create = entry_line(picture, "A new room: NAME or LOBBY/NAME", new_room_, 2 * max_field_bytes,
                                  "Room password", room_password_, "Create");
 
-  if (row && !joining) session_->join(listed[*row].name, room_password_, Open::if_missing);
-  if (create && !joining) session_->join(new_room_, room_password_, Open::as_creator);
+  attempt([&] {
+    if (row && !joining) session_->join(listed[*row].name, room_password_, Open::if_missing);
+    if (create && !joining) session_->join(new_room_, room_password_, Open::as_creator);
+  });
   if (back) session_.reset();
 }
 

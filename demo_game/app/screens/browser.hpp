@@ -1,6 +1,7 @@
 // The menu's way to someone else's game: the LAN's servers or an address, then that server's rooms.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,8 +24,11 @@ class Browser {
   std::unique_ptr<Session> take_joined();
 
  private:
+  /// What `work` throws ends the session, and is shown.
+  void attempt(const std::function<void()>& work);
   void update(netcore::Time now);
-  void connect(const std::string& address, std::optional<netcore::PublicKey> key, std::string title);
+  void connect(const std::string& address, std::optional<netcore::PublicKey> key = {},
+               const std::optional<std::string>& name = {});
   bool draw_servers(Picture& picture);
   void draw_rooms(Picture& picture);
   [[nodiscard]] std::vector<netcore::RoomListing> rooms() const;

@@ -57,6 +57,7 @@ void Menu::open() {
 
 void Menu::close() {
   page_ = Page::closed;
+  copied_.clear();
   browser_.reset();
   retry_.reset();  // it holds the lock on its seats
 }
@@ -183,6 +184,11 @@ void Menu::draw_settings(Picture& picture, const Controls& controls) {
   ImGui::Checkbox("Sound", &sound);
   bool full_screen = picture.window.full_screen();
   if (ImGui::Checkbox("Full screen (F11)", &full_screen)) picture.window.set_full_screen(full_screen);
+  if (!invite.empty()) {
+    const KeyButton look{.key = "C", .label = copied_ == invite ? "The invite is copied" : "Copy this game's invite"};
+    if ((key_button("invite", look, {0, px(30)}) || picture.key == SDLK_c) && SDL_SetClipboardText(invite.c_str()) == 0)
+      copied_ = invite;
+  }
   ImGui::PopItemWidth();
 }
 

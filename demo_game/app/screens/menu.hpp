@@ -37,6 +37,7 @@ class Menu {
 
   Preferences preferences;
   bool sound = true;
+  std::string invite;  ///< Of the game behind the menu, if it is hosted here.
 
  private:
   enum class Page : std::uint8_t { closed, home, browser, replays, failure };
@@ -57,6 +58,7 @@ class Menu {
   std::optional<Browser> browser_;
   std::vector<std::filesystem::directory_entry> replays_;
   std::string replay_path_;
+  std::string copied_;
   std::string failure_;
   std::optional<Plan> retry_;
 };

@@ -7,6 +7,7 @@
 
 #include "cli/flags.hpp"
 #include "cli/program.hpp"
+#include "netcore/invite.hpp"
 #include "netcore/text.hpp"
 #include "tools/bots/crowd.hpp"
 
@@ -30,7 +31,9 @@ netcore::PublicKey key_from_hex(const std::string& hex) {
 }
 
 void add_server_flags(CLI::App& app, netcore::ClientOptions& client) {
-  app.add_option("--connect", client.address, "The server")->type_name("HOST[:PORT]")->capture_default_str();
+  app.add_option("--connect", client.address, "The server, or its invite")
+      ->type_name("HOST[:PORT][/KEY]")
+      ->capture_default_str();
   cli::add_password(app, "--password", client.password, "The server's password; NETCORE_PASSWORD gives it too");
   app.add_option_function<std::string>(
       "--server-key", [&](const std::string& hex) { client.server_key = key_from_hex(hex); },
@@ -82,9 +85,10 @@ int play(Options options, netcore::Time start) {
   }
   if (options.client.password.empty()) options.client.password = cli::password_from_environment().value_or("");
   // One look-up, and not one for each bot. A name with several addresses is left to the client, which tries them all.
-  if (const auto found = netcore::resolve_all(options.client.address); found.size() == 1) {
-    options.client.address = to_string(found.front());
-  }
+  netcore::Invite invite = netcore::parse_invite(options.client.address);
+  if (const auto found = netcore::resolve_all(invite.address); found.size() == 1)
+    invite.address = to_string(found.front());
+  options.client.address = to_string(invite);
 
   Run run{std::move(options), start};
   const std::vector<Outcome> outcomes = play_crowd(run);

@@ -8,6 +8,7 @@
 #include <system_error>
 #include <thread>
 
+#include "netcore/invite.hpp"
 #include "netcore/text.hpp"
 
 namespace walk::bots {
@@ -167,7 +168,7 @@ void Player::note_confirmed_worlds() {
 }
 
 std::string Player::why_not_playing() const {
-  const std::string& server = run_->options.client.address;
+  const std::string server = netcore::parse_invite(run_->options.client.address).address;
   if (!client_) return "the run ended before its turn to join";
   if (client_->status() == Status::playing || client_->status() == Status::loading) return {};
   if (client_->why_out()) return client_->why_out()->text;

@@ -194,7 +194,7 @@ class Server {
   /// For clients to pin.
   [[nodiscard]] PublicKey public_key() const;
   /// The address and the key in one. `host` is the name or address that players reach this machine by; by default the
-  /// one that it is bound to.
+  /// one that it is bound to, or for a server on all addresses, the first of its own that others can dial.
   [[nodiscard]] Invite invite(std::string_view host = {}) const;
   /// The rooms in `data_dir` that no lobby has resumed, as when theirs was renamed. Their journals stay as they are.
   [[nodiscard]] std::vector<std::string> orphaned_rooms() const;

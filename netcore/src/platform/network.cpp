@@ -33,6 +33,27 @@ std::optional<Address> broadcast_address_of(const ifaddrs& entry) {
   return std::nullopt;
 }
 
+std::optional<Address> outward_address_of(const ifaddrs& entry) {
+  const bool connected = (entry.ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) == IFF_RUNNING;
+  if (!connected || entry.ifa_addr == nullptr) return std::nullopt;
+  if (entry.ifa_addr->sa_family != AF_INET && entry.ifa_addr->sa_family != AF_INET6) return std::nullopt;
+  const Address address = from_native(entry.ifa_addr);
+  const bool link_local = address.ipv6 && address.ipv6->zone != 0;  // its zone means nothing on another machine
+  return link_local ? std::nullopt : std::optional{address};
+}
+
+std::vector<Address> for_each_interface(std::optional<Address> (*address_of)(const ifaddrs&)) {
+  ifaddrs* first = nullptr;
+  if (getifaddrs(&first) != 0) return {};
+  const std::unique_ptr<ifaddrs, decltype(&freeifaddrs)> owner{first, freeifaddrs};
+
+  std::vector<Address> addresses;
+  for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {
+    if (const std::optional<Address> address = address_of(*entry)) add_once(addresses, *address);
+  }
+  return addresses;
+}
+
 }  // namespace
 
 HostLookup look_up_host(const std::string& host, bool numeric_only) {
@@ -55,16 +76,17 @@ std::string numeric_host(const Address& address) {
   return text.data();
 }
 
-std::vector<Address> broadcast_addresses() {
-  ifaddrs* first = nullptr;
-  if (getifaddrs(&first) != 0) return {};
-  const std::unique_ptr<ifaddrs, decltype(&freeifaddrs)> owner{first, freeifaddrs};
+std::vector<Address> broadcast_addresses() { return for_each_interface(broadcast_address_of); }
 
-  std::vector<Address> addresses;
-  for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {
-    if (const std::optional<Address> address = broadcast_address_of(*entry)) add_once(addresses, *address);
-  }
-  return addresses;
+Address dialable_address(Address bound) {
+  if (!bound.is_any()) return bound;
+  const std::vector<Address> own = for_each_interface(outward_address_of);
+  const auto ipv4 = std::ranges::find_if(own, [](const Address& address) { return !address.ipv6; });
+  Address chosen{INADDR_LOOPBACK};
+  if (bound.ipv6 && !own.empty()) chosen = own.front();
+  if (ipv4 != own.end()) chosen = *ipv4;
+  chosen.port = bound.port;
+  return chosen;
 }
 
 void wait_for(const WaitSet& set) {

@@ -22,6 +22,10 @@ std::string numeric_host(const Address& address);
 /// For each interface that is up, the addresses that reach all its neighbours. With port 0.
 std::vector<Address> broadcast_addresses();
 
+/// What other machines can dial to reach a socket on `bound`. For one on all addresses that is the first connected
+/// interface's, of IPv4 if there is one, and else loopback.
+Address dialable_address(Address bound);
+
 /// A signal ends the wait early.
 void wait_for(const WaitSet& set);
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "platform/network.hpp"
 #include "server/saved_world.hpp"
 #include "server/server_core.hpp"
 
@@ -74,7 +75,7 @@ ServerStats Server::stats() const { return core_->stats(); }
 Invite Server::invite(std::string_view host) const {
   const bool needs_brackets = host.find(':') != std::string_view::npos && !host.starts_with('[');
   const std::string name = needs_brackets ? '[' + std::string{host} + ']' : std::string{host};
-  return {host.empty() ? to_string(address()) : name + ':' + std::to_string(address().port),
+  return {host.empty() ? to_string(platform::dialable_address(address())) : name + ':' + std::to_string(address().port),
           core_->encrypts() ? std::optional{public_key()} : std::nullopt};
 }
 
