@@ -99,9 +99,17 @@ class Table {
   void clear() { rows_.clear(); }
 
  private:
+  static std::uint64_t key_of(EntityId id) { return std::uint64_t{id.spawner.value} << 32U | id.serial; }
+
+  // A binary search whose steps need no branch, as a processor would guess half of them wrong.
   [[nodiscard]] std::size_t place(EntityId id) const {
-    const auto before = [id](const WithId<T>& row) { return row.id < id; };
-    return static_cast<std::size_t>(std::partition_point(rows_.begin(), rows_.end(), before) - rows_.begin());
+    if (rows_.empty()) return 0;
+    const std::uint64_t key = key_of(id);
+    std::size_t row = 0;
+    for (std::size_t left = rows_.size(); left > 1; left -= left / 2) {
+      row = key_of(rows_[row + left / 2].id) < key ? row + left / 2 : row;
+    }
+    return key_of(rows_[row].id) < key ? row + 1 : row;
   }
 
   [[nodiscard]] bool holds(std::size_t row, EntityId id) const { return row < rows_.size() && rows_[row].id == id; }
