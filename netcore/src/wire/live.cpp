@@ -10,8 +10,6 @@ using std::chrono::milliseconds;
 
 constexpr unsigned total_bits = 12;
 constexpr unsigned usual_milliseconds_bits = 5;
-constexpr unsigned usual_count_bits = 2;
-constexpr unsigned usual_size_bits = 4;
 constexpr std::int64_t most_milliseconds = 60'000;
 
 constexpr std::array report_totals{&LinkReport::packets_received, &LinkReport::packets_sent, &LinkReport::inputs_due,
@@ -54,16 +52,8 @@ void write_client_packet(BitWriter& out, const ClientPacket& packet, std::size_t
   out.write_flag(packet.round_trip.has_value());
   if (packet.round_trip) write_duration(out, *packet.round_trip);
 
-  out.write_small(packet.inputs.empty() ? 0 : packet.inputs.size() / seats, usual_count_bits);
+  write_inputs(out, packet.inputs, seats);
   if (!packet.inputs.empty()) write_tick(out, packet.first_input);
-  for (std::size_t index = 0; index < packet.inputs.size(); ++index) {
-    const Packed& input = packet.inputs[index];
-    const bool unchanged = index >= seats && input == packet.inputs[index - seats];
-    if (index >= seats) out.write_flag(unchanged);
-    if (unchanged) continue;
-    out.write_small(input.bits, usual_size_bits);
-    out.append(BitReader{input});
-  }
 }
 
 Visit peek_visit(ByteView packet) {
@@ -79,19 +69,8 @@ void read_client_packet(ByteView bytes, Tick server_tick, std::size_t seats, Cli
   packet.snapshot = read_acknowledgement(in, server_tick);
   packet.round_trip = in.read_flag() ? std::optional{read_duration(in)} : std::nullopt;
 
-  const std::uint64_t ticks = in.read_small(usual_count_bits);
-  if (ticks > max_inputs_per_packet) fail_to_decode("a packet has too many inputs");
-  if (ticks > 0) packet.first_input = read_tick(in, server_tick);
-  packet.inputs.resize(static_cast<std::size_t>(ticks) * seats);
-  for (std::size_t index = 0; index < packet.inputs.size(); ++index) {
-    if (index >= seats && in.read_flag()) {
-      packet.inputs[index] = packet.inputs[index - seats];
-      continue;
-    }
-    const std::uint64_t size = in.read_small(usual_size_bits);
-    if (size > max_input_size * 8) fail_to_decode("an input is too large");
-    packet.inputs[index] = in.read_packed(static_cast<std::size_t>(size));
-  }
+  read_inputs(in, seats, packet.inputs);
+  if (!packet.inputs.empty()) packet.first_input = read_tick(in, server_tick);
   in.expect_end();
 }
 

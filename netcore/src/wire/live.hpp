@@ -8,6 +8,7 @@
 
 #include "netcore/transport.hpp"
 #include "wire/bits.hpp"
+#include "wire/inputs.hpp"
 #include "wire/messages.hpp"
 
 namespace netcore::detail {
@@ -19,7 +20,6 @@ inline constexpr unsigned visit_bits = 3;
 
 // The server takes no input that is stamped further ahead, so the client sends none.
 inline constexpr Duration max_input_lead = std::chrono::seconds{2};
-inline constexpr std::size_t max_inputs_per_packet = 128;
 
 constexpr bool same_epoch(Epoch one, Epoch other) { return low_bits(one ^ other, epoch_bits) == 0; }
 constexpr bool same_visit(Visit one, Visit other) { return low_bits(one ^ other, visit_bits) == 0; }
@@ -36,7 +36,7 @@ struct ClientPacket {
   std::optional<Acknowledgement> snapshot;
   std::optional<Duration> round_trip;  // for the server's metrics
 
-  // All inputs not yet acknowledged: for each tick from `first_input` on, one for each seat.
+  // For each tick from `first_input` on, one for each seat.
   Tick first_input;
   std::vector<Packed> inputs;
 };
