@@ -91,7 +91,7 @@ std::optional<Packed> InputBuffer::input_for(Tick tick, std::size_t seat) const 
   return stamped->tick == tick ? std::optional{stamped->inputs.at(seat)} : std::nullopt;
 }
 
-void InputBuffer::write(Tick server_tick, std::size_t most_ticks, ClientPacket& packet) const {
+void InputBuffer::write(Tick oldest, std::size_t most_ticks, ClientPacket& packet) const {
   packet.inputs.clear();
   if (stamped_.empty() || stamped_.back().tick <= acknowledged_) return;
 
@@ -99,7 +99,7 @@ void InputBuffer::write(Tick server_tick, std::size_t most_ticks, ClientPacket& 
   auto first = stamped_.end() - 1;
   for (std::size_t ticks = 1; first != stamped_.begin() && ticks < most_ticks; ++ticks, --first) {
     const Tick before = std::prev(first)->tick;
-    if (before != first->tick - 1 || before <= std::max(acknowledged_, server_tick)) break;
+    if (before != first->tick - 1 || before <= acknowledged_ || before < oldest) break;
   }
   packet.first_input = first->tick;
   for (; first != stamped_.end(); ++first) {

@@ -36,8 +36,8 @@ class InputBuffer {
   [[nodiscard]] std::optional<Packed> input_for(Tick tick, std::size_t seat) const;
 
   void acknowledge(Tick tick) { acknowledged_ = std::max(acknowledged_, tick); }
-  // The inputs that the server may lack and can still use, `most_ticks` of the newest at most.
-  void write(Tick server_tick, std::size_t most_ticks, ClientPacket& packet) const;
+  // The inputs from `oldest` on that the server may lack, `most_ticks` of the newest at most.
+  void write(Tick oldest, std::size_t most_ticks, ClientPacket& packet) const;
   void forget_through(Tick tick);
 
  private:

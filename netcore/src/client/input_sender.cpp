@@ -14,6 +14,7 @@ constexpr Duration longest_backlog = std::chrono::milliseconds{250};
 void InputSender::start_link(const msg::Welcome& welcome) {
   packet_.visit = welcome.visit;
   first_input_ = welcome.first_input;
+  newest_sent_ = {};
 }
 
 void InputSender::update(Time now, const std::optional<Acknowledgement>& frames,
@@ -64,6 +65,15 @@ bool InputSender::stamp_inputs(Time now) {
   return true;
 }
 
+// An input is repeated only while a copy can still arrive in time. The clock's margin grows with loss and jitter, so
+// the number of copies follows those, and not the round trip. A room that waits can use a copy however late it is.
+Tick InputSender::oldest_input_to_send(Time now) const {
+  const Tick unsealed = link_->server_tick() + 1;
+  const TickClock& clock = clocks_->input_clock();
+  if (first_input_ || !clock.is_running()) return unsealed;
+  return std::max(unsealed, std::min(clock.first_not_past(now), newest_sent_ + 1));
+}
+
 void InputSender::send_packet(Time now) {
   const InputBuffer& inputs = seats_->inputs();
   packet_.sequence = link_->note_sent(inputs.newest_stamp().value_or(Tick{}));
@@ -75,12 +85,13 @@ void InputSender::send_packet(Time now) {
 
   std::size_t most_ticks = max_inputs_per_packet;
   do {
-    inputs.write(link_->server_tick(), std::exchange(most_ticks, most_ticks / 2), packet_);
+    inputs.write(oldest_input_to_send(now), std::exchange(most_ticks, most_ticks / 2), packet_);
     bits_.clear();
     write_client_packet(bits_, packet_, seats_->players().size());
   } while (bits_.bytes().size() > max_live_size);
   connection_->send_live(bits_.bytes());
   sent_at_ = now;
+  newest_sent_ = inputs.newest_stamp().value_or(Tick{});
 }
 
 }  // namespace netcore::detail

@@ -35,6 +35,7 @@ class InputSender {
   [[nodiscard]] TickRange ticks_to_stamp(Time now) const;
   bool stamp_inputs(Time now);
   [[nodiscard]] Time next_bare_packet() const;
+  [[nodiscard]] Tick oldest_input_to_send(Time now) const;
   void send_packet(Time now);
 
   Duration period_;
@@ -46,6 +47,7 @@ class InputSender {
   std::optional<Tick> first_input_;  // in a room that waits for inputs
 
   Time sent_at_;
+  Tick newest_sent_;
   Time round_trip_told_at_;
   ClientPacket packet_;
   BitWriter bits_;

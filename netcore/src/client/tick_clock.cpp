@@ -1,6 +1,7 @@
 #include "client/tick_clock.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 
 namespace netcore::detail {
@@ -63,6 +64,11 @@ void TickClock::steer(Time now, Duration margin) {
 double TickClock::position(Time now) const {
   const std::chrono::duration<double> since_anchor = now - time_of(anchor_tick_);
   return static_cast<double>(anchor_tick_.value) + since_anchor / period_;
+}
+
+Tick TickClock::first_not_past(Time now) const {
+  const std::chrono::duration<double> since_anchor = now - spread() - anchor_time_;
+  return anchor_tick_ + static_cast<std::int64_t>(std::ceil(since_anchor / period_));
 }
 
 Time TickClock::time_of(Tick tick) const { return usual_moment(tick) + lag_.value_or(Duration{}); }

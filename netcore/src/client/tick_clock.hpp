@@ -18,9 +18,11 @@ class TickClock {
   void steer(Time now, Duration margin);
 
   [[nodiscard]] bool is_running() const { return lag_.has_value(); }
-  // In ticks. These two need a clock that is running.
+  // In ticks. These three need a clock that is running.
   [[nodiscard]] double position(Time now) const;
   [[nodiscard]] Time time_of(Tick tick) const;
+  // The first tick whose moment may still be to come.
+  [[nodiscard]] Tick first_not_past(Time now) const;
   // Nearly all moments are within this of the usual one.
   [[nodiscard]] Duration spread() const { return deviation_ * 5 / 2; }
 
