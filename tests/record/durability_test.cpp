@@ -7,7 +7,7 @@
 #include "netcore/save_file.hpp"
 #include "process_limits.hpp"
 #include "record/desync_report.hpp"
-#include "record/journal.hpp"
+#include "record/journal_store.hpp"
 #include "record/replay_writer.hpp"
 #include "walk_match.hpp"
 

@@ -1,4 +1,4 @@
-#include "record/journal.hpp"
+#include "record/journal_store.hpp"
 
 #include <gmock/gmock.h>
 

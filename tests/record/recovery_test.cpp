@@ -9,6 +9,7 @@
 #include "netcore/server.hpp"
 #include "process_limits.hpp"
 #include "support/files.hpp"
+#include "support/programs.hpp"
 #include "walk_match.hpp"
 
 namespace record_test {
@@ -286,6 +287,23 @@ TEST_F(Recovery, ARoomKeepsItsPasswordAndItsJournalDoesNotShowIt) {
     const ByteView secret = std::as_bytes(std::span{with_password.room_password});
     EXPECT_TRUE(std::search(stored.begin(), stored.end(), secret.begin(), secret.end()) == stored.end());
   }
+}
+
+TEST_F(Recovery, ARelayRoomFromReleaseOneResumesAndCanBeJoined) {
+  fs::copy(test_support::source_file("tests/release/samples/1.0/data"), data.path());
+  const Tick stored = read_replay_info(data.file("000002-relay-main.replay")).last_tick;
+  ASSERT_GT(stored, Tick{0});
+  server.emplace(ServerOptions{.data_dir = data.path()}, network.listen(server_address));
+  server->host_relay({.name = "relay"});
+  EXPECT_THAT(server->orphaned_rooms(), ElementsAre("caves/main"));
+
+  const Seated& player = join({.join = JoinOptions{.room = "relay/main"}});
+  run(3s);
+  ASSERT_EQ(player.client.status(), Status::playing);
+  EXPECT_GT(player.client.confirmed()->tick(), stored + 40);
+  Replay<Walk> replay{data.file("000002-relay-main.replay")};
+  replay.seek(player.confirmed.rbegin()->first);
+  EXPECT_EQ(*find_walker(replay.world(), player.client.player()), player.confirmed.rbegin()->second);
 }
 
 using Recording = Recovery;

@@ -8,7 +8,7 @@
 
 #include "process_limits.hpp"
 #include "record/desync_report.hpp"
-#include "record/journal.hpp"
+#include "record/journal_store.hpp"
 #include "record/playback.hpp"
 #include "record/replay_writer.hpp"
 #include "support/programs.hpp"
@@ -366,7 +366,7 @@ TEST_F(WalkReplay, InfoKeepsARoomsNameAsText) {
 TEST_F(WalkReplay, AWrongSubcommandIsNamed) {
   const Result result = run({"play", path});
   EXPECT_EQ(result.status, 2);
-  EXPECT_THAT(test_support::lines_of(result.errors).back(), HasSubstr(" play"));
+  EXPECT_THAT(test_support::lines_of(result.errors).back(), HasSubstr(R"("play")"));
 }
 
 TEST_F(WalkReplay, VerifyAndDiffExitWithOneAndNameTheTick) {

@@ -1,11 +1,11 @@
+#include "record/journal_store.hpp"
+
 #include <algorithm>
 #include <filesystem>
 #include <set>
 #include <stdexcept>
 #include <utility>
 
-#include "frame_sync/frame_codec.hpp"
-#include "record/journal.hpp"
 #include "record/journal_folder.hpp"
 #include "record/key_file.hpp"
 #include "record/playback.hpp"
@@ -96,7 +96,6 @@ RecoveredRoom JournalStore::resume(const FoundJournal& found, const Rules* rules
     if (file.info().keyframes > 0) throw std::runtime_error{"it has a keyframe, which no relay room writes"};
     // It opens the file again, so that a thousand rooms do not hold one each meanwhile.
     room.for_each_frame = [path](const auto& visit) { ReplayFile{path}.for_each_frame(visit); };
-    room.for_each_frame([&](const FrameData& frame) { write_frame(room.frames, frame); });
   }
 
   if (divergence) {
@@ -122,10 +121,7 @@ void JournalStore::update(Time now) { folder_->update(now); }
 void JournalStore::flush() { folder_->flush(); }
 
 JournalStore::Stats JournalStore::stats() const { return {folder_->failures(), folder_->failing()}; }
-std::vector<std::string> JournalStore::take_warnings() {
-  update(netcore::now());
-  return folder_->take_warnings();
-}
+std::vector<std::string> JournalStore::take_warnings() { return folder_->take_warnings(); }
 std::vector<std::string> JournalStore::take_removed() { return folder_->retention().take_removed(); }
 
 }  // namespace netcore::detail

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "record/journal_store.hpp"
 #include "server/room.hpp"
 
 namespace netcore::detail {

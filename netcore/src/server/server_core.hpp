@@ -4,6 +4,7 @@
 #include <optional>
 #include <typeinfo>
 
+#include "record/journal_store.hpp"
 #include "security/secure_layer.hpp"
 #include "server/client_table.hpp"
 #include "server/request_handler.hpp"
