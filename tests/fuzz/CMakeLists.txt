@@ -24,5 +24,6 @@ foreach(source IN LISTS fuzzers)
 endforeach()
 
 target_link_libraries(enet_wire_fuzzer PRIVATE netcore_enet)
+target_link_libraries(stored_files_fuzzer PRIVATE netcore_cli)
 target_sources(stored_files_fuzzer PRIVATE "${PROJECT_SOURCE_DIR}/demo_game/app/platform/preferences.cpp"
                                            "${PROJECT_SOURCE_DIR}/demo_game/tools/bots/seat_file.cpp")

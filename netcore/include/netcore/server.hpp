@@ -122,7 +122,8 @@ struct RoomSetup {
   std::optional<Bytes> saved;
 };
 
-/// It starts no threads and is not thread-safe. Mistakes in its options throw std::invalid_argument.
+/// It is not thread-safe. With a `data_dir` it starts threads that only wait for the disk. Mistakes in its options
+/// throw std::invalid_argument.
 class Server {
  public:
   /// Listens on ENet unless a transport is given, which then stands for `bind`, `port`, `discoverable` and the limits
