@@ -16,6 +16,9 @@ target_link_libraries(bare-relay PRIVATE PkgConfig::ENET)
 
 add_executable(library-server EXCLUDE_FROM_ALL library_server.cpp)
 target_link_libraries(library-server PRIVATE walk_rules)
+add_executable(objects-benchmark EXCLUDE_FROM_ALL objects_benchmark.cpp)
+target_link_libraries(objects-benchmark PRIVATE netcore::netcore test_support)
+add_dependencies(objects-benchmark bare-relay)
 
 add_executable(players-benchmark EXCLUDE_FROM_ALL players_benchmark.cpp)
 target_link_libraries(players-benchmark PRIVATE walk_rules)

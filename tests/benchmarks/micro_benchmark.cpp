@@ -93,22 +93,23 @@ void interest_grid(benchmark::State& state) {
 void delta_snapshots(benchmark::State& state) {
   BotRoom room{state.range()};
   ReplicationState replication{*room.world};
-  StateFeed::Workbench bench;
   std::vector<StateFeed> feeds;
-  for (const PlayerId& player : room.players) feeds.emplace_back(0, replication).next_bulk({{&player, 1}}, bench);
+  for (const PlayerId& player : room.players) {
+    StateFeed& feed = feeds.emplace_back(0, replication);
+    while (feed.next_bulk({{&player, 1}})) continue;
+  }
 
-  BitWriter snapshot;
   double bytes = 0;
   while (state.KeepRunning()) {
     state.PauseTiming();
     room.step();
     state.ResumeTiming();
-    replication.update(room.frame, feeds.front().needs_news_after());
+    replication.update(room.frame, feeds.front().needs());
     for (std::size_t index = 0; index < feeds.size(); ++index) {
-      snapshot.clear();
-      feeds[index].acknowledge(room.world->tick() - ticks_in_flight);
-      feeds[index].write_live({{&room.players[index], 1}}, bench, snapshot);
-      bytes += static_cast<double>(snapshot.size()) / 8;
+      feeds[index].acknowledge({.through = room.world->tick() - ticks_in_flight});
+      for (const BitWriter& datagram : feeds[index].write_live({{&room.players[index], 1}}, SIZE_MAX)) {
+        bytes += static_cast<double>(datagram.size()) / 8;
+      }
     }
   }
   count(state, "players", state.range());

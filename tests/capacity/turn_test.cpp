@@ -2,6 +2,7 @@
 
 #include "rules/walk.hpp"
 #include "state_sync/dead_reckoner.hpp"
+#include "state_sync/delta.hpp"
 
 namespace capacity_test {
 namespace {
@@ -41,23 +42,20 @@ class WalkersTurn : public ::testing::Test {
 };
 
 TEST_F(WalkersTurn, TakesTwoBytesAndGivesTheExactPositionTicksLater) {
-  walk::Walker earlier = before;
-  earlier.position.x -= Fixed::ratio(2 * walk::walking_speed, before.tick_rate);
-  earlier.cooldown += 2;
-
   for (const auto direction : {walk::Direction::none, walk::Direction::south, walk::Direction::north_west}) {
     walk::Walker turned = before;
     steer(turned, direction);
     bits.clear();
-    ASSERT_TRUE(reckoner.write_turn(coasted(before, 0), coasted(turned, 1), bits));
+    ASSERT_TRUE(reckoner.write_turn(coasted(before, 0), coasted(turned, 1), full_clearance, bits));
     EXPECT_LE(bits.size(), 16U);
 
-    const auto baseline = world_at(Tick{10}, coasted(earlier, 0));
-    const auto now = world_at(Tick{16}, coasted(earlier, 6));
+    const Record start = coasted(before, 0);
+    const Samples samples{start};
     BitReader in = bits.reader();
-    reckoner.read_turn(in, id, Tick{13}, *baseline, *now);
     Record fields;
-    flatten(*now, id, fields);
+    DeltaSource source{samples, full_clearance, in, fields};
+    reckoner.read(id, source);
+    reckoner.coast(fields, 4, full_clearance);
     EXPECT_EQ(fields, coasted(turned, 4));
   }
 }
@@ -66,8 +64,9 @@ TEST_F(WalkersTurn, IsNotFoundWhereCoastingDoesNotExplainTheMove) {
   walk::Walker pushed = before;
   steer(pushed, walk::Direction::south);
   pushed.position.x += Fixed{1};
-  EXPECT_FALSE(reckoner.write_turn(coasted(before, 0), coasted(pushed, 1), bits));
-  EXPECT_FALSE(reckoner.write_turn(coasted(before, 0), fields_of(walk::Walk::Entity{walk::Gem{}}), bits));
+  EXPECT_FALSE(reckoner.write_turn(coasted(before, 0), coasted(pushed, 1), full_clearance, bits));
+  EXPECT_FALSE(
+      reckoner.write_turn(coasted(before, 0), fields_of(walk::Walk::Entity{walk::Gem{}}), full_clearance, bits));
 }
 
 // A fuse burns only while it is lit, and the rules never leave one lit with nothing to burn.
@@ -84,8 +83,10 @@ struct Fuses {
 TEST(Turn, ThroughAMixOfFieldsThatTheGameRefusesIsNone) {
   DeadReckoner reckoner{*make_rules(Fuses{})->make_world({})};
   BitWriter bits;
-  EXPECT_FALSE(reckoner.write_turn(fields_of(Fuses::Entity{0, 0}), fields_of(Fuses::Entity{1, 5}), bits));
-  EXPECT_TRUE(reckoner.write_turn(fields_of(Fuses::Entity{0, 6}), fields_of(Fuses::Entity{1, 5}), bits));
+  EXPECT_FALSE(
+      reckoner.write_turn(fields_of(Fuses::Entity{0, 0}), fields_of(Fuses::Entity{1, 5}), full_clearance, bits));
+  EXPECT_TRUE(
+      reckoner.write_turn(fields_of(Fuses::Entity{0, 6}), fields_of(Fuses::Entity{1, 5}), full_clearance, bits));
 }
 
 }  // namespace

@@ -351,7 +351,7 @@ TEST(Liar, AnAcknowledgementOfTheFutureIsIgnoredAndCounted) {
   liar.join();
   const detail::Acknowledgement future{RawClient::epoch, match.world().tick() + 500};
 
-  liar.send_packet({.frames = future, .snapshot = future});
+  liar.send_packet({.frames = future, .snapshot = {{future.epoch, {.through = future.tick}}}});
   liar.run(500ms);
 
   EXPECT_EQ(match.server().stats().malformed, 2U);

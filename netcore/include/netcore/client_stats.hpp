@@ -24,6 +24,8 @@ struct FeedStats {
   std::uint64_t ticks_confirmed = 0;
   std::uint64_t bytes_received = 0;  ///< This feed's own bytes; the rest of `Traffic` is headers and timing.
 
+  std::size_t stale = 0;  ///< Entities that the latest snapshot left waiting, or lost.
+
   std::uint64_t start_bytes = 0;  ///< What the latest start took to go live...
   Duration start_time{};          ///< ...and how long.
 

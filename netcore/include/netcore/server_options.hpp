@@ -32,6 +32,10 @@ struct Limits {
   int requests_per_second = 30;  ///< Joins, listings, mode changes and the like.
   int history_per_minute = 12;   ///< Requests for a room's whole history. Further ones get a keyframe.
 
+  // To one client. Below the cap, the rate follows what the client's link carries.
+  int bytes_per_second = 2'000'000;  ///< Headers included. At least 2,000.
+  int sends_per_second = 240;  ///< From 4. A room that ticks faster sends on every second tick, or third, and so on.
+
   std::size_t send_queue = 512 << 10;     ///< Bytes that one client may leave unacknowledged.
   std::size_t log_memory = 8 << 20;       ///< Bytes of frames for one room. Past it, joins start from a keyframe.
   std::uint64_t journal_size = 64 << 20;  ///< Bytes of one journal file. Past it, a new one starts.

@@ -26,7 +26,7 @@ void ClockSync::start_link(const msg::Welcome& welcome, Time now) {
 }
 
 void ClockSync::observe(Tick tick, const LinkMonitor::Reading& reading, Time now) {
-  if (reading.is_first_of_tick && !link_->was_frozen()) view_clock_.observe(tick, now);
+  if (reading.ends_tick && !link_->was_frozen()) view_clock_.observe(tick, now);
   if (reading.input_deadline) input_clock_.observe(tick, *reading.input_deadline);
 }
 
@@ -47,7 +47,7 @@ void ClockSync::steer(Time now) {
   input_clock_.steer(now, -input_margin());
   // Drawing between two ticks needs the later one. Extrapolation covers the rarer losses.
   const Duration view_delay =
-      view_clock_.spread() + period_ * (1 + repeats_needed(link_->loss_down(), 0.04)) + spare_time;
+      view_clock_.spread() + period_ * link_->stride() * (1 + repeats_needed(link_->loss_down(), 0.04)) + spare_time;
   view_clock_.steer(now, view_delay);
   stats_->view_delay = view_delay;
 }

@@ -49,6 +49,7 @@ void FeedSwitcher::update(Tick view_tick, Time now) {
     notices_->post(notice::ModeChanged{Mode::state, "this machine's world keeps differing from the server's"});
   }
   if (frames_->needs_repair()) start(*frames_, now);
+  if (state_->needs_repair() && now >= next_start_) start(*state_, now);
 
   for (FeedReceiver* feed : both()) {
     const Feed other = other_than(feed->feed());

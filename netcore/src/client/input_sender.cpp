@@ -18,7 +18,7 @@ void InputSender::start_link(const msg::Welcome& welcome) {
 }
 
 void InputSender::update(Time now, const std::optional<Acknowledgement>& frames,
-                         const std::optional<Acknowledgement>& snapshot) {
+                         const std::optional<SnapshotAcknowledgement>& snapshot) {
   packet_.frames = frames;
   packet_.snapshot = snapshot;
   if (stamp_inputs(now) || now >= next_bare_packet()) send_packet(now);
@@ -77,6 +77,7 @@ Tick InputSender::oldest_input_to_send(Time now) const {
 void InputSender::send_packet(Time now) {
   const InputBuffer& inputs = seats_->inputs();
   packet_.sequence = link_->note_sent(inputs.newest_stamp().value_or(Tick{}));
+  packet_.heard = link_->take_heard(connection_->transport().traffic());
   packet_.round_trip.reset();
   if (now - round_trip_told_at_ >= std::chrono::seconds{1} && link_->round_trip() > Duration{}) {
     packet_.round_trip = link_->round_trip();

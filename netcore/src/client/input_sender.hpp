@@ -22,7 +22,8 @@ class InputSender {
 
   void start_link(const msg::Welcome& welcome);
   // Every packet also acknowledges the feeds.
-  void update(Time now, const std::optional<Acknowledgement>& frames, const std::optional<Acknowledgement>& snapshot);
+  void update(Time now, const std::optional<Acknowledgement>& frames,
+              const std::optional<SnapshotAcknowledgement>& snapshot);
   [[nodiscard]] Time next_update(Time now) const;
   [[nodiscard]] int inputs_due(Time now) const;
 

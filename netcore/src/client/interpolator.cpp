@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "world/orphans.hpp"
+
 namespace netcore::detail {
 namespace {
 
@@ -46,8 +48,12 @@ const Simulation& Interpolator::draw(PredictionBuffer& worlds, const Moment& mom
 
   const double furthest =
       static_cast<double>(confirmed.tick().value) + longest_extrapolation.count() * confirmed.core().tick_rate;
-  const Layer past = layer(worlds, moment.others, last_.others, furthest);
+  Layer past = layer(worlds, moment.others, last_.others, furthest);
   Layer present = moment.predicted ? layer(worlds, moment.mine, last_.mine, HUGE_VAL) : past;
+  // A new level shows all at once. What is drawn in the past holds still at its start until that time has come.
+  if (const Tick cut = present.now.to->core().cut_at; cut > past.now.from->tick()) {
+    past.now = past.before = worlds.around(static_cast<double>(cut.value));
+  }
   const bool shows_newest_input =
       moment.predicted && moment.tuning.input_delay == 0 && present.now.from != present.now.to;
   if (shows_newest_input && seats_->inputs().has_fresh_input()) present.preview = &worlds.preview();
@@ -56,6 +62,7 @@ const Simulation& Interpolator::draw(PredictionBuffer& worlds, const Moment& mom
   if (!shown_) shown_ = future.clone();
   shown_->assign(future);
   future.list_parts(parts_);
+  bool mixes_times = false;
   const auto is_predicted = [&](const Simulation& world, EntityId id) {
     return moment.predicted && (moment.tuning.predict_others || seats_->is_mine(world.presence(id).owner));
   };
@@ -63,19 +70,25 @@ const Simulation& Interpolator::draw(PredictionBuffer& worlds, const Moment& mom
     if (!is_entity(id)) continue;
     if (is_predicted(future, id)) {
       draw_entity(id, present);
+      mixes_times |= !past.now.from->has_part(id);
     } else if (!past.now.from->has_part(id)) {
       shown_->erase_part(id);
+      mixes_times = true;
     }
   }
 
   const Simulation& history = *past.now.from;
   history.list_parts(parts_);
   for (const EntityId id : parts_) {
-    if (!is_entity(id) || is_predicted(future.has_part(id) ? future : history, id)) continue;
+    if (!is_entity(id)) continue;
+    const bool lasts = future.has_part(id);
+    mixes_times |= !lasts;
+    if (is_predicted(lasts ? future : history, id)) continue;
     // What belongs to nobody goes as soon as it is predicted to: a gem must not outlast the touch that takes it.
-    const bool is_taken = moment.predicted && !future.has_part(id) && history.presence(id).owner == PlayerId{};
+    const bool is_taken = moment.predicted && !lasts && history.presence(id).owner == PlayerId{};
     if (!is_taken) draw_entity(id, past);
   }
+  if (mixes_times) erase_orphans(*shown_);
   std::erase_if(drawn_, [&](const auto& drawn) { return drawn.second.drawn_at != moment.now; });
   return *shown_;
 }

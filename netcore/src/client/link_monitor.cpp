@@ -11,6 +11,7 @@ void LinkMonitor::start_link(Tick server_tick) {
   stats_->packets.clear();
   ticks_watched_ = 0;
   report_ = {};
+  untold_.reset();
   sent_.fill({});
 }
 
@@ -23,8 +24,9 @@ std::uint32_t LinkMonitor::note_sent(Tick newest_input) {
 }
 
 LinkMonitor::Reading LinkMonitor::note_received(const ServerHeader& header) {
+  if (header.tick > server_tick_) untold_ = {header.tick, updated_at_, since_update_};
   stats_->server_tick = server_tick_ = std::max(server_tick_, header.tick);
-  Reading reading{.is_first_of_tick = header.on_time && note_tick(header.tick)};
+  Reading reading{.ends_tick = header.stride > 0 && note_tick(header.tick, header.stride)};
   if (header.report) note_report(*header.report);
   if (!header.echo) return reading;
 
@@ -40,8 +42,20 @@ LinkMonitor::Reading LinkMonitor::note_received(const ServerHeader& header) {
   return reading;
 }
 
-// False for a copy, or for a tick that is too old to tell.
-bool LinkMonitor::note_tick(Tick tick) {
+std::optional<Heard> LinkMonitor::take_heard(const Traffic& traffic) {
+  constexpr std::uint64_t bytes_between = 600;
+  constexpr Duration time_between = std::chrono::milliseconds{500};
+  const bool is_due =
+      traffic.bytes_received - bytes_when_told_ >= bytes_between || updated_at_ - told_at_ >= time_between;
+  if (!untold_ || !is_due) return std::nullopt;
+  const Arrival arrival = *std::exchange(untold_, std::nullopt);
+  bytes_when_told_ = traffic.bytes_received;
+  told_at_ = updated_at_;
+  return Heard{arrival.tick, updated_at_ - arrival.at, arrival.blur};
+}
+
+// False for a copy, or for a tick that is too old to tell. The ticks that the server skipped are not lost.
+bool LinkMonitor::note_tick(Tick tick, std::int64_t stride) {
   if (ticks_watched_ == 0 || tick - newest_arrival_ > ticks_kept) {
     arrived_.reset();
     newest_arrival_ = tick;
@@ -53,18 +67,23 @@ bool LinkMonitor::note_tick(Tick tick) {
   }
   const std::int64_t age = newest_arrival_ - tick;
   if (age >= ticks_watched_ || arrived_[static_cast<std::size_t>(age)]) return false;
-  arrived_.set(static_cast<std::size_t>(age));
+  for (std::int64_t older = age; older < std::min(age + stride, ticks_watched_); ++older) {
+    arrived_.set(static_cast<std::size_t>(older));
+  }
+  stride_ = std::max(stride, stride_ - 1);
   stats_->loss_down = loss_down_ = 1 - static_cast<double>(arrived_.count()) / static_cast<double>(ticks_watched_);
-  trace_tick(tick);
+  trace_tick(tick, stride);
   return true;
 }
 
-void LinkMonitor::trace_tick(Tick tick) {
+void LinkMonitor::trace_tick(Tick tick, std::int64_t stride) {
   std::deque<PacketNote>& notes = stats_->packets;
   if (ticks_watched_ == 1) notes.assign(1, {.tick = tick});
   while (notes.back().tick < tick) notes.push_back({.tick = notes.back().tick + 1});
   while (std::ssize(notes) > ticks_kept) notes.pop_front();
-  note_of(tick)->lost = false;
+  for (std::int64_t back = 0; back < stride; ++back) {
+    if (PacketNote* note = note_of(tick - back)) note->lost = false;
+  }
 }
 
 PacketNote* LinkMonitor::note_of(Tick tick) {

@@ -14,7 +14,7 @@ class LinkMonitor {
  public:
   // What one packet tells about time.
   struct Reading {
-    bool is_first_of_tick = false;
+    bool ends_tick = false;
     std::optional<Time> input_deadline;  // a packet sent then would have arrived just as the tick was sealed
     std::optional<Tick> newest_input;    // that the server is now known to have
   };
@@ -30,6 +30,8 @@ class LinkMonitor {
   // Returns the packet's sequence number.
   std::uint32_t note_sent(Tick newest_input);
   Reading note_received(const ServerHeader& header);
+  // For the next packet. The server needs few of these while it sends little.
+  std::optional<Heard> take_heard(const Traffic& traffic);
   // For a feed to describe its part of a packet. Null if the tick is too old.
   PacketNote* note_of(Tick tick);
 
@@ -38,6 +40,8 @@ class LinkMonitor {
   [[nodiscard]] Duration round_trip() const { return round_trip_; }
   [[nodiscard]] double loss_up() const { return loss_up_; }
   [[nodiscard]] double loss_down() const { return loss_down_; }
+  // How many ticks the server has lately let pass from one packet to the next.
+  [[nodiscard]] std::int64_t stride() const { return stride_; }
   [[nodiscard]] Duration since_last_update() const { return since_update_; }
   // After a long pause between updates, the time at which a packet is read says nothing about when it came.
   [[nodiscard]] bool was_frozen() const { return since_update_ > std::chrono::milliseconds{150}; }
@@ -51,8 +55,8 @@ class LinkMonitor {
     Tick newest_input;
   };
 
-  bool note_tick(Tick tick);
-  void trace_tick(Tick tick);
+  bool note_tick(Tick tick, std::int64_t stride);
+  void trace_tick(Tick tick, std::int64_t stride);
   void note_report(const LinkReport& report);
   void note_round_trip(Duration sample);
 
@@ -71,6 +75,16 @@ class LinkMonitor {
   Tick newest_arrival_;
   std::int64_t ticks_watched_ = 0;
   double loss_down_ = 0;
+  std::int64_t stride_ = 1;
+
+  struct Arrival {
+    Tick tick;
+    Time at;
+    Duration blur;
+  };
+  std::optional<Arrival> untold_;  // the first packet of the newest tick
+  std::uint64_t bytes_when_told_ = 0;
+  Time told_at_;
 
   LinkReport report_;
   double recent_packets_ = 0;

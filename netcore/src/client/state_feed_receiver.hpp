@@ -18,12 +18,13 @@ class StateFeedReceiver : public FeedReceiver {
   void receive(const msg::Snapshot& snapshot, Time now);
   void receive_live(Epoch epoch, Tick tick, BitReader& in, PacketNote* note);
 
-  [[nodiscard]] std::optional<Acknowledgement> acknowledgement() const;
+  [[nodiscard]] std::optional<SnapshotAcknowledgement> acknowledgement() const;
+  [[nodiscard]] bool needs_repair() const { return has_base() && receiver_->needs_new_base(); }
   [[nodiscard]] bool is_stale(EntityId id) const { return receiver_ && receiver_->is_stale(id); }
   [[nodiscard]] std::size_t buffered() const { return worlds().size() + (receiver_ ? receiver_->buffered() : 0); }
 
  private:
-  bool apply(BitReader& in, Tick tick);
+  void take_snapshot();
 
   const Rules* rules_;
   const RoomInfo* room_;

@@ -3,7 +3,7 @@
 namespace netcore::detail {
 
 RemoteClient& ClientTable::add(LinkId link, ByteView handshake_hash, Time now) {
-  return clients_.add(link, RemoteClient{.connection = {*transport_, link, limits_->send_queue, pending_, *reporter_},
+  return clients_.add(link, RemoteClient{.connection = {*transport_, link, *limits_, pending_, *reporter_, now},
                                          .login = Login{handshake_hash},
                                          .limiter = RequestLimiter{*limits_},
                                          .heard_at = now,
@@ -15,15 +15,15 @@ RemoteClient* ClientTable::find(LinkId link) const {
   return client && !client->connection.has_ended() ? client : nullptr;
 }
 
-void ClientTable::pump_bulk() {
+void ClientTable::pump_bulk(Time now) {
   pumped_.swap(pending_.pumping);
   for (const LinkId link : pumped_) {
     RemoteClient* client = find(link);
     if (!client) continue;
     if (const std::shared_ptr<Member> member = client->member.lock()) {
-      client->room->guard([&] { client->connection.pump([&] { return member->feeds().next_bulk(); }); });
+      client->room->guard([&] { client->connection.pump(now, [&] { return member->feeds().next_bulk(); }); });
     } else {
-      client->connection.pump([] { return std::optional<BulkMessage>{}; });
+      client->connection.pump(now, [] { return std::optional<BulkMessage>{}; });
     }
   }
   pumped_.clear();

@@ -19,7 +19,7 @@ class ClientTable {
   [[nodiscard]] const LinkMap<RemoteClient>& all() const { return clients_; }
   [[nodiscard]] bool has_bulk_waiting() const { return !pending_.pumping.empty(); }
 
-  void pump_bulk();
+  void pump_bulk(Time now);
   // `overslept` says that the server itself stood still, which is not its clients' silence.
   void enforce_deadlines(Time now, bool overslept);
   void remove_ended(Time now);

@@ -22,9 +22,15 @@ bool is_refusal(Reason reason) {
 void Connection::send(const ServerMessage& message) { transport_->send(link_, Channel::control, encode(message)); }
 
 void Connection::send_live(ByteView packet) {
+  budget_.spend(packet.size());
   if (!reliable_live_) return transport_->send(link_, Channel::live, packet);
   // A TCP socket whose buffer is full would take no more either. A later packet makes up for this one.
   if (transport_->backlog(link_) < send_queue_ / 2) send(msg::Live{{packet.begin(), packet.end()}});
+}
+
+void Connection::send_live_apart(ByteView packet) {
+  live_apart_.emplace_back(packet.begin(), packet.end());
+  enlist();
 }
 
 void Connection::send_bulk(BulkMessage message) {
@@ -34,20 +40,29 @@ void Connection::send_bulk(BulkMessage message) {
 }
 
 void Connection::ask_to_pump() {
+  may_have_bulk_ = true;
+  enlist();
+}
+
+void Connection::enlist() {
   if (!std::exchange(pumping_, true)) pending_->pumping.push_back(link_);
 }
 
-void Connection::pump(const BulkSource& feeds) {
+void Connection::pump(Time now, const BulkSource& feeds) {
   pumping_ = false;
+  for (const Bytes& packet : std::exchange(live_apart_, {})) send_live(packet);
+  if (!std::exchange(may_have_bulk_, false)) return;
   const std::size_t window = std::min(bulk_in_flight, send_queue_ / 2);
   while (!ended_) {
-    if (transport_->backlog(link_) >= window) return ask_to_pump();
+    if (transport_->backlog(link_) >= window || !budget_.allows_bulk(now)) return ask_to_pump();
     if (cutter_.idle()) {
       const std::optional<BulkMessage> message = next_bulk(feeds);
       if (!message) return;
       cutter_.start(encode(*message));
     }
-    transport_->send(link_, Channel::history, cutter_.next_piece());
+    const Bytes piece = cutter_.next_piece();
+    budget_.spend(piece.size());
+    transport_->send(link_, Channel::history, piece);
   }
 }
 

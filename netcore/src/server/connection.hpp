@@ -7,6 +7,7 @@
 
 #include "server/refusal.hpp"
 #include "server/reporter.hpp"
+#include "server/send_budget.hpp"
 #include "wire/bulk.hpp"
 #include "wire/messages.hpp"
 
@@ -23,23 +24,32 @@ class Connection {
  public:
   using BulkSource = std::function<std::optional<BulkMessage>()>;
 
-  Connection(Transport& transport, LinkId link, std::size_t send_queue, PendingLinks& pending, Reporter& reporter)
-      : transport_{&transport}, link_{link}, send_queue_{send_queue}, pending_{&pending}, reporter_{&reporter} {}
+  Connection(Transport& transport, LinkId link, const Limits& limits, PendingLinks& pending, Reporter& reporter,
+             Time now)
+      : transport_{&transport},
+        link_{link},
+        send_queue_{limits.send_queue},
+        pending_{&pending},
+        reporter_{&reporter},
+        budget_{limits, now} {}
 
   [[nodiscard]] LinkId link() const { return link_; }
   [[nodiscard]] Address address() const { return transport_->remote_address(link_); }
   [[nodiscard]] bool has_ended() const { return ended_; }
   [[nodiscard]] bool is_clogged() const { return transport_->backlog(link_) > send_queue_; }
+  [[nodiscard]] SendBudget& budget() { return budget_; }
   void set_reliable_live(bool reliable) { reliable_live_ = reliable; }
 
   void send(const ServerMessage& message);
   void send_live(ByteView packet);
+  // It leaves with the next `pump`, and so not in one datagram with what was sent before.
+  void send_live_apart(ByteView packet);
   // It goes before the feeds' bulk data. Of two of one kind, only the newer is sent.
   void send_bulk(BulkMessage message);
   void ask_to_pump();
-  // Hands the transport as much bulk data as may be in flight, and asks again if some is left. The feeds make theirs
+  // Hands the transport as much bulk data as the budget allows, and asks again if some is left. The feeds make theirs
   // only when it can leave, so a client that asks again and again queues nothing.
-  void pump(const BulkSource& feeds);
+  void pump(Time now, const BulkSource& feeds);
 
   // Tells the client why its request to join failed, or why it is out of its room. The link stays.
   void turn_away(Visit visit, const Refusal& refusal);
@@ -52,6 +62,7 @@ class Connection {
   void report(const Refusal& refusal);
 
  private:
+  void enlist();
   void close_after(const ServerMessage& last);
   std::optional<BulkMessage> next_bulk(const BulkSource& feeds);
 
@@ -60,9 +71,12 @@ class Connection {
   std::size_t send_queue_;
   PendingLinks* pending_;
   Reporter* reporter_;
+  SendBudget budget_;
   bool reliable_live_ = false;
   bool ended_ = false;
   bool pumping_ = false;
+  bool may_have_bulk_ = false;
+  std::vector<Bytes> live_apart_;
   std::vector<BulkMessage> bulk_;
   BulkCutter cutter_;
 };

@@ -1,5 +1,6 @@
 #include "server/feed_sender.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace netcore::detail {
@@ -10,7 +11,9 @@ FeedSender::FeedSender(Connection& connection, RoomSimulation& simulation, std::
       simulation_{&simulation},
       players_{std::move(players)},
       scratch_{&scratch},
-      stats_{&stats} {}
+      stats_{&stats} {
+  connection.budget().enter_room(simulation.info().tick_rate);
+}
 
 void FeedSender::start_frames(const msg::StartFeed& request) {
   frame_feed_.emplace(request, simulation_->log(), *simulation_);
@@ -45,24 +48,45 @@ void FeedSender::ask_to_switch(Mode mode) {
   connection_->ask_to_pump();
 }
 
-void FeedSender::acknowledge(const ClientPacket& packet) {
-  const auto take = [this](auto& feed, const std::optional<Acknowledgement>& acknowledgement) {
-    if (!feed || !acknowledgement || !same_epoch(acknowledgement->epoch, feed->epoch())) return;
-    if (!feed->acknowledge(acknowledgement->tick)) ++stats_->malformed;
+void FeedSender::acknowledge(const ClientPacket& packet, Time now) {
+  const auto is_for = [](const auto& feed, const auto& acknowledgement) {
+    return feed && acknowledgement && same_epoch(acknowledgement->epoch, feed->epoch());
   };
-  take(frame_feed_, packet.frames);
-  take(state_feed_, packet.snapshot);
+  if (is_for(frame_feed_, packet.frames) && !frame_feed_->acknowledge(packet.frames->tick)) ++stats_->malformed;
+  if (is_for(state_feed_, packet.snapshot)) {
+    if (packet.snapshot->snapshots.through > simulation_->tick()) ++stats_->malformed;
+    connection_->budget().note_delivery(state_feed_->acknowledge(packet.snapshot->snapshots));
+  }
+  if (packet.heard) connection_->budget().note_heard(*packet.heard, now);
 }
 
-void FeedSender::send_tick(const ServerHeader& header) {
-  const BitWriter* frames = write_frames();
-  const BitWriter* snapshot = write_snapshot();
-  if (frames && snapshot && frames->size() + snapshot->size() > feed_bits) {
-    send(header, frames, nullptr);
-    send({.visit = header.visit, .tick = header.tick, .on_time = false}, nullptr, snapshot);
-  } else {
-    send(header, frames, snapshot);
+// The first packet has the echo and the frames, so that they never queue behind the tick's own snapshot. The client
+// sets its view by the last.
+void FeedSender::send_tick(ServerHeader header, std::size_t budget, Time now) {
+  const BitWriter* frames = budget > 0 ? write_frames() : nullptr;
+  const std::size_t frame_bits = frames ? frames->size() : 0;
+  std::span<const BitWriter> datagrams = write_snapshot(budget * 8 - std::min(frame_bits, budget * 4));
+  const auto take = [&datagrams] { return &std::exchange(datagrams, datagrams.subspan(1)).front(); };
+  const std::int64_t stride = std::exchange(ticks_skipped_, 0) + 1;
+
+  const bool apart = !datagrams.empty() && connection_->budget().is_slow_to_send(datagrams.front().bytes().size());
+  const bool fits = !datagrams.empty() && frame_bits + datagrams.front().size() <= feed_bits;
+  const BitWriter* first = fits && !apart ? take() : nullptr;
+  header.stride = datagrams.empty() ? stride : 0;
+  connection_->send_live(write_packet(header, frames, first));
+  connection_->budget().note_tick_sent(header.tick, now);
+
+  while (!datagrams.empty()) {
+    const BitWriter* next = take();
+    header = {.visit = header.visit, .tick = header.tick, .stride = datagrams.empty() ? stride : 0};
+    const ByteView packet = write_packet(header, nullptr, next);
+    apart ? connection_->send_live_apart(packet) : connection_->send_live(packet);
   }
+}
+
+void FeedSender::skip_tick() {
+  ticks_skipped_ = std::min<std::int64_t>(ticks_skipped_ + 1, max_tick_rate - 1);
+  write_snapshot(0);
 }
 
 Viewer FeedSender::viewer() {
@@ -84,19 +108,15 @@ const BitWriter* FeedSender::write_frames() {
   return &bits;
 }
 
-const BitWriter* FeedSender::write_snapshot() {
-  if (!state_feed_) return nullptr;
-  BitWriter& bits = scratch_->snapshot;
-  bits.clear();
-  if (!state_feed_->write_live(viewer(), scratch_->workbench, bits)) {
-    connection_->ask_to_pump();
-    return nullptr;
-  }
-  stats_->state_bytes += bytes_for(bits.size());
-  return &bits;
+std::span<const BitWriter> FeedSender::write_snapshot(std::size_t bits) {
+  if (!state_feed_) return {};
+  const std::span<const BitWriter> datagrams = state_feed_->write_live(viewer(), bits);
+  for (const BitWriter& datagram : datagrams) stats_->state_bytes += bytes_for(datagram.size());
+  if (state_feed_->has_bulk()) connection_->ask_to_pump();
+  return datagrams;
 }
 
-void FeedSender::send(const ServerHeader& header, const BitWriter* frames, const BitWriter* snapshot) {
+ByteView FeedSender::write_packet(const ServerHeader& header, const BitWriter* frames, const BitWriter* snapshot) {
   BitWriter& out = scratch_->packet;
   out.clear();
   write_server_header(out, header);
@@ -108,7 +128,7 @@ void FeedSender::send(const ServerHeader& header, const BitWriter* frames, const
   };
   add(frame_feed_, frames);
   add(state_feed_, snapshot);
-  connection_->send_live(out.bytes());
+  return out.bytes();
 }
 
 std::optional<BulkMessage> FeedSender::next_bulk() {
@@ -120,7 +140,7 @@ std::optional<BulkMessage> FeedSender::next_bulk() {
 
   // The state feed goes first: its base is small, and must not wait behind an hour of frames.
   std::optional<BulkMessage> message;
-  if (state_feed_) message = state_feed_->next_bulk(viewer(), scratch_->workbench);
+  if (state_feed_) message = state_feed_->next_bulk(viewer());
   if (!message && frame_feed_) message = frame_feed_->next_bulk();
   if (!message) return std::nullopt;
 

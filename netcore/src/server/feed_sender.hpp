@@ -11,15 +11,13 @@
 
 namespace netcore::detail {
 
-// Sends one client its feeds: a live packet each tick, and bulk data for what does not fit one.
+// Sends one client its feeds: live packets each tick, and bulk data for what does not fit them.
 class FeedSender {
  public:
   // Working memory, which a server's clients share so that it stays in the cache.
   struct Scratch {
-    StateFeed::Workbench workbench;
     BitWriter packet;
     BitWriter frames;
-    BitWriter snapshot;
   };
 
   // A client with no players is a spectator.
@@ -37,18 +35,19 @@ class FeedSender {
   void ask_to_switch(Mode mode);
   void follow(PlayerId player) { followed_ = player; }
 
-  void acknowledge(const ClientPacket& packet);
-  // Call after each tick.
-  void send_tick(const ServerHeader& header);
-  // Call in place of that while the room stands still.
-  void send_again(const ServerHeader& header) { send(header, write_frames(), nullptr); }
+  void acknowledge(const ClientPacket& packet, Time now);
+  // Call one of these after each tick. The budget is in bytes, for both feeds.
+  void send_tick(ServerHeader header, std::size_t budget, Time now);
+  void skip_tick();
+  // Call in place of those while the room stands still.
+  void send_again(const ServerHeader& header) { connection_->send_live(write_packet(header, write_frames(), nullptr)); }
   std::optional<BulkMessage> next_bulk();
 
  private:
   [[nodiscard]] Viewer viewer();
   const BitWriter* write_frames();
-  const BitWriter* write_snapshot();
-  void send(const ServerHeader& header, const BitWriter* frames, const BitWriter* snapshot);
+  std::span<const BitWriter> write_snapshot(std::size_t bits);
+  ByteView write_packet(const ServerHeader& header, const BitWriter* frames, const BitWriter* snapshot);
 
   Connection* connection_;
   RoomSimulation* simulation_;
@@ -56,6 +55,7 @@ class FeedSender {
   Scratch* scratch_;
   ServerStats* stats_;
   PlayerId followed_;
+  std::int64_t ticks_skipped_ = 0;
 
   std::optional<FrameFeed> frame_feed_;
   std::optional<StateFeed> state_feed_;

@@ -26,14 +26,18 @@ bool Member::read_packet(ByteView bytes, ClientPacket& packet) const {
 }
 
 void Member::receive(const ClientPacket& packet, Time now) {
-  if (inputs_.receive(packet, now)) feeds_.acknowledge(packet);
+  if (inputs_.receive(packet, now)) feeds_.acknowledge(packet, now);
 }
 
 void Member::send_tick(Time now) {
-  ServerHeader header{.visit = visit_, .tick = simulation_->tick(), .echo = inputs_.take_echo(now)};
   // Not on the ticks whose frames carry a hash, to keep packets even.
-  if (simulation_->info().hashes(header.tick + 1)) header.report = inputs_.report();
-  feeds_.send_tick(header);
+  report_is_due_ |= simulation_->info().hashes(simulation_->tick() + 1);
+  const std::optional<std::size_t> budget = connection_->budget().for_tick(now);
+  if (!budget) return feeds_.skip_tick();
+
+  ServerHeader header{.visit = visit_, .tick = simulation_->tick(), .echo = inputs_.take_echo(now)};
+  if (std::exchange(report_is_due_, false)) header.report = inputs_.report();
+  feeds_.send_tick(header, *budget, now);
 }
 
 }  // namespace netcore::detail

@@ -25,7 +25,7 @@ class Member {
   void receive(msg::Command command) { inputs_.receive(std::move(command)); }
 
   void send_tick(Time now);
-  void send_again() { feeds_.send_again({.visit = visit_, .tick = simulation_->tick(), .on_time = false}); }
+  void send_again() { feeds_.send_again({.visit = visit_, .tick = simulation_->tick(), .stride = 0}); }
 
  private:
   Connection* connection_;
@@ -33,6 +33,7 @@ class Member {
   const RoomSimulation* simulation_;
   InputReceiver inputs_;
   FeedSender feeds_;
+  bool report_is_due_ = false;
 };
 
 }  // namespace netcore::detail

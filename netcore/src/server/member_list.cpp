@@ -45,14 +45,12 @@ void MemberList::send_tick(const FrameData& frame, Time now) {
 }
 
 void MemberList::update_replication(const FrameData& frame) {
-  std::optional<Tick> oldest_needed;
+  std::optional<ReplicationState::Needs> needs;
   for (const auto& member : members_) {
-    if (const auto& feed = member->feeds().state_feed()) {
-      oldest_needed = std::min(oldest_needed.value_or(simulation_->tick()), feed->needs_news_after());
-    }
+    if (const auto& feed = member->feeds().state_feed()) (needs ? *needs : needs.emplace()).include(feed->needs());
   }
-  if (oldest_needed) {
-    replication_->update(frame, *oldest_needed);
+  if (needs) {
+    replication_->update(frame, *needs);
   } else {
     replication_.reset();
   }

@@ -71,9 +71,11 @@ void ServerCore::update(Time now) {
   }
 
   // Bases go out before the next tick's packets, which build on them.
-  clients_.pump_bulk();
+  clients_.pump_bulk(now);
   lobbies_.update(now);
-  clients_.pump_bulk();
+  // What is pumped must not delay the live packets by sharing their datagrams.
+  if (clients_.has_bulk_waiting()) transport_->flush();
+  clients_.pump_bulk(now);
   if (journals_) journals_->update(now);
   if (now >= next_sweep_) sweep();
   clients_.remove_ended(now);

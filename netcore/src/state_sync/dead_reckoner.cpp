@@ -2,17 +2,16 @@
 
 #include <algorithm>
 #include <exception>
-#include <utility>
 #include <vector>
 
 #include "state_sync/delta.hpp"
 
 namespace netcore::detail {
+namespace {
 
-void flatten(const Simulation& world, EntityId id, Record& fields) {
-  RecordSink sink{fields};
-  world.save_part(id, sink);
-}
+constexpr EntityId benched{{}, 1};
+
+}  // namespace
 
 DeadReckoner::DeadReckoner(const Simulation& world) : bench_{world.clone()} {
   std::vector<EntityId> parts;
@@ -21,21 +20,18 @@ DeadReckoner::DeadReckoner(const Simulation& world) : bench_{world.clone()} {
   bench_->core().roster = {};
 }
 
-void DeadReckoner::load(const Record& fields) {
-  RecordSource source{fields};
-  bench_->load_part(benched_, source);
+void DeadReckoner::coast(Record& fields, std::int64_t ticks, Audience clearance) {
+  while (ticks > 0 && bench_->can_coast()) {
+    const std::int64_t step = unflatten(*bench_, benched, fields, clearance) ? 1 : ticks;
+    bench_->coast(step);
+    flatten(*bench_, benched, fields, clearance);
+    ticks -= step;
+  }
 }
 
-void DeadReckoner::coast(Record& fields, std::int64_t ticks) {
-  if (ticks == 0) return;
-  load(fields);
-  bench_->coast(ticks);
-  flatten(*bench_, benched_, fields);
-}
-
-bool DeadReckoner::write_turn(const Record& before, const Record& after, BitWriter& out) {
-  coast(old_course_ = before, 1);
-  coast(new_course_ = after, 1);
+bool DeadReckoner::write_turn(const Record& before, const Record& after, Audience clearance, BitWriter& out) {
+  coast(old_course_ = before, 1, clearance);
+  coast(new_course_ = after, 1, clearance);
   const std::size_t size = before.size();
   if (after.size() != size || old_course_.size() != size || new_course_.size() != size) return false;
 
@@ -46,26 +42,23 @@ bool DeadReckoner::write_turn(const Record& before, const Record& after, BitWrit
   }
   if (turned_ == before) return false;
   try {
-    load(turned_);
-    DeltaSink sink{before, out};
-    bench_->save_part(benched_, sink);
+    RecordSource source{turned_};
+    source.clearance = clearance;
+    bench_->load_part(benched, source);
+    const Samples samples{before};
+    DeltaSink sink{samples, clearance, out};
+    bench_->save_part(benched, sink);
     bench_->coast(1);
   } catch (const std::exception&) {
     return false;  // The game has no such mix of old and new fields.
   }
-  flatten(*bench_, benched_, turned_);
+  flatten(*bench_, benched, turned_, clearance);
   return turned_ == after;
 }
 
-void DeadReckoner::read_turn(BitReader& in, EntityId id, Tick turned_at, const Simulation& from, Simulation& to) {
-  bench_->erase_part(std::exchange(benched_, id));
-  bench_->copy_part(id, from);
-  bench_->coast(turned_at - 1 - from.tick());
-  flatten(*bench_, id, old_course_);
-  DeltaSource source{old_course_, in};
+void DeadReckoner::read(EntityId like, FieldSource& source) {
+  const EntityId id = is_entity(like) ? benched : like == shared_part ? shared_part : seat_part(PlayerId{1});
   bench_->load_part(id, source);
-  bench_->coast(to.tick() - (turned_at - 1));
-  to.copy_part(id, *bench_);
 }
 
 }  // namespace netcore::detail

@@ -2,13 +2,10 @@
 
 #include <memory>
 
-#include "netcore/detail/simulation.hpp"
+#include "state_sync/part_fields.hpp"
 #include "wire/bits.hpp"
-#include "wire/record.hpp"
 
 namespace netcore::detail {
-
-void flatten(const Simulation& world, EntityId id, Record& fields);
 
 // Runs the game's `coast` on one entity's fields, apart from its world.
 //
@@ -19,19 +16,17 @@ class DeadReckoner {
   // Any world of the room will do.
   explicit DeadReckoner(const Simulation& world);
 
-  void coast(Record& fields, std::int64_t ticks);
-
+  // Fields that the clearance does not cover start each tick as a new entity's. So coasting ends the same way from
+  // whichever tick a client starts it.
+  void coast(Record& fields, std::int64_t ticks, Audience clearance);
+  [[nodiscard]] bool sends_turns() const { return bench_->sends_turns(); }
   // Writes a delta that, applied to `before` and coasted for a tick, gives `after`. False if it finds none.
-  bool write_turn(const Record& before, const Record& after, BitWriter& out);
-  // Coasts an entity of `from` to the tick before its turn, applies such a delta, and coasts on to the tick of `to`.
-  // Throws DecodeError.
-  void read_turn(BitReader& in, EntityId id, Tick turned_at, const Simulation& from, Simulation& to);
+  bool write_turn(const Record& before, const Record& after, Audience clearance, BitWriter& out);
+  // Lets a source give all the fields of a part like this one, and keeps none. Throws DecodeError.
+  void read(EntityId like, FieldSource& source);
 
  private:
-  void load(const Record& fields);
-
-  std::unique_ptr<Simulation> bench_;
-  EntityId benched_{{}, 1};  // the only entity there
+  std::unique_ptr<Simulation> bench_;  // a world of one entity
   Record old_course_;
   Record new_course_;
   Record turned_;

@@ -2,10 +2,15 @@
 
 #include <algorithm>
 
-#include "state_sync/delta.hpp"
-#include "wire/packing.hpp"
-
 namespace netcore::detail {
+namespace {
+
+// Clients on thin links all differ, and searching through theirs would cost more than encoding.
+constexpr int most_entries_searched = 24;
+// Where `coast` was right for this long, older samples have nothing to add.
+constexpr std::int64_t steady_ticks = 2;
+
+}  // namespace
 
 DeltaCache::DeltaCache(const Simulation& world) : world_{&world}, last_{world.clone()}, reckoner_{world} {
   follow_parts();
@@ -13,20 +18,17 @@ DeltaCache::DeltaCache(const Simulation& world) : world_{&world}, last_{world.cl
   expected_ = last_->clone();
 }
 
-void DeltaCache::update(Tick oldest_held) {
+void DeltaCache::update(Tick oldest_sample) {
+  bits_.clear();
+  entries_.clear();
   follow_parts();
-  if (world_->sends_turns()) {
+  if (world_->can_coast()) {
     expected_->assign(*last_);
-  } else {
-    expected_.swap(last_);  // Only a turn needs the last world as it was.
+    expected_->coast(1);
   }
-  expected_->coast(1);
   for (std::size_t index = 0; index < parts_.size(); ++index) {
-    const EntityId id = parts_[index];
-    if (since_[index] == world_->tick() || world_->surely_same(id, *expected_)) continue;
-    flatten(*world_, id, truth_);
-    flatten(*expected_, id, guess_);
-    if (truth_ != guess_) note_surprise(index, oldest_held);
+    if (public_since_[index] != always) look_for_surprise(index, oldest_sample);
+    if (public_since_[index] == always) look_for_private_surprises(index, oldest_sample);
   }
   last_->assign(*world_);
   // Sharing the roster would make the room copy it at each join.
@@ -37,92 +39,191 @@ void DeltaCache::update(Tick oldest_held) {
 void DeltaCache::follow_parts() {
   world_->list_parts(next_parts_);
   if (next_parts_ == parts_) return;
-  next_since_.clear();
-  next_tracks_.clear();
+  std::vector<std::vector<Past>> pasts;
+  std::vector<Tick> public_since;
+  pasts.reserve(next_parts_.size());
+  public_since.reserve(next_parts_.size());
   std::size_t old = 0;
   for (const EntityId id : next_parts_) {
     while (old < parts_.size() && parts_[old] < id) ++old;
-    const bool known = old < parts_.size() && parts_[old] == id;
-    next_since_.push_back(known ? since_[old] : world_->tick());
-    next_tracks_.push_back(known ? std::move(tracks_[old]) : Track{});
+    if (old < parts_.size() && parts_[old] == id) {
+      pasts.push_back(std::move(pasts_[old]));
+      public_since.push_back(public_since_[old]);
+    } else {
+      const bool is_private = flatten(*world_, id, truth_, Audience::everyone);
+      pasts.emplace_back(is_private ? clearances : 1, Past{.since = world_->tick()});
+      public_since.push_back(is_private ? always : world_->tick());
+    }
   }
   parts_.swap(next_parts_);
-  since_.swap(next_since_);
-  tracks_.swap(next_tracks_);
+  pasts_.swap(pasts);
+  public_since_.swap(public_since);
 }
 
-void DeltaCache::note_surprise(std::size_t index, Tick oldest_held) {
-  Track& track = tracks_[index];
-  const auto begin = track.courses.begin();
-  const auto end = begin + static_cast<std::ptrdiff_t>(track.past);
-  const auto needed = std::find_if(begin, end, [&](const Course& course) { return course.until > oldest_held; });
-  track.past = static_cast<std::size_t>(std::rotate(begin, needed, end) - begin);
-  if (track.past == track.courses.size()) track.courses.emplace_back();
+void DeltaCache::look_for_surprise(std::size_t index, Tick oldest_sample) {
+  const EntityId id = parts_[index];
+  const Simulation& expected = world_->can_coast() ? *expected_ : *last_;
+  if (public_since_[index] == world_->tick() || world_->surely_same(id, expected)) return;
 
-  const Tick now = world_->tick();
-  Course& ended = track.courses[track.past++];
-  ended.from = std::exchange(since_[index], now);
-  ended.until = ended.coasted_to = now;
-  ended.encoded_at = Tick{-1};
+  if (flatten(*world_, id, truth_, Audience::everyone)) {
+    // Until now, all viewers were sent the same.
+    pasts_[index].resize(clearances, Past{pasts_[index].front()});
+    public_since_[index] = always;
+    return;
+  }
+  flatten(expected, id, guess_, Audience::everyone);
+  if (truth_ == guess_) return;
+  note_surprise(id, pasts_[index].front(), Audience::everyone, oldest_sample);
+  public_since_[index] = world_->tick();
+}
+
+void DeltaCache::look_for_private_surprises(std::size_t index, Tick oldest_sample) {
+  const EntityId id = parts_[index];
+  if (!last_->has_part(id) || (!world_->can_coast() && world_->surely_same(id, *last_))) return;
+  for (std::size_t rank = 0; rank < clearances; ++rank) {
+    const Audience clearance = clearance_of(rank);
+    flatten(*world_, id, truth_, clearance);
+    flatten(*last_, id, guess_, clearance);
+    if (is_entity(id)) reckoner_.coast(guess_, 1, clearance);
+    if (truth_ != guess_) note_surprise(id, pasts_[index][rank], clearance, oldest_sample);
+  }
+}
+
+void DeltaCache::note_surprise(EntityId id, Past& past, Audience clearance, Tick oldest_sample) {
+  std::vector<Course>& courses = past.courses;
+  if (past.ended == courses.size()) {
+    // Forgetting a quarter at a time keeps the cost of moving the rest small.
+    const auto held =
+        static_cast<std::size_t>(std::ranges::upper_bound(courses, oldest_sample, {}, &Course::from) - courses.begin());
+    const std::size_t unused = held - std::min(held, max_samples);
+    if (unused * 4 > courses.size()) {
+      std::ranges::rotate(courses, courses.begin() + static_cast<std::ptrdiff_t>(unused));
+      past.ended -= unused;
+      courses.resize(std::min(courses.size(), 2 * past.ended));
+    } else {
+      courses.emplace_back();
+    }
+  }
+
+  Course& ended = courses[past.ended++];
+  ended.from = std::exchange(past.since, world_->tick());
+  ended.coasted_to = world_->tick();
   ended.fields = guess_;
-  if (is_entity(parts_[index]) && world_->sends_turns()) flatten(*last_, parts_[index], track.turn.before);
+  if (is_entity(id) && world_->sends_turns()) {
+    flatten(*last_, id, past.turn.before, clearance);
+    past.turn.after = truth_;
+  }
 }
 
-DeltaCache::News DeltaCache::news_since_surprise(std::uint32_t index, Tick held, Tick turns_after) {
-  Track& track = tracks_[index];
-  const std::span past = std::span{track.courses}.first(track.past);
-  const auto course = std::find_if(past.rbegin(), past.rend(), [held](const Course& one) { return one.from <= held; });
-  if (course == past.rend()) return whole(index);
-  if (course == past.rbegin() && since_[index] > turns_after && is_turn(index)) return news_of(track.turn);
-  return news_of(*course, index);
+template <class Encode>
+DeltaCache::Encoding DeltaCache::cached(Past& past, Op kind, const SampleTicks& samples, Encode encode) {
+  if (std::exchange(past.encoded_at, world_->tick()) != world_->tick()) past.entries = no_entry;
+  int searched = 0;
+  for (std::uint32_t at = past.entries; at != no_entry && ++searched <= most_entries_searched; at = entries_[at].next) {
+    if (entries_[at].kind == kind && entries_[at].samples == samples) return entries_[at].encoding;
+  }
+
+  draft_.clear();
+  Encoding encoding{.op = encode(), .begin = static_cast<std::uint32_t>(bits_.size())};
+  bits_.append(draft_.reader());
+  encoding.end = static_cast<std::uint32_t>(bits_.size());
+  entries_.push_back({kind, samples, encoding, past.entries});
+  past.entries = static_cast<std::uint32_t>(entries_.size() - 1);
+  return encoding;
 }
 
-bool DeltaCache::is_turn(std::uint32_t index) {
-  Turn& turn = tracks_[index].turn;
-  if (!turn.before.empty() && since_[index] == world_->tick()) {
-    flatten(*world_, parts_[index], truth_);
+DeltaCache::Encoding DeltaCache::whole(std::uint32_t index, Audience clearance) {
+  return cached(pasts_[index][rank_of(clearance)], Op::whole, {},
+                [&] { return encode_whole(parts_[index], clearance); });
+}
+
+DeltaCache::Encoding DeltaCache::change(std::uint32_t index, Audience clearance, const SampleTicks& samples,
+                                        Tick baseline) {
+  const EntityId id = parts_[index];
+  Past& past = pasts_[index][rank_of(clearance)];
+  const Course* course = world_->can_coast() ? course_at(past, samples.newest()) : nullptr;
+  if (course == &past.courses[past.ended - 1] && past.since > baseline && is_turn(past, clearance)) {
+    return cached(past, Op::turn, {}, [&] {
+      draft_.write_small(static_cast<std::uint64_t>(world_->tick() - past.since), usual_turn_age_bits);
+      draft_.append(past.turn.delta.reader());
+      return Op::turn;
+    });
+  }
+
+  // Any sample of a course coasts to the same, so all who hold one can share.
+  SampleTicks used;
+  if (course && course == course_at(past, course->from + steady_ticks) && course->from + steady_ticks < past.since) {
+    used.add(course->from);
+  } else {
+    used = samples;
+  }
+  return cached(past, Op::delta, used, [&] { return encode_change(id, past, clearance, used); });
+}
+
+DeltaCache::Course* DeltaCache::course_at(Past& past, Tick tick) {
+  const std::span ended = std::span{past.courses}.first(past.ended);
+  const auto later = std::ranges::upper_bound(ended, tick, {}, &Course::from);
+  return later == ended.begin() ? nullptr : &*std::prev(later);
+}
+
+bool DeltaCache::is_turn(Past& past, Audience clearance) {
+  Turn& turn = past.turn;
+  if (!turn.before.empty()) {
     turn.delta.clear();
-    if (reckoner_.write_turn(turn.before, truth_, turn.delta)) turn.made_at = world_->tick();
+    turn.found = reckoner_.write_turn(turn.before, turn.after, clearance, turn.delta);
     turn.before.clear();
   }
-  return turn.made_at == since_[index];
+  return turn.found;
 }
 
-DeltaCache::News DeltaCache::news_of(Turn& turn) const {
-  if (std::exchange(turn.encoded_at, world_->tick()) != world_->tick()) {
-    turn.with_age.clear();
-    turn.with_age.write_small(static_cast<std::uint64_t>(world_->tick() - turn.made_at), usual_turn_age_bits);
-    turn.with_age.append(turn.delta.reader());
-  }
-  return {Change::turn, &turn.with_age};
-}
-
-DeltaCache::News DeltaCache::news_of(Course& course, std::uint32_t index) {
+// All the samples that the client would use; failing that, the newest; failing that, none.
+Samples DeltaCache::gather(EntityId id, Past& past, Audience clearance, SampleTicks ticks) {
   const Tick now = world_->tick();
-  const EntityId id = parts_[index];
-  if (course.encoded_at != now) {
-    try {
-      if (is_entity(id) && world_->can_coast()) reckoner_.coast(course.fields, now - course.coasted_to);
-    } catch (const DecodeError&) {
-      return whole(index);  // Coasting took a field out of its range, where `step` would have turned it back.
-    }
-    course.encoded_at = course.coasted_to = now;
-    course.delta.clear();
-    DeltaSink sink{course.fields, course.delta};
-    world_->save_part(id, sink);
-    course.differs = sink.changed();
+  Samples samples;
+  Samples newest;
+  for (; !ticks.empty() && (samples.size() == 0 || now - ticks.newest() <= max_sample_age); ticks = ticks.older()) {
+    Course* course = course_at(past, ticks.newest());
+    if (!course) return newest;
+    if (is_entity(id)) reckoner_.coast(course->fields, now - course->coasted_to, clearance);
+    course->coasted_to = now;
+    if (!samples.add(course->fields, now - ticks.newest())) break;
+    if (samples.size() == 1) newest = samples;
   }
-  return course.differs ? News{Change::delta, &course.delta} : News{};
+  return samples;
 }
 
-DeltaCache::News DeltaCache::whole(std::uint32_t index) {
-  Track& track = tracks_[index];
-  if (std::exchange(track.encoded_at, world_->tick()) != world_->tick()) {
-    track.whole.clear();
-    BitSink sink{track.whole};
-    world_->save_part(parts_[index], sink);
+Op DeltaCache::encode_change(EntityId id, Past& past, Audience clearance, const SampleTicks& ticks) {
+  Samples samples;
+  try {
+    samples = gather(id, past, clearance, ticks);
+  } catch (const DecodeError&) {
+    return encode_whole(id, clearance);  // The game refuses to load what coasting has made.
   }
-  return {Change::whole, &track.whole};
+  if (samples.size() == 0) return encode_whole(id, clearance);
+  if (samples.size() > 1 && encode(id, clearance, samples, StillFields::omitted, draft_)) return Op::predicted;
+
+  encode(id, clearance, Samples{course_at(past, ticks.newest())->fields}, StillFields::flagged, draft_);
+  if (samples.size() == 1) return Op::delta;
+  encode(id, clearance, samples, StillFields::flagged, other_draft_);
+  if (other_draft_.size() >= draft_.size()) return Op::delta;
+  std::swap(draft_, other_draft_);
+  return Op::mixed;
+}
+
+Op DeltaCache::encode_whole(EntityId id, Audience clearance) {
+  draft_.write_small(rank_of(clearance));
+  const Samples none;
+  DeltaSink sink{none, clearance, draft_};
+  world_->save_part(id, sink);
+  return Op::whole;
+}
+
+bool DeltaCache::encode(EntityId id, Audience clearance, const Samples& samples, StillFields still,
+                        BitWriter& out) const {
+  out.clear();
+  DeltaSink sink{samples, clearance, out, still};
+  world_->save_part(id, sink);
+  return !sink.failed();
 }
 
 }  // namespace netcore::detail

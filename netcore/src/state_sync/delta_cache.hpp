@@ -5,88 +5,112 @@
 #include <span>
 #include <vector>
 
-#include "netcore/detail/simulation.hpp"
 #include "state_sync/dead_reckoner.hpp"
-#include "state_sync/snapshot_format.hpp"
-#include "wire/bits.hpp"
-#include "wire/record.hpp"
+#include "state_sync/delta.hpp"
+#include "state_sync/sample_ticks.hpp"
 
 namespace netcore::detail {
 
-// What a room remembers of the past, to write deltas against it.
+// What a room remembers of its past, and this tick's encodings against it.
 //
 // A client runs `coast` on what it holds. So the past of a part is a few courses, each from one surprise to the next,
-// and all clients whose copy is from the same course need the same delta, which is encoded once a tick. A part that
-// keeps its course costs one comparison.
+// and a part that keeps its course costs one comparison. An encoding is made once a tick, for all who need it.
+//
+// A part with private fields has a past for each clearance, made of only what that clearance covers. So a change to a
+// hidden field is no surprise to others, and sends them nothing.
 class DeltaCache {
  public:
+  // A range of `bits`, valid until the next `update`.
+  struct Encoding {
+    Op op = Op::confirmed;
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;
+
+    [[nodiscard]] std::size_t size() const { return end - begin; }
+  };
+
   // It keeps a reference to the room's world.
   explicit DeltaCache(const Simulation& world);
 
-  // Call after each step. Courses that ended by `oldest_held` are forgotten.
-  void update(Tick oldest_held);
+  // Call after each step. The courses that ended by `oldest_sample` are forgotten, but for the last few.
+  void update(Tick oldest_sample);
 
   [[nodiscard]] std::span<const EntityId> parts() const { return parts_; }
-
-  struct News {
-    Change change = Change::confirmed;
-    const BitWriter* bits = nullptr;  // valid until the next `update`
-  };
-  // How to bring a part up to date for a client whose copy was exact at `held`. Only a surprise after
-  // `turns_after` may be told as a turn.
-  News news(std::uint32_t index, Tick held, Tick turns_after) {
-    return held >= since_[index] ? News{} : news_since_surprise(index, held, turns_after);
+  [[nodiscard]] bool has_private_fields(std::uint32_t index) const { return public_since_[index] == always; }
+  // When a part last did what coasting does not explain. Without private fields, the clearance must be `everyone`.
+  [[nodiscard]] Tick surprised_at(std::uint32_t index, Audience clearance) const {
+    return has_private_fields(index) ? pasts_[index][rank_of(clearance)].since : public_since_[index];
   }
-  News whole(std::uint32_t index);
+
+  // For a client whose newest sample is from before the last surprise. It cannot coast back before its baseline.
+  Encoding change(std::uint32_t index, Audience clearance, const SampleTicks& samples, Tick baseline);
+  Encoding whole(std::uint32_t index, Audience clearance);
+  [[nodiscard]] const BitWriter& bits() const { return bits_; }
 
  private:
+  static constexpr Tick always{INT64_MAX};
+  static constexpr std::uint32_t no_entry = UINT32_MAX;
+
   struct Course {
     Tick from;
-    Tick until;  // the tick of the surprise that ended it
     Tick coasted_to;
     Record fields;
-    Tick encoded_at;
-    bool differs = false;
-    BitWriter delta;
   };
 
-  // The latest surprise, if it can be told as one. That is worked out on its own tick, when a feed first asks.
+  // The latest surprise, if it can be told as one. That is worked out when a feed first asks.
   struct Turn {
     Record before;  // empty once it has been tried
-    Tick made_at{-1};
+    Record after;
+    bool found = false;
     BitWriter delta;
-    Tick encoded_at{-1};
-    BitWriter with_age;
   };
 
-  struct Track {
-    Turn turn;
-    std::size_t past = 0;  // courses in use, oldest first; the others keep their memory for later
+  struct Past {
+    Tick since;                        // when the present course began
+    Tick encoded_at{-1};               // the tick for which `entries` holds
+    std::uint32_t entries = no_entry;  // the newest of its list in `entries_`
+    std::size_t ended = 0;             // courses in use, oldest first; the others keep their memory for later
     std::vector<Course> courses;
-    Tick encoded_at{-1};
-    BitWriter whole;
+    Turn turn;
+  };
+
+  struct Entry {
+    Op kind;  // what was asked for
+    SampleTicks samples;
+    Encoding encoding;
+    std::uint32_t next;
   };
 
   void follow_parts();
-  void note_surprise(std::size_t index, Tick oldest_held);
-  News news_since_surprise(std::uint32_t index, Tick held, Tick turns_after);
-  bool is_turn(std::uint32_t index);
-  News news_of(Turn& turn) const;
-  News news_of(Course& course, std::uint32_t index);
+  void look_for_surprise(std::size_t index, Tick oldest_sample);
+  void look_for_private_surprises(std::size_t index, Tick oldest_sample);
+  void note_surprise(EntityId id, Past& past, Audience clearance, Tick oldest_sample);
+
+  template <class Encode>
+  Encoding cached(Past& past, Op kind, const SampleTicks& samples, Encode encode);
+  static Course* course_at(Past& past, Tick tick);
+  bool is_turn(Past& past, Audience clearance);
+  Samples gather(EntityId id, Past& past, Audience clearance, SampleTicks ticks);
+  Op encode_change(EntityId id, Past& past, Audience clearance, const SampleTicks& ticks);
+  Op encode_whole(EntityId id, Audience clearance);
+  bool encode(EntityId id, Audience clearance, const Samples& samples, StillFields still, BitWriter& out) const;
 
   const Simulation* world_;
   std::unique_ptr<Simulation> last_;      // the last tick's world
   std::unique_ptr<Simulation> expected_;  // the same, coasted
   DeadReckoner reckoner_;
   std::vector<EntityId> parts_;
-  std::vector<Tick> since_;    // when each part's present course began; every feed reads these, so they lie together
-  std::vector<Track> tracks_;  // one for each of `parts_`
+  std::vector<std::vector<Past>> pasts_;  // for each of `parts_`: one, or one for each clearance
+  std::vector<Tick> public_since_;        // every feed reads these, so they lie together
+
+  BitWriter bits_;
+  std::vector<Entry> entries_;
 
   std::vector<EntityId> next_parts_;
-  std::vector<Tick> next_since_;
-  std::vector<Track> next_tracks_;
   Record truth_;
   Record guess_;
+  BitWriter draft_;
+  BitWriter other_draft_;
 };
 
 }  // namespace netcore::detail

@@ -16,17 +16,23 @@ ReplicationState::ReplicationState(const Simulation& world) : world_{&world}, de
   interest_.rebuild(world, deltas_.parts());
 }
 
-void ReplicationState::update(const FrameData& frame, Tick oldest_needed) {
+void ReplicationState::Needs::include(const Needs& other) {
+  news_after = std::min(news_after, other.news_after);
+  oldest_sample = std::min(oldest_sample, other.oldest_sample);
+}
+
+void ReplicationState::update(const FrameData& frame, const Needs& needs) {
   const WorldCore& core = world_->core();
-  deltas_.update(std::max(oldest_needed, core.tick - remembered_seconds * core.tick_rate));
+  const std::int64_t remembered = std::max(max_sample_age, remembered_seconds * core.tick_rate);
+  deltas_.update(std::max(needs.oldest_sample, core.tick - remembered));
   interest_.rebuild(*world_, deltas_.parts());
 
-  roster_changes_.forget_through(oldest_needed);
+  roster_changes_.forget_through(needs.news_after);
   for (const FrameData::Join& join : frame.joins) note_roster_change(join.player);
   for (const FrameData::Connection& change : frame.connections) note_roster_change(change.player);
   for (const PlayerId player : frame.leaves) note_roster_change(player);
 
-  events_.forget_through(oldest_needed);
+  events_.forget_through(needs.news_after);
   for (const EmittedEvent& event : core.events) events_.add(core.tick, event.payload);
 }
 

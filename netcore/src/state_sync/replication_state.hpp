@@ -6,6 +6,8 @@
 
 #include "state_sync/delta_cache.hpp"
 #include "state_sync/interest.hpp"
+#include "state_sync/prioritizer.hpp"
+#include "state_sync/snapshot_writer.hpp"
 
 namespace netcore::detail {
 
@@ -35,15 +37,25 @@ class TickLog {
 // The work on one tick of a room that all its state feeds share. A room has one only while it has such a feed.
 class ReplicationState {
  public:
+  // How far back the feeds reach.
+  struct Needs {
+    Tick news_after{INT64_MAX};
+    Tick oldest_sample{INT64_MAX};
+
+    void include(const Needs& other);
+  };
+
   // It keeps a reference to the room's world.
   explicit ReplicationState(const Simulation& world);
 
-  // Call after each step. No feed needs news of the ticks up to `oldest_needed`.
-  void update(const FrameData& frame, Tick oldest_needed);
+  // Call after each step.
+  void update(const FrameData& frame, const Needs& needs);
 
   [[nodiscard]] const Simulation& world() const { return *world_; }
   [[nodiscard]] DeltaCache& deltas() { return deltas_; }
   [[nodiscard]] Interest& interest() { return interest_; }
+  [[nodiscard]] Prioritizer& prioritizer() { return prioritizer_; }
+  [[nodiscard]] SnapshotWriter& writer() { return writer_; }
   // Each already packed: a set flag and the Player, or a clear one and the id of one who left.
   [[nodiscard]] const TickLog<BitWriter>& roster_changes() const { return roster_changes_; }
   // Where and for whom this tick's events happened. They are the last of `events`.
@@ -56,6 +68,8 @@ class ReplicationState {
   const Simulation* world_;
   DeltaCache deltas_;
   Interest interest_;
+  Prioritizer prioritizer_;
+  SnapshotWriter writer_;
   TickLog<BitWriter> roster_changes_;
   TickLog<Bytes> events_;
 };

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "state_sync/delta.hpp"
-#include "state_sync/snapshot_format.hpp"
 #include "wire/packing.hpp"
 #include "world/keyframe.hpp"
 
@@ -11,158 +9,194 @@ namespace netcore::detail {
 namespace {
 
 // More than a server keeps in flight.
-constexpr std::size_t most_snapshots = 256;
-// More than a server lets a baseline age. It bounds what one snapshot can make the client coast.
-constexpr std::int64_t most_age = std::int64_t{60} * max_tick_rate;
-
-Tick read_earlier_tick(BitReader& in, Tick tick, unsigned usual_bits = 0) {
-  const auto age = static_cast<std::int64_t>(in.read_small(usual_bits));
-  if (age > most_age) fail_to_decode("a snapshot looks back too far");
-  return tick - age;
-}
+constexpr std::size_t most_snapshots = 1024;
+constexpr int failures_for_new_base = 32;
+// For this long after datagrams have overtaken one another, a missing one is waited for until the next snapshot.
+constexpr std::int64_t reordering_seconds = 10;
 
 }  // namespace
 
-const Simulation* StateReceiver::world() const {
-  if (merged_) return merged_.get();
-  return snapshots_.empty() ? nullptr : snapshots_.back().get();
+StateReceiver::StateReceiver(std::unique_ptr<Simulation> blank, std::function<void()> on_snapshot)
+    : blank_{std::move(blank)}, on_snapshot_{std::move(on_snapshot)}, baseline_{*blank_} {}
+
+bool StateReceiver::needs_new_base() const { return failures_ >= failures_for_new_base; }
+
+SnapshotAck StateReceiver::acknowledgement() const {
+  SnapshotAck ack{.through = baseline_.tick()};
+  for (const Snapshot& snapshot : closed_) {
+    if (ack.gaps.size() + 2 > SnapshotAck::max_gaps) break;
+    if (snapshot.tick - ack.through > 1) ack.gaps.push_back({ack.through + 1, snapshot.tick - 1});
+    if (snapshot.arrived != all_datagrams) ack.gaps.push_back({snapshot.tick, snapshot.tick, snapshot.arrived});
+    ack.through = snapshot.tick;
+  }
+  return ack;
 }
 
-bool StateReceiver::is_stale(EntityId id) const { return merged_ && !std::ranges::binary_search(exact_, id); }
+bool StateReceiver::has(Tick tick) const {
+  return world_ && (tick == baseline_.tick() || std::ranges::binary_search(closed_, tick, {}, &Snapshot::tick));
+}
 
-bool StateReceiver::read(BitReader& in, Tick tick) {
-  if (world() && tick <= world()->tick()) return false;
-  const Tick baseline_tick = read_earlier_tick(in, tick, usual_age_bits);
-  const auto baseline = std::ranges::find(snapshots_, baseline_tick, &Simulation::tick);
-  const bool is_base = baseline_tick == tick;
-  if (!is_base && baseline == snapshots_.end()) return false;
-
-  const Simulation& start = is_base ? *blank_ : **baseline;
-  Draft draft{.baseline = &start, .world = copy_of(start), .events_through = tick};
-  WorldCore& core = draft.world->core();
-  core.tick = tick;
-  if (is_base) {
-    core.seed = in.read(64);
-    core.roster = read_roster(in);
-    parts_.clear();
+bool StateReceiver::read_live(BitReader& in, Tick tick) {
+  const DatagramHeader header = read_datagram_header(in, tick);
+  const DatagramSet datagram = DatagramSet{1} << header.index;
+  const Tick baseline = tick - header.baseline_age;
+  if (!world_ || baseline == tick || tick < open_.tick) return false;
+  if (tick == open_.tick) {
+    if ((open_.arrived & datagram) != 0) return false;
+    if (open_.arrived > datagram) reordered_at_ = tick;
+    if (!is_open_ || baseline != baseline_.tick()) return false;
   } else {
-    draft.world->coast(tick - baseline_tick);
-    draft.world->list_parts(parts_);
-    // Roster changes may be applied twice, and never end before those of an earlier snapshot. So the newest roster
-    // serves every baseline, and a large room is spared a copy for each snapshot in flight.
-    core.roster = snapshots_.back()->core().roster;
-    read_news(in, draft);
+    if (!has(baseline)) return false;
+    open(tick, baseline);
   }
-  read_parts(in, draft);
-  in.expect_end();
 
-  commit(std::move(draft), baseline_tick);
+  read_body(in, header);
+  const bool reorders = tick - reordered_at_ < reordering_seconds * blank_->core().tick_rate;
+  if (open_.arrived == progress_.expected || (header.last && !reorders)) close();
   return true;
 }
 
-std::unique_ptr<Simulation> StateReceiver::copy_of(const Simulation& world) {
-  if (!spare_) return world.clone();
-  spare_->assign(world);
-  return std::move(spare_);
+void StateReceiver::read_reliable(BitReader& in, Tick tick) {
+  const DatagramHeader header = read_datagram_header(in, tick);
+  if (header.index > 0 || !header.last) fail_to_decode("a reliable snapshot is not in one piece");
+  if (header.baseline_age == 0) return read_base(in, tick);
+  const Tick baseline = tick - header.baseline_age;
+  if (tick <= open_.tick || !has(baseline)) {
+    failures_ = failures_for_new_base;
+    return;
+  }
+
+  open(tick, baseline);
+  const int failures = std::exchange(failures_, failures_for_new_base);  // Nothing makes up for this one.
+  read_body(in, header);
+  failures_ = failures;
+  close();
+  baseline_.apply(tick, closed_.back().parts);
+  closed_.clear();
 }
 
-void StateReceiver::read_news(BitReader& in, Draft& draft) const {
-  WorldCore& core = draft.world->core();
+void StateReceiver::read_base(BitReader& in, Tick tick) {
+  ReplicaWorld world{blank_->clone()};
+  world.core().tick = tick;
+  world.core().seed = in.read(64);
+  world.core().roster = read_roster(in);
+  ReceivedBaseline baseline{*blank_};
+  PartUpdates parts;
+  std::vector<PlaceRange> confirmed;
+  baseline.read_changes(in, tick, parts, confirmed);
+  in.expect_end();
+  parts.sort();
+  baseline.apply(tick, parts);
+  world.advance(tick, parts);
+
+  baseline_ = std::move(baseline);
+  world_ = std::move(world);
+  closed_.clear();
+  open_ = {tick, all_datagrams};
+  is_open_ = false;
+  failures_ = 0;
+  events_.clear();
+  events_through_ = std::max(events_through_, tick);
+  on_snapshot_();
+}
+
+// The server never goes back to an older baseline than one that it has used.
+void StateReceiver::open(Tick tick, Tick baseline) {
+  if (is_open_ && open_.arrived != 0) close();
+  for (; !closed_.empty() && closed_.front().tick <= baseline; closed_.pop_front()) {
+    baseline_.apply(closed_.front().tick, closed_.front().parts);
+    spare_ = std::move(closed_.front().parts);
+  }
+  if (closed_.size() >= most_snapshots) {
+    failures_ = failures_for_new_base;
+    fail_to_decode("a baseline is too many snapshots old");
+  }
+  open_ = {tick, 0, std::exchange(spare_, {})};
+  open_.parts.updates.clear();
+  open_.parts.fields.clear();
+  progress_.confirmed.clear();
+  progress_ = {.confirmed = std::move(progress_.confirmed)};
+  is_open_ = true;
+}
+
+void StateReceiver::read_body(BitReader& in, const DatagramHeader& header) {
+  const std::size_t updates = open_.parts.updates.size();
+  const std::size_t fields = open_.parts.fields.size();
+  const std::size_t confirmed = progress_.confirmed.size();
+  try {
+    News news = header.has_news ? read_news(in) : News{.events_through = open_.tick};
+    baseline_.read_changes(in, open_.tick, open_.parts, progress_.confirmed);
+    in.expect_end();
+    if (header.index == 0) progress_.news = std::move(news);
+  } catch (...) {
+    open_.parts.updates.resize(updates);
+    open_.parts.fields.resize(fields);
+    progress_.confirmed.resize(confirmed);
+    ++failures_;
+    throw;
+  }
+  open_.arrived |= DatagramSet{1} << header.index;
+  if (header.last) progress_.expected = low_bits(all_datagrams, header.index + 1);
+  progress_.complete &= header.complete;
+  progress_.cut |= header.cut;
+  progress_.confirmed.push_back(header.range);
+}
+
+// Roster changes may be applied twice, and never end before those of an earlier snapshot.
+StateReceiver::News StateReceiver::read_news(BitReader& in) const {
+  Roster roster = world_->world().core().roster;
   while (in.read_flag()) {
     if (in.read_flag()) {
       Player player = read_value<Player>(in);
-      const Player* known = core.roster.find(player.id);
-      if (!known || *known != player) core.roster.put(std::move(player));
+      const Player* known = roster.find(player.id);
+      if (!known || *known != player) roster.put(std::move(player));
     } else {
-      core.roster.erase(read_value<PlayerId>(in));
+      roster.erase(read_value<PlayerId>(in));
     }
   }
-  if (core.roster.players().size() > 2 * std::size_t{max_room_size}) fail_to_decode("a roster is too long");
+  if (roster.players().size() > 2 * std::size_t{max_room_size}) fail_to_decode("a roster is too long");
 
+  News news{.roster = std::move(roster)};
   while (in.read_flag()) {
-    Event event{read_earlier_tick(in, core.tick, 1), read_blob(in)};
-    if (event.tick > events_through_) draft.events.push_back(std::move(event));
+    Event event{open_.tick - read_age(in, 1), read_blob(in)};
+    if (event.tick > events_through_) news.events.push_back(std::move(event));
   }
-  draft.events_through = read_earlier_tick(in, core.tick);
-
-  draft.partial = in.read_flag();
-  draft.keeps_newer = draft.partial && in.read_flag();
-  while (draft.keeps_newer && in.read_flag()) draft.gone.push_back(read_next_id(in, {}));
+  news.events_through = open_.tick - read_age(in);
+  return news;
 }
 
-void StateReceiver::read_parts(BitReader& in, Draft& draft) {
-  Simulation& world = *draft.world;
-  for (std::uint64_t place = 0; in.read_flag(); ++place) {
-    place += in.read_small(usual_skip_bits);
-    const std::uint64_t kind = in.read_small(usual_change_bits);
-    if (place >= parts_.size()) fail_to_decode("a snapshot changes what its baseline lacks");
-    if (kind > static_cast<std::uint64_t>(Change::confirmed)) fail_to_decode("a value is outside its range");
-    const EntityId id = parts_[static_cast<std::size_t>(place)];
-    const auto change = static_cast<Change>(kind);
+void StateReceiver::close() {
+  is_open_ = false;
+  const bool whole = open_.arrived == progress_.expected;
+  if (whole) failures_ = 0;
+  open_.parts.sort();
 
-    if (change == Change::removed) {
-      world.erase_part(id);
-    } else if (change == Change::turn) {
-      read_turn(in, draft, id);
-    } else if (change != Change::confirmed) {
-      RecordSink old_fields{fields_};
-      if (change == Change::delta) world.save_part(id, old_fields);
-      DeltaSource source{fields_, in};
-      world.load_part(id, source);
-    }
-    if (draft.partial) (change == Change::removed ? draft.gone : draft.exact).push_back(id);
-  }
-
-  BitSource source{in};
-  for (EntityId id; in.read_flag();) {
-    id = read_next_id(in, id);
-    world.load_part(id, source);
-    if (draft.partial) draft.exact.push_back(id);
-  }
-}
-
-void StateReceiver::read_turn(BitReader& in, Draft& draft, EntityId id) {
-  const Tick turned_at = read_earlier_tick(in, draft.world->tick(), usual_turn_age_bits);
-  const bool possible = blank_->sends_turns() && is_entity(id) && turned_at > draft.baseline->tick();
-  if (!possible) fail_to_decode("a snapshot has an impossible turn");
-  reckoner_.read_turn(in, id, turned_at, *draft.baseline, *draft.world);
-}
-
-// A partial snapshot builds on a baseline that is a round trip old, and would undo what the ones between brought.
-void StateReceiver::merge_with_newest(Draft& draft) {
-  std::ranges::sort(draft.exact);
-  std::ranges::sort(draft.gone);
-  const std::unique_ptr<Simulation> newest = merged_ ? std::move(merged_) : snapshots_.back()->clone();
-  newest->coast(draft.world->tick() - newest->tick());
-  newest->list_parts(parts_);
-
-  merged_ = draft.world->clone();
-  for (const EntityId id : parts_) {
-    if (std::ranges::binary_search(draft.exact, id)) continue;
-    if (merged_->has_part(id) || (draft.keeps_newer && !std::ranges::binary_search(draft.gone, id))) {
-      merged_->copy_part(id, *newest);
-    }
-  }
-}
-
-void StateReceiver::commit(Draft draft, Tick baseline) {
-  if (draft.partial) {
-    merge_with_newest(draft);
+  News& news = progress_.news;
+  if (news.roster) world_->core().roster = *std::exchange(news.roster, std::nullopt);
+  if (progress_.cut) world_->core().cut_at = open_.tick;
+  world_->advance(open_.tick, open_.parts);
+  if (whole && progress_.complete) {
+    world_->confirm_all();
   } else {
-    merged_.reset();
+    confirm_unchanged();
   }
-  exact_ = std::move(draft.exact);
-  events_ = std::move(draft.events);
-  events_through_ = std::max(events_through_, draft.events_through);
-  baseline_ = baseline;
+  events_ = std::move(news.events);
+  events_through_ = std::max(events_through_, news.events_through);
+  closed_.push_back({open_.tick, whole ? all_datagrams : open_.arrived, std::move(open_.parts)});
+  on_snapshot_();
+}
 
-  // The server never goes back to a baseline older than one it has used.
-  for (; !snapshots_.empty() && snapshots_.front()->tick() < baseline; snapshots_.pop_front()) {
-    spare_ = std::move(snapshots_.front());
+void StateReceiver::confirm_unchanged() {
+  std::ranges::sort(progress_.confirmed, {}, &PlaceRange::begin);
+  unchanged_.clear();
+  std::size_t place = 0;
+  for (const PlaceRange range : progress_.confirmed) {
+    const std::size_t end = std::min<std::size_t>(range.end, baseline_.size());
+    for (place = std::max<std::size_t>(place, range.begin); place < end; ++place) {
+      unchanged_.push_back(baseline_.id_at(place));
+    }
   }
-  if (snapshots_.size() == most_snapshots) snapshots_.erase(snapshots_.begin() + 1);
-  if (!snapshots_.empty()) snapshots_.back()->core().roster = {};
-  snapshots_.push_back(std::move(draft.world));
+  world_->confirm(unchanged_);
 }
 
 }  // namespace netcore::detail

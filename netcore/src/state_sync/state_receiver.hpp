@@ -1,18 +1,20 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
 
-#include "netcore/detail/simulation.hpp"
-#include "state_sync/dead_reckoner.hpp"
-#include "wire/bits.hpp"
-#include "wire/record.hpp"
+#include "state_sync/received_baseline.hpp"
+#include "state_sync/replica_world.hpp"
+#include "wire/snapshot_ack.hpp"
 
 namespace netcore::detail {
 
-// The client's side of the state feed. snapshot_format.hpp has what it reads.
+// The client's side of the state feed: it gathers datagrams into snapshots. snapshot_format.hpp has what it reads.
+//
+// A snapshot is closed when all of it is there, or when the rest must be lost. Only then does the world move.
 class StateReceiver {
  public:
   struct Event {
@@ -20,53 +22,74 @@ class StateReceiver {
     Bytes payload;
   };
 
-  // `blank` is a world of the room with nothing in it.
-  explicit StateReceiver(std::unique_ptr<Simulation> blank) : blank_{std::move(blank)}, reckoner_{*blank_} {}
+  // `blank` is a world of the room with nothing in it. `on_snapshot` is called each time that the world has moved.
+  StateReceiver(std::unique_ptr<Simulation> blank, std::function<void()> on_snapshot);
 
-  // False for a snapshot that is old, or whose baseline has not arrived. Throws DecodeError and then changes nothing.
-  bool read(BitReader& in, Tick tick);
+  // Both ignore what is old, or builds on a snapshot that has not arrived. They throw DecodeError, and then it is as if
+  // the datagram had been lost. The first returns whether it took the datagram.
+  bool read_live(BitReader& in, Tick tick);
+  void read_reliable(BitReader& in, Tick tick);
 
   // Null until the base has arrived.
-  [[nodiscard]] const Simulation* world() const;
-  [[nodiscard]] bool is_stale(EntityId id) const;
-  [[nodiscard]] std::size_t buffered() const { return snapshots_.size(); }
+  [[nodiscard]] const Simulation* world() const { return world_ ? &world_->world() : nullptr; }
+  [[nodiscard]] bool is_stale(EntityId id) const { return world_ && world_->is_stale(id); }
+  [[nodiscard]] std::size_t stale_parts() const { return world_ ? world_->stale_parts() : 0; }
+  [[nodiscard]] std::size_t buffered() const { return closed_.size(); }
+  // Datagrams keep failing that were not damaged on the way, so the baseline must be wrong.
+  [[nodiscard]] bool needs_new_base() const;
+  // Only after the base.
+  [[nodiscard]] SnapshotAck acknowledgement() const;
 
-  // Of the snapshot that was read last. A base is its own baseline.
-  [[nodiscard]] Tick baseline() const { return baseline_; }
+  [[nodiscard]] Tick baseline() const { return baseline_.tick(); }
+  // Of the snapshot that was closed last.
   [[nodiscard]] std::span<const Event> new_events() const { return events_; }
   [[nodiscard]] Tick events_through() const { return events_through_; }
 
  private:
-  struct Draft {
-    const Simulation* baseline = nullptr;
-    std::unique_ptr<Simulation> world;
-    std::vector<Event> events;
-    Tick events_through;
-    bool partial = false;
-    bool keeps_newer = false;    // entities that only newer snapshots than the baseline brought
-    std::vector<EntityId> gone;  // these two are filled in only if it is partial
-    std::vector<EntityId> exact;
+  struct Snapshot {
+    Tick tick;
+    DatagramSet arrived = 0;
+    PartUpdates parts;
   };
 
-  std::unique_ptr<Simulation> copy_of(const Simulation& world);
-  void read_news(BitReader& in, Draft& draft) const;
-  void read_parts(BitReader& in, Draft& draft);
-  void read_turn(BitReader& in, Draft& draft, EntityId id);
-  void merge_with_newest(Draft& draft);
-  void commit(Draft draft, Tick baseline);
+  struct News {
+    std::optional<Roster> roster;
+    std::vector<Event> events;
+    Tick events_through;
+  };
+
+  // What is known of the snapshot that is still arriving.
+  struct Progress {
+    DatagramSet expected = 0;  // known from its last datagram
+    bool complete = true;
+    bool cut = false;
+    std::vector<PlaceRange> confirmed;
+    News news;
+  };
+
+  [[nodiscard]] bool has(Tick tick) const;
+  void read_base(BitReader& in, Tick tick);
+  void open(Tick tick, Tick baseline);
+  void read_body(BitReader& in, const DatagramHeader& header);
+  [[nodiscard]] News read_news(BitReader& in) const;
+  void close();
+  void confirm_unchanged();
 
   std::unique_ptr<Simulation> blank_;
-  DeadReckoner reckoner_;
-  std::deque<std::unique_ptr<Simulation>> snapshots_;  // from the newest baseline on, as the server believes them
-  std::unique_ptr<Simulation> merged_;                 // the freshest of everything, while snapshots are partial
-  std::vector<EntityId> exact_;
-  Tick baseline_;
+  std::function<void()> on_snapshot_;
+  ReceivedBaseline baseline_;
+  std::optional<ReplicaWorld> world_;
+  std::deque<Snapshot> closed_;  // since the baseline
+  Snapshot open_;                // its tick is the newest that was heard of
+  Progress progress_;
+  bool is_open_ = false;
+  Tick reordered_at_{INT64_MIN / 2};
+  int failures_ = 0;
+
   std::vector<Event> events_;
   Tick events_through_;
-
-  std::unique_ptr<Simulation> spare_;
-  std::vector<EntityId> parts_;
-  Record fields_;
+  PartUpdates spare_;
+  std::vector<EntityId> unchanged_;
 };
 
 }  // namespace netcore::detail

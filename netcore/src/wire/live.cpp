@@ -9,6 +9,9 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr unsigned total_bits = 12;
+constexpr unsigned heard_tick_bits = 11;
+constexpr unsigned blur_bits = 4;
+constexpr milliseconds blur_step{7};
 constexpr unsigned usual_milliseconds_bits = 5;
 constexpr std::int64_t most_milliseconds = 60'000;
 
@@ -42,6 +45,39 @@ std::optional<Acknowledgement> read_acknowledgement(BitReader& in, Tick server_t
   return Acknowledgement{read_counter(in, epoch_bits), read_tick(in, server_tick)};
 }
 
+void write_acknowledgement(BitWriter& out, const std::optional<SnapshotAcknowledgement>& acknowledgement) {
+  if (!acknowledgement) return out.write_flag(false);
+  write_acknowledgement(out, Acknowledgement{acknowledgement->epoch, acknowledgement->snapshots.through});
+  write_gaps(out, acknowledgement->snapshots);
+}
+
+std::optional<SnapshotAcknowledgement> read_snapshot_acknowledgement(BitReader& in, Tick server_tick) {
+  const std::optional<Acknowledgement> newest = read_acknowledgement(in, server_tick);
+  if (!newest) return std::nullopt;
+  SnapshotAcknowledgement acknowledgement{newest->epoch, {.through = newest->tick}};
+  read_gaps(in, acknowledgement.snapshots);
+  return acknowledgement;
+}
+
+void write_heard(BitWriter& out, const std::optional<Heard>& heard) {
+  out.write_flag(heard.has_value());
+  if (!heard) return;
+  out.write(static_cast<std::uint64_t>(heard->tick.value), heard_tick_bits);
+  write_duration(out, heard->held);
+  out.write(static_cast<std::uint64_t>(std::clamp<std::int64_t>(heard->blur / blur_step, 0, (1 << blur_bits) - 1)),
+            blur_bits);
+}
+
+std::optional<Heard> read_heard(BitReader& in, Tick server_tick) {
+  if (!in.read_flag()) return std::nullopt;
+  const auto age = low_bits(static_cast<std::uint64_t>(server_tick.value) - in.read(heard_tick_bits), heard_tick_bits);
+  return Heard{server_tick - static_cast<std::int64_t>(age), read_duration(in),
+               blur_step * read_counter(in, blur_bits)};
+}
+
+// The two smallest trade places, so that the usual one takes a bit.
+constexpr std::uint64_t swap_lowest(std::uint64_t stride) { return stride < 2 ? 1 - stride : stride; }
+
 }  // namespace
 
 void write_client_packet(BitWriter& out, const ClientPacket& packet, std::size_t seats) {
@@ -49,6 +85,7 @@ void write_client_packet(BitWriter& out, const ClientPacket& packet, std::size_t
   out.write(packet.sequence, sequence_bits);
   write_acknowledgement(out, packet.frames);
   write_acknowledgement(out, packet.snapshot);
+  write_heard(out, packet.heard);
   out.write_flag(packet.round_trip.has_value());
   if (packet.round_trip) write_duration(out, *packet.round_trip);
 
@@ -66,7 +103,8 @@ void read_client_packet(ByteView bytes, Tick server_tick, std::size_t seats, Cli
   packet.visit = read_counter(in, visit_bits);
   packet.sequence = read_counter(in, sequence_bits);
   packet.frames = read_acknowledgement(in, server_tick);
-  packet.snapshot = read_acknowledgement(in, server_tick);
+  packet.snapshot = read_snapshot_acknowledgement(in, server_tick);
+  packet.heard = read_heard(in, server_tick);
   packet.round_trip = in.read_flag() ? std::optional{read_duration(in)} : std::nullopt;
 
   read_inputs(in, seats, packet.inputs);
@@ -77,7 +115,7 @@ void read_client_packet(ByteView bytes, Tick server_tick, std::size_t seats, Cli
 void write_server_header(BitWriter& out, const ServerHeader& header) {
   out.write(header.visit, visit_bits);
   write_tick(out, header.tick);
-  out.write_flag(header.on_time);
+  out.write_small(swap_lowest(static_cast<std::uint64_t>(header.stride)));
   out.write_flag(header.echo.has_value());
   if (header.echo) {
     out.write(header.echo->sequence, sequence_bits);
@@ -90,8 +128,10 @@ void write_server_header(BitWriter& out, const ServerHeader& header) {
 }
 
 ServerHeader read_server_header(BitReader& in, Tick expected, const LinkReport& previous) {
-  ServerHeader header{
-      .visit = read_counter(in, visit_bits), .tick = read_tick(in, expected), .on_time = in.read_flag()};
+  ServerHeader header{.visit = read_counter(in, visit_bits),
+                      .tick = read_tick(in, expected),
+                      .stride = static_cast<std::int64_t>(swap_lowest(in.read_small()))};
+  if (header.stride > max_tick_rate) fail_to_decode("a value is outside its range");
   if (in.read_flag()) header.echo = Echo{read_counter(in, sequence_bits), read_duration(in)};
   if (in.read_flag()) {
     header.report = previous;

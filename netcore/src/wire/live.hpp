@@ -10,6 +10,7 @@
 #include "wire/bits.hpp"
 #include "wire/inputs.hpp"
 #include "wire/messages.hpp"
+#include "wire/snapshot_ack.hpp"
 
 namespace netcore::detail {
 
@@ -29,11 +30,24 @@ struct Acknowledgement {
   Tick tick;
 };
 
+struct SnapshotAcknowledgement {
+  Epoch epoch = 0;
+  SnapshotAck snapshots;
+};
+
+// "This tick's packet arrived this long before I sent mine." From that the server sees the queue on its way down.
+struct Heard {
+  Tick tick;
+  Duration held{};
+  Duration blur{};  // the time between two updates, for all of which the packet may have lain unread
+};
+
 struct ClientPacket {
   Visit visit = 0;
   std::uint32_t sequence = 0;
   std::optional<Acknowledgement> frames;
-  std::optional<Acknowledgement> snapshot;
+  std::optional<SnapshotAcknowledgement> snapshot;
+  std::optional<Heard> heard;
   std::optional<Duration> round_trip;  // for the server's metrics
 
   // For each tick from `first_input` on, one for each seat.
@@ -70,7 +84,9 @@ inline constexpr std::size_t sign_of_life_size = 1;
 struct ServerHeader {
   Visit visit = 0;
   Tick tick;
-  bool on_time = true;  // the first packet of a tick; others say nothing about loss or timing
+  // In a tick's last packet, the ticks since the last one that the server sent any for. In others it is 0: they say
+  // nothing about loss or timing.
+  std::int64_t stride = 1;
   std::optional<Echo> echo;
   std::optional<LinkReport> report;
 };

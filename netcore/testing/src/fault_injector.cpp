@@ -45,6 +45,8 @@ testing::MatchOptions FaultInjector::plan(const testing::SoakMatch& wishes, Dice
   plan.server.data_dir = wishes.data_dir;
   plan.encrypt = dice.one_in(16);
   if (!wishes.relay && dice.one_in(4)) plan.server.limits.log_memory = 1;
+  if (dice.one_in(8)) plan.server.limits.bytes_per_second = dice.between(16'000, 64'000);
+  if (dice.one_in(8)) plan.server.limits.sends_per_second = dice.between(10, 30);
 
   RoomOptions& room = plan.lobby.rooms;
   room.tick_rate = wishes.tick_rates[dice.next() % wishes.tick_rates.size()];
@@ -66,7 +68,9 @@ FaultInjector::FaultInjector(testing::AnyMatch& match, const testing::MatchOptio
       crashes_server_{!wishes.data_dir.empty()},
       most_clients_{static_cast<std::size_t>(dice_.between(std::min(2, wishes.clients), wishes.clients))} {
   tell(std::to_string(room_.tick_rate) + " Hz, seats expire after " + in_words(room_.seat_expiry) + ", log memory " +
-       std::to_string(plan.server.limits.log_memory) + (plan.encrypt ? ", encrypted" : ""));
+       std::to_string(plan.server.limits.log_memory) + ", at most " +
+       std::to_string(plan.server.limits.bytes_per_second) + " bytes and " +
+       std::to_string(plan.server.limits.sends_per_second) + " sends a second" + (plan.encrypt ? ", encrypted" : ""));
   while (match_->size() < (most_clients_ + 1) / 2) add_client();
 }
 
@@ -263,7 +267,7 @@ LinkFaults FaultInjector::any_faults() {
           .burst_length = dice_.between(2, 12),
           .duplication = chance(3, 30),
           .reordering = chance(3, 30),
-          .bytes_per_second = dice_.one_in(10) ? static_cast<std::uint32_t>(dice_.between(1000, 20000)) : 0};
+          .bytes_per_second = dice_.one_in(5) ? static_cast<std::uint32_t>(dice_.between(1000, 32000)) : 0};
 }
 
 Duration FaultInjector::up_to(Duration most) { return most * dice_.between(0, 1000) / 1000; }

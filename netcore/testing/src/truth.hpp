@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,8 +33,13 @@ class WorldJudge {
  private:
   enum class Sight : std::uint8_t { hidden, fringe, clear };
 
-  bool same_part(EntityId part, const Simulation& world, const Simulation& truth);
+  bool same_part(EntityId part, const Simulation& world, const Simulation& truth, Audience clearance = full_clearance);
+  bool holds_secrets(EntityId part, const Simulation& world, Audience clearance);
+  std::string judge_values(const Simulation& world, const Simulation& truth, const AnyClient& client);
   void find_eyes(std::span<const PlayerId> players);
+  void find_carriers(std::span<const PlayerId> players);
+  [[nodiscard]] std::optional<std::size_t> index_of(std::optional<EntityId> part) const;
+  [[nodiscard]] Sight sight_of(std::size_t index, const Simulation& truth, std::span<const PlayerId> players) const;
   [[nodiscard]] Sight sight_of(const Presence& thing, std::span<const PlayerId> players) const;
 
   std::vector<EntityId> parts_;
@@ -40,6 +47,8 @@ class WorldJudge {
   std::vector<Presence> presences_;  // one for each of `true_parts_`
   std::vector<std::uint32_t> teams_;
   std::vector<const Presence*> eyes_;
+  std::set<std::size_t> carriers_;  // the ancestors of the players' own entities
+  std::unique_ptr<Simulation> masked_;
   Record fields_;
   Record true_fields_;
 };

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "netcore/server_options.hpp"
+#include "server/congestion_controller.hpp"
+#include "wire/live.hpp"
+
+namespace netcore::detail {
+
+// What may be sent to one client now. Frames, snapshots and bulk data all draw on one bucket, which fills at the rate
+// that the CongestionController has found.
+class SendBudget {
+ public:
+  SendBudget(const Limits& limits, Time now);
+
+  [[nodiscard]] double rate() const { return controller_.rate(); }
+
+  void enter_room(int tick_rate);
+  // Call on every tick. The bytes that this tick's feeds may take. None: no packet goes. 0: the client has stopped
+  // answering, so the packet goes without them.
+  std::optional<std::size_t> for_tick(Time now);
+  // Whether this much takes so long on the wire that it would pass for a queue, in the packet that both ends time.
+  [[nodiscard]] bool is_slow_to_send(std::size_t payload) const;
+  bool allows_bulk(Time now);
+
+  void spend(std::size_t payload);
+  // Call after spending on the first packet of a tick, which the client times.
+  void note_tick_sent(Tick tick, Time now);
+  void note_heard(const Heard& heard, Time now);
+  void note_delivery(Delivery delivery) { controller_.note_delivery(delivery); }
+
+ private:
+  struct Unheard {
+    Tick tick;
+    CongestionController::Probe probe;
+  };
+
+  void refill(Time now);
+  [[nodiscard]] bool is_silent(Time now) const;
+  [[nodiscard]] double bytes_in(Duration duration) const;
+
+  CongestionController controller_;
+  int sends_per_second_;
+  int stride_ = 1;  // the fewest ticks from one packet to the next
+  int ticks_waited_ = 0;
+  Duration period_{};  // of a stride
+  double bytes_;       // below 0 it is a debt
+  Time refilled_at_;
+  std::uint64_t spent_ = 0;
+  std::vector<Unheard> unheard_;
+  Time ticked_at_;
+  Time fed_at_;
+  bool bulk_waits_ = false;
+};
+
+}  // namespace netcore::detail
