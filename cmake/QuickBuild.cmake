@@ -22,7 +22,6 @@ function(netcore_join_sources_in directory)
   endforeach()
 
   get_directory_property(children DIRECTORY "${directory}" SUBDIRECTORIES)
-  list(REMOVE_ITEM children "${PROJECT_SOURCE_DIR}/tests")
   foreach(child IN LISTS children)
     netcore_join_sources_in("${child}")
   endforeach()

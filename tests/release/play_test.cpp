@@ -9,9 +9,8 @@ namespace {
 
 using ::testing::Contains;
 using ::testing::Field;
-using Kind = ServerEvent::Kind;
 
-const LinkConditions link = LinkConditions::even(60ms);
+const LinkConditions fair_link = LinkConditions::even(60ms);
 
 // Fields are named in their order, which programs that use designated initialisers depend on.
 const Limits limits{.players = 10,
@@ -103,7 +102,7 @@ TEST(ReleasedOptions, AllOfThemAtOnce) {
     server.wait(0ms);
     server.update(time);
     while (const std::optional<ServerEvent> event = server.poll()) {
-      if (event->kind != Kind::join_requested) continue;
+      if (event->kind != ServerEvent::Kind::join_requested) continue;
       EXPECT_EQ(event->room + ' ' + event->name + ' ' + event->text, "deep/shaft left ticket");
       EXPECT_EQ(std::tuple(event->seats, event->address.has_value()), std::tuple(2, true));
       EXPECT_THROW(server.admit<Quarry>(event->request, "no number"), std::invalid_argument);
@@ -137,7 +136,7 @@ class Released : public ::testing::Test {
     return match.room();
   }
 
-  Match<Mine> match{{.players = 2, .mode = Mode::both, .link = link, .lobby = both_feeds}, sight};
+  Match<Mine> match{{.players = 2, .mode = Mode::both, .link = fair_link, .lobby = both_feeds}, sight};
   Client<Mine>& client = match.client(0);
   Client<Mine>& other = match.client(1);
   RoomHandle<Mine> room = settled_room();
@@ -306,7 +305,8 @@ TEST(ReleasedRelays, TakeTheSettingsOfWhoOpensTheRoomAlsoAfterMoves) {
   for (Time time; time < Time{1s}; time += 5ms) {
     clients[0].update(time);
     server.update(time);
-    if (const auto event = server.poll(); event && event->kind == Kind::join_requested) server.admit(event->request);
+    if (const auto event = server.poll(); event && event->kind == ServerEvent::Kind::join_requested)
+      server.admit(event->request);
     if (const auto next = clients[0].poll(); next && std::holds_alternative<notice::Warning>(*next)) {
       warning = std::get<notice::Warning>(*next).text;
     }
@@ -326,7 +326,8 @@ TEST(ReleasedReviews, AreRefusedByTheProgramOrByTime) {
   Match<Mine> match{{.players = 1, .lobby = {.review_joins = true}, .server = {.limits = limits}}};
   match.run(500ms);
   const auto& events = match.server_events();
-  match.server().refuse(std::ranges::find(events, Kind::join_requested, &ServerEvent::kind)->request, "no");
+  match.server().refuse(std::ranges::find(events, ServerEvent::Kind::join_requested, &ServerEvent::kind)->request,
+                        "no");
   match.add_client();
   match.run(2s);
   EXPECT_EQ(match.client(0).why_out()->text, "no");
