@@ -45,7 +45,7 @@ std::string describe_stray(const std::string& word, std::span<const char* const>
                            const std::vector<std::string>& flags) {
   const auto place = std::find(words.begin() + 1, words.end(), word) - words.begin();
   if (!word.starts_with('-')) {
-    if (place == 1) return "unknown command " + word;
+    if (place == 1) return "unknown command " + in_quotes(word);
     return "argument " + std::to_string(place) + " belongs to no flag; a value with spaces needs quotes";
   }
   const std::string typed = word.substr(0, word.find('='));

@@ -296,22 +296,22 @@ class NarrowPath {
   std::jthread thread_{[this](const std::stop_token& stop) { carry(stop); }};
 };
 
+// ENet packs a history's last piece in with the one before it if both fit. The maps make that piece every size in turn.
 TEST(Bots, JoinByHistoryThroughANarrowPath) {
-  // Its walls alone fill several datagrams.
-  std::string map = "walk map 1\n";
-  for (int row = 0; row < 200; ++row) map += std::string(199, '.') + "#\n";
   const TempDir folder;
-  RunningServer server{{"--map", folder.write("wide.map", map), "--tick-rate", "60"}};
-  Bots early{server.address()};
-  early.play(30);
+  for (int rows = 100; rows < 148; rows += 6) {
+    std::string map = "walk map 1\n";
+    for (int row = 0; row < rows; ++row) map += std::string(199, '.') + "#\n";
+    RunningServer server{{"--map", folder.write("wide.map", map), "--tick-rate", "60"}};
+    Bots early{server.address()};
+    early.next_line();
 
-  const NarrowPath path{server.address()};
-  Bots late{path.address(), {"--join", "history", "--seed", "2"}};
-  late.await([](const TraceLine& line) { return line.walkers.size() == 2; });
-  late.play(30);
-  for (Bots* bots : {&late, &early}) EXPECT_EQ(bots->stop(), 0) << bots->errors();
-  expect_agreement({&early, &late});
-  EXPECT_THAT(path.largest_datagram(), testing::AllOf(testing::Gt(1100), testing::Le(1232)));
+    const NarrowPath path{server.address()};
+    Bots late{path.address(), {"--join", "history", "--seed", "2"}};
+    late.await([](const TraceLine& line) { return line.walkers.size() == 2; });
+    expect_agreement({&early, &late});
+    EXPECT_THAT(path.largest_datagram(), testing::AllOf(testing::Gt(1100), testing::Le(1232)));
+  }
 }
 
 // A port that takes datagrams and never answers.

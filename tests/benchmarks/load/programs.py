@@ -74,7 +74,8 @@ class Server:
         """As of the server's last report, which is up to a second old."""
         if self.metrics_url is None:
             self.process.wait_for_log("}")
-            return json.loads([line for line in self.process.log_lines() if line.endswith("}")][-1])
+            last = [line for line in self.process.log_lines() if line.endswith("}")][-1]
+            return {name: float(value) for name, value in json.loads(last).items()}
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(self.metrics_url, timeout=10) as page:
             samples = [line.split() for line in page.read().decode().splitlines() if line.startswith("netcore_")]
@@ -116,7 +117,7 @@ class Programs:
             with self.start("library-server", flags) as process:
                 yield Server(process, process.listening_port(), None)
             return
-        usual = "--bind 127.0.0.1 --port 0 --metrics-port 0 --log-format json"
+        usual = "--bind 127.0.0.1 --port 0 --modes frame,state --metrics-port 0 --log-format json"
         with self.start("netcore-server", f"{usual} {flags}") as process:
             yield Server(process, process.listening_port(), json.loads(process.wait_for_log('"metrics"'))["metrics"])
 
