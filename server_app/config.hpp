@@ -38,6 +38,8 @@ struct Config {
   bool agones = false;
   Duration agones_idle = std::chrono::minutes{1};
   std::optional<Duration> run_time;
+
+  std::vector<std::string> warnings;  ///< About the file, for the log.
 };
 
 inline constexpr std::string_view added_relay_name = "relay";

@@ -38,6 +38,14 @@ bool is_only_in_files(std::string_view key) {
   return lower == limits_key || lower == lobby_key || lower == version_key;
 }
 
+// Version 1 of the config lets an empty text stand for "none". The result is what that means, for a warning.
+std::optional<std::string> meaning_of_empty(const std::string& key) {
+  if (key == "password") return "anyone may join";
+  if (key == "room_password") return "its rooms are not locked";
+  if (key == "data_dir") return "nothing is kept";
+  return std::nullopt;
+}
+
 // TOML puts a key in whichever table was opened last, so a right key in a wrong place is a common mistake.
 std::string hint_for(std::string_view key, const Settings& here, bool top_level, const AnyProgram& program) {
   std::vector<std::string> valid;
@@ -95,11 +103,11 @@ class ConfigFile {
   }
 
   void read_top_level(Config& config, const Flags& flags) const {
-    read_keys(root_, top_level_settings(config, folder_), flags);
+    read_keys(root_, top_level_settings(config, folder_), config.warnings, flags);
     for (const auto& [key, node] : root_) {
       if (cli::lower_case(key) != limits_key) continue;
       if (!node.is_table()) fail(key.source(), "limits must be a table: write [limits]");
-      read_keys(*node.as_table(), limit_settings(config.server.limits));
+      read_keys(*node.as_table(), limit_settings(config.server.limits), config.warnings);
     }
   }
 
@@ -142,9 +150,9 @@ class ConfigFile {
     }
   }
 
-  [[nodiscard]] LobbyConfig read_lobby(const toml::table& table, const Config& config) const {
+  [[nodiscard]] LobbyConfig read_lobby(const toml::table& table, Config& config) const {
     LobbyConfig lobby = config.defaults;
-    read_keys(table, lobby_settings(program_, lobby, folder_));
+    read_keys(table, lobby_settings(program_, lobby, folder_), config.warnings);
 
     const std::string& name = lobby.options.name;
     if (name.empty() || name.find('/') != std::string::npos) {
@@ -162,7 +170,8 @@ class ConfigFile {
     return lobby;
   }
 
-  void read_keys(const toml::table& table, const Settings& settings, const Flags& flags = {}) const {
+  void read_keys(const toml::table& table, const Settings& settings, std::vector<std::string>& warnings,
+                 const Flags& flags = {}) const {
     const bool top_level = &table == &root_;
     std::set<std::string> seen;
     for (const auto& [key, node] : table) {
@@ -180,6 +189,10 @@ class ConfigFile {
       if (node.is_string() && std::holds_alternative<Text>(setting->kind) && std::ranges::any_of(flags, replaces)) {
         continue;
       }
+      if (const auto meaning = meaning_of_empty(setting->key); meaning && node.value_exact<std::string>() == "") {
+        warnings.push_back(place_of(key.source()) + setting->key + " is empty, so " + *meaning);
+        continue;
+      }
       try {
         set(*setting, node);
       } catch (const std::invalid_argument& error) {
@@ -188,8 +201,12 @@ class ConfigFile {
     }
   }
 
+  [[nodiscard]] std::string place_of(const toml::source_region& where) const {
+    return path_ + ", line " + std::to_string(where.begin.line) + ": ";
+  }
+
   [[noreturn]] void fail(const toml::source_region& where, const std::string& what) const {
-    throw std::invalid_argument{path_ + ", line " + std::to_string(where.begin.line) + ": " + what};
+    throw std::invalid_argument{place_of(where) + what};
   }
 
   std::string path_;

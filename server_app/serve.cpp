@@ -109,6 +109,7 @@ class Service {
     fields.push_back({"invite", invite});
     if (metrics_) fields.push_back({"metrics", "http://" + to_string(metrics_->address()) + "/metrics"});
     log_.write(LogLevel::info, "started", fields);
+    for (const std::string& warning : config.warnings) log_.write(LogLevel::warning, "warning", {{"text", warning}});
     if (!config.server.encrypt) {
       log_.write(LogLevel::warning, "warning",
                  {{"text", "encryption is off: anyone on the path can read the game and take a seat"}});

@@ -79,11 +79,6 @@ Text password(std::string& target) {
   return {[&target](const std::string& typed) { target = cli::normalized_password(typed); }};
 }
 
-// Configs of release 1.0 spell "no lock" as an empty text.
-Text room_password(std::string& target) {
-  return {[&target](const std::string& typed) { target = typed.empty() ? typed : cli::normalized_password(typed); }};
-}
-
 Text password_file(std::string& target, const path& folder) {
   return {[&target, folder](const std::string& name) { target = cli::read_password_file(folder / name); }};
 }
@@ -132,6 +127,10 @@ Settings top_level_settings(Config& config, const path& folder) {
        number(server.limits.players, 1, 4000)},
       {"max_per_address", "N", "Connections from one IP address; loopback is exempt (64)",
        number(server.limits.connections_per_address, 1, million)},
+      {"max_bytes_per_second", "N", "The most that one client is sent; below it the rate follows its link (2000000)",
+       number(server.limits.bytes_per_second, 2000, 1000 * million)},
+      {"send_rate", "HZ", "Send at most this often, however fast a room ticks (every tick)",
+       number(server.limits.sends_per_second, 4, max_tick_rate)},
       {"relay", "", "Add a lobby named relay, whose rooms take any game", on_off(config.add_relay)},
   };
   const Settings operations{
@@ -157,7 +156,7 @@ Settings lobby_settings(const AnyProgram& program, LobbyConfig& lobby, const pat
   const Settings own{
       {.key = "name", .kind = text(lobby.options.name)},
       {.key = "relay", .kind = on_off(lobby.relay)},
-      {.key = "room_password", .kind = room_password(lobby.options.rooms.password)},
+      {.key = "room_password", .kind = password(lobby.options.rooms.password)},
       {.key = "clients_open_rooms", .kind = on_off(lobby.options.clients_open_rooms)},
       {.key = "rooms", .kind = Words{[&lobby](const auto& names) { lobby.standing_rooms = names; }}},
   };

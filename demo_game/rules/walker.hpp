@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 
+#include "netcore/detail/widened.hpp"
 #include "rules/map.hpp"
 
 namespace walk {
@@ -53,8 +54,11 @@ struct Walker {
   template <class Archive>
   void serialize(Archive& archive) {
     archive(field("position", position), field("facing", facing, Direction::east, Direction::north_east),
-            field("walking", walking), field("cooldown", cooldown, 0, 90), field("score", score),
-            field("tick_rate", tick_rate, 10, 60));
+            field("walking", walking));
+    // Replays of release 1.0 have room for no more than 60 Hz.
+    netcore::detail::widened_field(archive, "cooldown", cooldown, 0, 90, 360);
+    archive(field("score", score));
+    netcore::detail::widened_field(archive, "tick_rate", tick_rate, 10, 60, 240);
   }
 };
 

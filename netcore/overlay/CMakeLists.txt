@@ -6,7 +6,7 @@ elseif(NOT TARGET ImGui::ImGui)
 endif()
 
 add_library(netcore_overlay STATIC
-  src/link_panel.cpp src/overlay.cpp src/planner_panel.cpp src/timeline.cpp src/widgets.cpp)
+  src/bandwidth_panel.cpp src/link_panel.cpp src/overlay.cpp src/planner_panel.cpp src/timeline.cpp src/widgets.cpp)
 add_library(netcore::overlay ALIAS netcore_overlay)
 target_include_directories(netcore_overlay PUBLIC include)
 target_link_libraries(netcore_overlay PUBLIC netcore::netcore ImGui::ImGui)

@@ -32,7 +32,8 @@ class ObjectMatch : public netcore::testing::Match<ObjectMover> {
     Duration worst_round_trip{};
   };
 
-  ObjectMatch(const ObjectMover& mover, const LinkConditions& link, const Limits& limits = {}, int tick_rate = 20, bool encrypt = true)
+  ObjectMatch(const ObjectMover& mover, const LinkConditions& link, const Limits& limits = {}, int tick_rate = 20,
+              bool encrypt = true)
       : Match{{.players = 1,
                .mode = Mode::state,
                .link = link,
@@ -156,8 +157,35 @@ TEST(Budget, AHostMaySendLessOftenThanItTicks) {
   EXPECT_GT(match.client(0).stats().view_delay, 50ms);
 }
 
+TEST(Profile, AccountsForTheFeedsBytesAndShowsTheBudget) {
+  constexpr int cap = 16'000;
+  ObjectMatch match{{600, {Motion::wander, Motion::rest}}, wide_link, {.bytes_per_second = cap}};
+  match.run(2s);
+  const FeedStats& feed = match.client(0).stats().state;
+  EXPECT_TRUE(feed.profile.empty());
+  match.client(0).set_tuning({.profile = true});
+  const std::uint64_t before = feed.bytes_received;
+  match.run(2s);
+
+  const KindCost& objects = feed.profile.at("entity");
+  const auto share_of = [&](const std::string& field) {
+    double bits = 0;
+    for (const auto& [name, count] : objects.field_bits)
+      bits += name.starts_with(field) ? static_cast<double>(count) : 0;
+    return bits / 8 / static_cast<double>(feed.bytes_received - before);
+  };
+  EXPECT_NEAR(share_of(""), 0.85, 0.15) << "the rest says which entities were picked";
+  EXPECT_GT(share_of("position"), 0.25);
+  EXPECT_GT(share_of("rotation"), 0.25);
+  EXPECT_LT(share_of("altitude"), 0.02);
+  EXPECT_GT(objects.waiting, 100U);
+  EXPECT_EQ(objects.waiting, feed.stale);
+  EXPECT_NEAR(static_cast<double>(match.client(0).stats().budget) / cap, 0.97, 0.03);
+}
+
 TEST(Datagrams, OneThatIsDamagedOrDoubledCostsOnlyItsOwnEntities) {
-  ObjectMatch match{{1000, {Motion::wander}, true}, {.up = wide_link.up, .down = {.delay = 50ms, .duplication = 0.2}}, {}, 20, false};
+  ObjectMatch match{
+      {1000, {Motion::wander}, true}, {.up = wide_link.up, .down = {.delay = 50ms, .duplication = 0.2}}, {}, 20, false};
   Dice dice{1};
   match.intercept(0, [&](Channel channel, Bytes& packet) {
     constexpr std::size_t header = 12;

@@ -84,7 +84,7 @@ TEST(PlanCommand, PrintsJsonOrATable) {
 TEST(PlanCommand, NamesAFigureThatIsOutOfRange) {
   for (const auto& [flag, value, cause] :
        {std::array{"--players", "0", "players in a room must be from 1 to 1000"},
-        std::array{"--tick-rate", "61", "tick rate must be from 10 to 60"},
+        std::array{"--tick-rate", "241", "tick rate must be from 10 to 240"},
         std::array{"--changes", "nan", "changes a second"}, std::array{"--rooms", "many", "--rooms"}}) {
     Process plan{{program("netcore-server"), "plan", flag, value}};
     EXPECT_EQ(plan.wait(), 2) << flag;

@@ -49,7 +49,7 @@ class SwarmMatch : public netcore::testing::Match<SwarmKeeper> {
                .link = LinkConditions::even(100ms, loss),
                .lobby = {.rooms = {.modes = Mode::state}},
                .server = {.limits = {.bytes_per_second = cap}},
-.picture = 16ms},
+               .picture = 16ms},
               {},
               {.script =
                    [next](World<Swarm>& world) {

@@ -38,7 +38,7 @@ class OverlayOnAMatch : public testing::Test {
   std::string read_window() {
     ImGui::NewFrame();
     ImGui::Begin("netcore");
-    for (const char* panel : {"Link", "Prediction", "Timeline", "Rejoin", "Desync"}) {
+    for (const char* panel : {"Link", "Prediction", "Bandwidth", "Timeline", "Rejoin", "Desync"}) {
       ImGui::GetStateStorage()->SetInt(ImGui::GetID(panel), 1);
     }
     ImGui::LogToClipboard();
@@ -65,6 +65,16 @@ TEST_F(OverlayOnAMatch, BandwidthIsWhatTheLastSecondCarried) {
   const auto bytes = static_cast<double>(client.stats().traffic.bytes_received - before);
   ASSERT_GT(bytes, 500);
   EXPECT_THAT(overlay.figures(client), HasSubstr("bandwidth:  " + detail::widgets::bytes_text(bytes) + "/s in"));
+}
+
+TEST_F(OverlayOnAMatch, TheProfilerNamesKindsAndFields) {
+  play(1s);
+  read_window();
+  for (int turn = 0; turn < 12; ++turn) {
+    client.set_input({turn % 2 == 0 ? walk::Direction::east : walk::Direction::west});
+    play(200ms);
+  }
+  EXPECT_THAT(read_window(), testing::ContainsRegex("Budget.*walk::Walker.*facing"));
 }
 
 TEST_F(OverlayOnAMatch, TheWindowNamesTheFieldOfADesync) {

@@ -89,8 +89,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     forged.bytes = out.to_bytes();
   }
 
-  StateReceiver receiver{blank_world(), [] {}};
+  BandwidthProfile profile;
+  BandwidthProfiler profiler{profile};
+  StateReceiver receiver{blank_world(), profiler, [] {}};
   for (std::size_t at = 0; at < feed.size(); ++at) {
+    profiler.turn(at == replaced);
     const bool taken = give(receiver, at == replaced ? forged : feed[at]);
     if (!taken && at < replaced) std::abort();
     if (receiver.world()) static_cast<void>(receiver.acknowledgement());

@@ -359,6 +359,26 @@ TEST(Liar, AnAcknowledgementOfTheFutureIsIgnoredAndCounted) {
   EXPECT_TRUE(holds(match.all_agree()));
 }
 
+TEST(Liar, WhoClaimsAPerfectLinkAndAsksForBaseAfterBaseGetsNoMoreThanTheCap) {
+  constexpr int cap = 10'000;
+  DotMatch match{{.players = 0, .server = {.limits = {.bytes_per_second = cap}}}};
+  RawClient liar{match};
+  liar.join();
+  match.order(Order::spawn_crowd, {}, 500);
+  liar.run(1s);
+
+  const std::uint64_t before = match.server().stats().traffic.bytes_sent;
+  detail::Epoch epoch = RawClient::epoch;
+  for (int tick = 0; tick < 200; ++tick) {
+    if (tick % 40 == 39) liar.send(detail::msg::StartFeed{Feed::state, ++epoch});
+    const Tick now = match.world().tick();
+    liar.send_packet({.snapshot = {{epoch, {.through = now}}}, .heard = {{now, 60s}}});
+    liar.run(50ms);
+  }
+  EXPECT_NEAR(static_cast<double>(match.server().stats().traffic.bytes_sent - before) / 10 / cap, 0.9, 0.15);
+  EXPECT_FALSE(liar.goodbye);
+}
+
 TEST(Liar, NoiseOnEveryChannelIsCountedAndHarmsNobody) {
   DotMatch match{{.mode = Mode::both, .link = fair_link}};
   Dice dice{11};

@@ -75,5 +75,29 @@ TEST(Upload, RepeatsEnoughForTheLoss) {
   }
 }
 
+IN_EACH_FEED(FastRooms);
+
+TEST_P(FastRooms, TakeInputsInTimeFromAGameThatDrawsLessOftenThanTheyTick) {
+  for (const auto& [tick_rate, picture] : {std::pair{64, 16ms}, {128, 16ms}, {240, 16ms}, {240, 2ms}}) {
+    DotMatch match{{.mode = GetParam(),
+                    .link = LinkConditions::even(100ms, 0.02, 5ms),
+                    .lobby = {.rooms = {.tick_rate = tick_rate}},
+                    .picture = picture}};
+    match.run(4s);
+    const ClientStats before = match.client(0).stats();
+    const double from = match.dot(0).x.to_double();
+    match.keys(0).move = 1;
+    match.run(1s);
+    match.keys(0).move = 0;
+    match.run(5s);
+
+    const ClientStats& after = match.client(0).stats();
+    EXPECT_NEAR(match.dot(0).x.to_double() - from, Dots::speed, 0.15) << tick_rate;
+    EXPECT_LT(after.inputs_late - before.inputs_late, 0.01 * 6 * tick_rate) << tick_rate;
+    EXPECT_EQ(after.reconnects, 0U);
+    EXPECT_TRUE(holds(match.all_agree()));
+  }
+}
+
 }  // namespace
 }  // namespace scenario

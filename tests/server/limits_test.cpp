@@ -25,7 +25,7 @@ TEST_F(RoomLimits, BadNamesAndWishesAreRefusedWithTheirCause) {
   expect_out(join({.names = {std::string(65, 'n')}}), Reason::bad_request, "at most 64 bytes");
   expect_out(join({.names = {"two\nlines"}}), Reason::bad_request, "control characters");
   expect_out(join({.room = "default/a/b"}), Reason::bad_request, "'/'");
-  expect_out(join({.wishes = {.tick_rate = 9}}), Reason::bad_request, "from 10 to 60");
+  expect_out(join({.wishes = {.tick_rate = 9}}), Reason::bad_request, "from 10 to 240");
   expect_out(join({.wishes = {.tick_rate = 60}}), Reason::over_limit, "tick faster");
   expect_out(join({.wishes = {.input_wait = 1s}}), Reason::over_limit, "wait longer");
   EXPECT_EQ(match->server().stats().rooms, 0);

@@ -151,6 +151,23 @@ TEST_F(ServerConfig, PathsStartFromTheFilesFolder) {
   EXPECT_EQ(load("password_file = 'missing'", {{"password", "given"}}).server.password, "given");
 }
 
+TEST_F(ServerConfig, AnEmptyTextThatTurnsSomethingOffIsReported) {
+  const Config config = load("password = ''\ndata_dir = ''\n[[lobby]]\nroom_password = ''");
+  EXPECT_EQ(config.server.password, "");
+  EXPECT_EQ(config.server.data_dir, "");
+  EXPECT_THAT(config.warnings, testing::UnorderedElementsAre(HasSubstr("line 1: password is empty, so anyone may join"),
+                                                             HasSubstr("line 2: data_dir is empty, so nothing is kept"),
+                                                             HasSubstr("line 4: room_password is empty")));
+  EXPECT_THAT(load("password = ''", {{"password", "given"}}).warnings, testing::IsEmpty());
+}
+
+TEST_F(ServerConfig, CapsWhatAClientIsSent) {
+  const netcore::Limits limits = load("send_rate = 30", {{"max_bytes_per_second", "16000"}}).server.limits;
+  EXPECT_EQ(limits.sends_per_second, 30);
+  EXPECT_EQ(limits.bytes_per_second, 16'000);
+  EXPECT_THAT(fault_in("max_bytes_per_second = 1999"), HasSubstr("from 2000"));
+}
+
 TEST_F(ServerConfig, AFaultInTheFileGivesItsLineAndTheWayOut) {
   folder.write("empty", "\n");
   const std::vector<std::pair<std::string, std::string>> cases{
@@ -161,9 +178,9 @@ TEST_F(ServerConfig, AFaultInTheFileGivesItsLineAndTheWayOut) {
       {"[[lobby]]\nport = 1", R"(line 2: unknown key "port": it belongs above the first table)"},
       {"half_open = 1", "it belongs under [limits]"},
       {"room_password = 'x'", "it belongs under [[lobby]]"},
-      {"\ntick_rate = '20'", "line 2: tick_rate: it must be a whole number from 10 to 60"},
+      {"\ntick_rate = '20'", "line 2: tick_rate: it must be a whole number from 10 to 240"},
       {"tick_rate = 20.5", "line 1: tick_rate: it must be a whole number"},
-      {"tick_rate = 61", R"(line 1: tick_rate: "61" is not a whole number from 10 to 60)"},
+      {"tick_rate = 241", R"(line 1: tick_rate: "241" is not a whole number from 10 to 240)"},
       {"agones = 'yes'", "line 1: agones: it must be true or false"},
       {"name = 7", "line 1: name: it must be a text"},
       {"modes = ['frame', 2]", "line 1: modes: it must be a text in quotes, or an array of them"},
@@ -172,9 +189,8 @@ TEST_F(ServerConfig, AFaultInTheFileGivesItsLineAndTheWayOut) {
       {"\n\nmap = 'nowhere.txt'", "line 3: map: "},
       {"password_file = 'empty'", "must hold the password on one line"},
       {"password = 'a'\npassword_file = 'b'", "line 2: password is given twice"},
-      {"password = ''", "line 1: password: the password is empty"},
       {"password = ' '", "line 1: password: the password is empty"},
-      {"data_dir = ''", "line 1: data_dir: it is empty"},
+      {"data_dir = ' '", "line 1: data_dir: it is empty"},
       {"Port = 1\nport = 2", "port is given twice"},
       {"limits = 3", "line 1: limits must be a table"},
       {"[lobby]", "line 1: there can be several lobbies: write [[lobby]]"},
@@ -232,7 +248,7 @@ TEST_F(ServerConfig, APasswordFileGivesWhatAKeyboardTypesOrNamesTheCause) {
 }
 
 TEST_F(ServerConfig, AFaultInAFlagNamesTheFlag) {
-  for (const char* value : {"", "9", "61", "20x", "0x14", "-20", "99999999999999999999"}) {
+  for (const char* value : {"", "9", "241", "20x", "0x14", "-20", "99999999999999999999"}) {
     EXPECT_THAT(fault_in("", {{"tick_rate", value}}), testing::StartsWith("--tick-rate: ")) << value;
   }
   EXPECT_THAT(fault_in("", {{"password_file", folder.file("none")}}), HasSubstr("No such file"));

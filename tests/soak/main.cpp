@@ -20,6 +20,7 @@ constexpr std::uint64_t seeds_between_reports = 500;
 struct Flags {
   std::uint64_t seed = 1;
   std::uint64_t count = 1;
+  int tick_rate = 0;
   bool relay = false;
   bool waiting = false;
   bool crashing = false;
@@ -30,6 +31,8 @@ struct Flags {
 void add_flags(CLI::App& app, Flags& flags) {
   app.add_option("--seed", flags.seed, "The first seed")->check(CLI::NonNegativeNumber)->capture_default_str();
   app.add_option("--count", flags.count, "How many seeds to play")->check(CLI::PositiveNumber)->capture_default_str();
+  app.add_option("--tick-rate", flags.tick_rate, "In place of one from 10 to 60 that the seed picks")
+      ->check(CLI::Range(netcore::min_tick_rate, netcore::max_tick_rate));
   app.add_flag("--relay", flags.relay, "Play in a relay room");
   app.add_flag("--waiting", flags.waiting, "Play in a room that waits for late inputs");
   app.add_flag("--crashing", flags.crashing, "Let the server crash too, and resume from its journal");
@@ -57,6 +60,7 @@ SoakReport play_once(const Flags& flags, std::uint64_t seed) {
       .command = chat,
       .settings = {.map = walk::load_map("ring"), .sight = 8, .round_seconds = 15},
       .match = {.tick_rates = {10, 20, 20, 20, 30, 60}, .relay = flags.relay}};
+  if (flags.tick_rate > 0) options.match.tick_rates = {flags.tick_rate};
   if (flags.waiting) options.match.lobby.rooms.input_wait = std::chrono::milliseconds{300};
   std::optional<test_support::TempDir> journals;
   if (flags.crashing) options.match.data_dir = journals.emplace().path();

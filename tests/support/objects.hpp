@@ -30,7 +30,8 @@ struct Objects {
 
     template <class Archive>
     void serialize(Archive& archive) {
-      archive(position, rotation, altitude);
+      archive(netcore::field("position", position), netcore::field("rotation", rotation),
+              netcore::field("altitude", altitude));
     }
   };
 

@@ -114,8 +114,9 @@ TEST(Walking, IsFiveTilesASecondInEveryDirectionAtEveryTickRate) {
       table.run(rate);
 
       const double share = 5 / std::hypot(way.x, way.y);
-      ASSERT_NEAR(table.walker(ann).position.x.to_double(), 10 + way.x * share, 0.002) << rate;
-      ASSERT_NEAR(table.walker(ann).position.y.to_double(), 10 + way.y * share, 0.002) << rate;
+      const double rounding = 2.0 * rate / Fixed::scale;  // Each tick's stride is rounded twice.
+      ASSERT_NEAR(table.walker(ann).position.x.to_double(), 10 + way.x * share, rounding) << rate;
+      ASSERT_NEAR(table.walker(ann).position.y.to_double(), 10 + way.y * share, rounding) << rate;
     }
   }
 }

@@ -117,17 +117,23 @@ TEST(Delta, TakesAnyValueToAnyOther) {
     const Sample before = changed({});
     const Sample after = changed(before);
     const Record baseline = record_of(before);
+    const Samples samples{baseline};
     BitWriter out;
-    DeltaSink sink{baseline, out};
+    DeltaSink sink{samples, full_clearance, out};
     saver(after)(sink);
 
     BitReader in = out.reader();
-    DeltaSource source{baseline, in};
+    Record fields;
+    DeltaSource source{samples, full_clearance, in, fields};
     Sample result;
     loader(result)(source);
     RC_ASSERT(result == after);
     RC_ASSERT(in.left() == 0U);
-    RC_ASSERT(sink.changed() == (before != after));
+    RC_ASSERT(fields == record_of(after));
+
+    DeltaSink terse{samples, full_clearance, out, StillFields::omitted};
+    saver(after)(terse);
+    RC_ASSERT(terse.failed() == (before != after));
   });
 }
 
@@ -135,8 +141,9 @@ TEST(Delta, OfAnUnchangedValueIsOneBitAField) {
   check([] {
     const Sample sample = changed({});
     const Record baseline = record_of(sample);
+    const Samples samples{baseline};
     BitWriter out;
-    DeltaSink sink{baseline, out};
+    DeltaSink sink{samples, full_clearance, out};
     saver(sample)(sink);
     RC_ASSERT(out.size() == baseline.size());
   });

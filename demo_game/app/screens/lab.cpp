@@ -35,6 +35,7 @@ void Lab::draw(ImDrawList& canvas, const Rect& area, netcore::AnyClient& client,
     widgets::hint("The replay is slowed, so that you can watch it.");
   }
   if (section("Desync")) overlay.draw_desync(client);
+  if (section("Bandwidth")) overlay.draw_bandwidth(client);
   if (section("Planner")) overlay.draw_planner();
   if (section("Cheat")) draw_cheat(client);
 }

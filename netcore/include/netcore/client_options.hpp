@@ -17,6 +17,7 @@ struct Tuning {
   bool interpolate = true;
   int input_delay = 0;         ///< Ticks that my entities are drawn behind my inputs, up to 30: smaller corrections.
   bool reliable_live = false;  ///< Send live traffic reliably and in order, to see what TCP would do.
+  bool profile = false;        ///< Fill in the state feed's `FeedStats::profile`. It makes snapshots slower to read.
 };
 
 struct ClientOptions {

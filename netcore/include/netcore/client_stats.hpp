@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
+#include <string>
 
 #include "netcore/transport.hpp"
 #include "netcore/types.hpp"
@@ -16,6 +18,16 @@ enum class FeedPhase : std::uint8_t {
   live,
 };
 
+/// What the state feed has sent of one kind of entity.
+struct KindCost {
+  std::uint64_t updates = 0;
+  std::map<std::string, std::uint64_t> field_bits;  ///< By the names that `field` gives: "position.x".
+  std::size_t waiting = 0;                          ///< Of `FeedStats::stale`.
+};
+
+/// By kind: the type in an entity's first variant, the value of its field "kind", or else "entity"; "shared"; "seat".
+using BandwidthProfile = std::map<std::string, KindCost>;
+
 struct FeedStats {
   FeedPhase phase = FeedPhase::off;
   float progress = 0;  ///< Toward `live`, from 0 to 1.
@@ -24,7 +36,8 @@ struct FeedStats {
   std::uint64_t ticks_confirmed = 0;
   std::uint64_t bytes_received = 0;  ///< This feed's own bytes; the rest of `Traffic` is headers and timing.
 
-  std::size_t stale = 0;  ///< Entities that the latest snapshot left waiting, or lost.
+  std::size_t stale = 0;     ///< Entities that the latest snapshot left waiting, or lost.
+  BandwidthProfile profile;  ///< Totals for the time that `Tuning::profile` was on.
 
   std::uint64_t start_bytes = 0;  ///< What the latest start took to go live...
   Duration start_time{};          ///< ...and how long.
@@ -55,6 +68,7 @@ struct ClientStats {
   double loss_up = 0;      ///< From 0 to 1.
   double loss_down = 0;
   Traffic traffic;
+  std::uint64_t budget = 0;  ///< Bytes a second that the server would send at most, rounded down by up to 6%.
 
   std::uint64_t inputs_expected = 0;  ///< Ticks for which the server expected an input of mine...
   std::uint64_t inputs_late = 0;      ///< ...and had none.

@@ -13,7 +13,7 @@
 namespace netcore {
 
 inline constexpr int min_tick_rate = 10;
-inline constexpr int max_tick_rate = 60;
+inline constexpr int max_tick_rate = 240;
 inline constexpr int max_room_size = 1000;
 inline constexpr std::size_t max_local_seats = 4;       ///< On one connection.
 inline constexpr std::size_t max_input_size = 128;      ///< Bytes, packed.

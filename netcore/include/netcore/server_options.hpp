@@ -27,14 +27,15 @@ struct Limits {
   int command_size = 4096;         ///< Bytes, packed, up to `max_command_size`.
 
   // For one client. A burst of a few seconds' worth is allowed, as a link that stalled delivers one.
-  int packets_per_second = 240;
+  int packets_per_second = 480;  ///< A client sends up to one a tick, so keep it at twice the tick rate or more.
   int commands_per_second = 60;
   int requests_per_second = 30;  ///< Joins, listings, mode changes and the like.
   int history_per_minute = 12;   ///< Requests for a room's whole history. Further ones get a keyframe.
 
   // To one client. Below the cap, the rate follows what the client's link carries.
   int bytes_per_second = 2'000'000;  ///< Headers included. At least 2,000.
-  int sends_per_second = 240;  ///< From 4. A room that ticks faster sends on every second tick, or third, and so on.
+  int sends_per_second =
+      max_tick_rate;  ///< From 4. A room that ticks faster sends on every second tick, or third, and so on.
 
   std::size_t send_queue = 512 << 10;     ///< Bytes that one client may leave unacknowledged.
   std::size_t log_memory = 8 << 20;       ///< Bytes of frames for one room. Past it, joins start from a keyframe.

@@ -21,7 +21,6 @@ constexpr std::array feeds{Feed::frame, Feed::state};
 constexpr std::size_t index(Feed feed) { return static_cast<std::size_t>(feed); }
 float milliseconds(Duration duration) { return std::chrono::duration<float, std::milli>{duration}.count(); }
 std::string tick_text(Tick tick) { return std::to_string(tick.value); }
-std::string rate_text(float bytes_per_second) { return bytes_text(bytes_per_second) + "/s"; }
 std::string percent(double share) { return decimal(share * 100, 0) + "%"; }
 
 template <class Samples, class Pick>
@@ -59,6 +58,7 @@ void Overlay::update(const AnyClient& client, Time now) {
     open_.rollback[i] = std::max(open_.rollback[i], static_cast<float>(stats.of(feed).rollback_depth));
     open_.correction[i] = std::max(open_.correction[i], static_cast<float>(stats.of(feed).correction_size));
   }
+  sample_profile(stats.state, now);
   if (!samples_.empty() && now - samples_.back().time < sample_period) return;
 
   open_.time = now;
@@ -98,6 +98,7 @@ bool Overlay::draw_window(AnyClient& client, LinkConditions* link) {
     }
     if (link != nullptr && ImGui::CollapsingHeader("Link")) link_changed = draw_link(*link);
     if (ImGui::CollapsingHeader("Prediction")) draw_prediction(client);
+    if (ImGui::CollapsingHeader("Bandwidth")) draw_bandwidth(client);
     if (ImGui::CollapsingHeader("Timeline")) draw_timeline(client);
     if (ImGui::CollapsingHeader("Rejoin")) draw_rejoin(client);
     if (ImGui::CollapsingHeader("Desync")) draw_desync(client);

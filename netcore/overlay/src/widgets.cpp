@@ -63,6 +63,7 @@ void figure(std::string_view label, std::string_view value, ImU32 colour) {
   ImDrawList& canvas = *ImGui::GetWindowDrawList();
   canvas.AddText(at, ImGui::GetColorU32(ImGuiCol_TextDisabled), left.c_str());
   canvas.AddText({at.x + width - width_of(right), at.y}, colour, right.c_str());
+  ImGui::LogText("\n%s %s", left.c_str(), right.c_str());
   ImGui::Dummy({width, ImGui::GetTextLineHeight()});
 }
 

@@ -40,7 +40,10 @@ void ClockSync::note_stamping_delay(Duration delay) {
 }
 
 Duration ClockSync::input_margin() const {
-  return input_clock_.spread() + period_ * repeats_needed(link_->loss_up(), 0.005) + stamping_delay_ + spare_time;
+  // A game that updates less often than the room ticks sends a packet only with each update.
+  const Duration between_packets = std::max(period_, stamping_delay_);
+  return input_clock_.spread() + between_packets * repeats_needed(link_->loss_up(), 0.005) + stamping_delay_ +
+         spare_time;
 }
 
 void ClockSync::steer(Time now) {

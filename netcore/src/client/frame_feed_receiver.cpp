@@ -10,8 +10,6 @@ namespace {
 
 using Kind = msg::FrameBase::Kind;
 
-// Of a long run of frames, only the last are ever drawn.
-constexpr std::int64_t drawn_frames = 16;
 constexpr int frames_between_clock_reads = 16;
 // A feed counts as live once it is this near to the server.
 constexpr std::int64_t near_ticks = 2;
@@ -128,7 +126,8 @@ void FrameFeedReceiver::step(Time now) {
   const Tick tick = world_->tick();
   if (tick > events_through()) note_events(*world_, *seats_, Certainty::confirmed, *events_);
   pass_events_through(tick);
-  if (queue_.waiting() >= drawn_frames) return;
+  // Of a long run of frames, only the last quarter of a second is ever drawn.
+  if (queue_.waiting() > std::max(room_->tick_rate, 60) / 4) return;
   confirm(*world_);
   if (room_->relay && is_live() && room_->hashes(tick)) reports_.emplace_back(msg::Hash{tick, hash_world(*world_)});
 }

@@ -94,6 +94,7 @@ PacketNote* LinkMonitor::note_of(Tick tick) {
 
 void LinkMonitor::note_report(const LinkReport& report) {
   constexpr double loss_window = 200;  // packets
+  stats_->budget = report.budget;
   stats_->inputs_expected += report.inputs_due - report_.inputs_due;
   stats_->inputs_late += report.inputs_late - report_.inputs_late;
   stats_->inputs_refused += report.inputs_refused - report_.inputs_refused;

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace netcore::detail {
 namespace {
-
-constexpr std::size_t most_confirmed = 64;
 
 void copy_into(std::unique_ptr<Simulation>& copy, const Simulation& world) {
   if (copy) {
@@ -117,7 +116,9 @@ void PredictionBuffer::step(Simulation& world) {
 }
 
 void PredictionBuffer::forget_before(Tick tick) {
-  for (; confirmed_ > 1 && (worlds_[1]->tick() <= tick || confirmed_ > most_confirmed); --confirmed_) {
+  // No view lags by more than a second.
+  const auto is_full = [this] { return std::cmp_greater(confirmed_, std::max(64, oldest()->core().tick_rate)); };
+  for (; confirmed_ > 1 && (worlds_[1]->tick() <= tick || is_full()); --confirmed_) {
     spares_.push_back(std::move(worlds_.front()));
     worlds_.pop_front();
   }

@@ -70,6 +70,7 @@ void RoomSession::receive(const BulkMessage& message) {
 void RoomSession::update(const Tuning& tuning) {
   views_ = {};
   clocks_.steer(now_);
+  state_.profile(tuning.profile);
   if (!visit_) return;
 
   const Tick server_tick = link_.server_tick();

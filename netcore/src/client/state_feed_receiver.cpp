@@ -7,7 +7,7 @@ namespace netcore::detail {
 void StateFeedReceiver::receive(const msg::Snapshot& snapshot, Time now) {
   count_bytes(snapshot.bits.size());
   if (!expects(snapshot.epoch)) return;
-  if (!has_base()) receiver_.emplace(first_world(*rules_, *room_), [this] { take_snapshot(); });
+  if (!has_base()) receiver_.emplace(first_world(*rules_, *room_), profiler_, [this] { take_snapshot(); });
   BitReader in{snapshot.bits};
   receiver_->read_reliable(in, snapshot.tick);
   if (has_base() || !receiver_->world()) return;
@@ -24,6 +24,7 @@ void StateFeedReceiver::take_snapshot() {
   confirm(*receiver_->world());
   ++stats().ticks_confirmed;
   stats().stale = receiver_->stale_parts();
+  profiler_.count_waiting(*receiver_->world(), [this](EntityId id) { return receiver_->is_stale(id); });
 
   events_->begin_pass();
   for (const StateReceiver::Event& event : receiver_->new_events()) {

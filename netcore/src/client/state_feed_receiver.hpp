@@ -12,11 +12,17 @@ class StateFeedReceiver : public FeedReceiver {
  public:
   StateFeedReceiver(const Rules& rules, const RoomInfo& room, const LocalSeats& seats, EventLedger& events,
                     FeedStats& stats)
-      : FeedReceiver{Feed::state, seats, stats}, rules_{&rules}, room_{&room}, events_{&events} {}
+      : FeedReceiver{Feed::state, seats, stats},
+        rules_{&rules},
+        room_{&room},
+        events_{&events},
+        profiler_{stats.profile} {}
 
   // These throw DecodeError.
   void receive(const msg::Snapshot& snapshot, Time now);
   void receive_live(Epoch epoch, Tick tick, BitReader& in, PacketNote* note);
+
+  void profile(bool on) { profiler_.turn(on); }
 
   [[nodiscard]] std::optional<SnapshotAcknowledgement> acknowledgement() const;
   [[nodiscard]] bool needs_repair() const { return has_base() && receiver_->needs_new_base(); }
@@ -29,6 +35,7 @@ class StateFeedReceiver : public FeedReceiver {
   const Rules* rules_;
   const RoomInfo* room_;
   EventLedger* events_;
+  BandwidthProfiler profiler_;
   std::optional<StateReceiver> receiver_;
 };
 

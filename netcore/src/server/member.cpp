@@ -36,7 +36,10 @@ void Member::send_tick(Time now) {
   if (!budget) return feeds_.skip_tick();
 
   ServerHeader header{.visit = visit_, .tick = simulation_->tick(), .echo = inputs_.take_echo(now)};
-  if (std::exchange(report_is_due_, false)) header.report = inputs_.report();
+  if (std::exchange(report_is_due_, false)) {
+    header.report = inputs_.report();
+    header.report->budget = static_cast<std::uint64_t>(connection_->budget().rate());
+  }
   feeds_.send_tick(header, *budget, now);
 }
 

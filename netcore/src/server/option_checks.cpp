@@ -55,7 +55,7 @@ std::string fault_in_name(std::string_view what, std::string_view name, const Li
 
 std::string fault_in(const RoomOptions& options) {
   if (options.tick_rate < min_tick_rate || options.tick_rate > max_tick_rate) {
-    return "the tick rate must be from 10 to 60, not " + std::to_string(options.tick_rate);
+    return "the tick rate must be from 10 to 240, not " + std::to_string(options.tick_rate);
   }
   if (options.size < 1 || options.size > max_room_size) {
     return "a room's size must be from 1 to 1000, not " + std::to_string(options.size);

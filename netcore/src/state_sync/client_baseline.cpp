@@ -42,7 +42,8 @@ void ClientBaseline::follow(std::span<const Interest::Sighting> sightings, const
     const bool is_known = next < known && replicas_[next].id == id;
     if (fringe) {
       const std::optional<EntityId>& parent = outlook.presences[index].parent;
-      const bool stays = parent ? is_in_sight(eldest_of(*parent, parts, outlook), {replicas_.data(), known}) : is_known && replicas_[next].in_sight;
+      const bool stays = parent ? is_in_sight(eldest_of(*parent, parts, outlook), {replicas_.data(), known})
+                                : is_known && replicas_[next].in_sight;
       if (!stays) continue;
     }
 

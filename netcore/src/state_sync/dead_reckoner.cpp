@@ -11,6 +11,11 @@ namespace {
 
 constexpr EntityId benched{{}, 1};
 
+EntityId stand_in_for(EntityId id) {
+  if (is_entity(id)) return benched;
+  return id == shared_part ? shared_part : seat_part(PlayerId{1});
+}
+
 }  // namespace
 
 DeadReckoner::DeadReckoner(const Simulation& world) : bench_{world.clone()} {
@@ -56,9 +61,8 @@ bool DeadReckoner::write_turn(const Record& before, const Record& after, Audienc
   return turned_ == after;
 }
 
-void DeadReckoner::read(EntityId like, FieldSource& source) {
-  const EntityId id = is_entity(like) ? benched : like == shared_part ? shared_part : seat_part(PlayerId{1});
-  bench_->load_part(id, source);
-}
+void DeadReckoner::read(EntityId like, FieldSource& source) { bench_->load_part(stand_in_for(like), source); }
+
+void DeadReckoner::save_read(EntityId like, FieldSink& sink) const { bench_->save_part(stand_in_for(like), sink); }
 
 }  // namespace netcore::detail

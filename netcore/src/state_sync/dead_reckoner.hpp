@@ -22,8 +22,10 @@ class DeadReckoner {
   [[nodiscard]] bool sends_turns() const { return bench_->sends_turns(); }
   // Writes a delta that, applied to `before` and coasted for a tick, gives `after`. False if it finds none.
   bool write_turn(const Record& before, const Record& after, Audience clearance, BitWriter& out);
-  // Lets a source give all the fields of a part like this one, and keeps none. Throws DecodeError.
+  // Lets a source give all the fields of a part like this one. Throws DecodeError.
   void read(EntityId like, FieldSource& source);
+  // Call straight after `read`.
+  void save_read(EntityId like, FieldSink& sink) const;
 
  private:
   std::unique_ptr<Simulation> bench_;  // a world of one entity

@@ -102,7 +102,7 @@ void ReceivedBaseline::read_whole(BitReader& in, EntityId id, Op op, PartUpdates
   const std::size_t begin = out.fields.size();
   const Samples none;
   DeltaSource source{none, clearance, in, out.fields};
-  reckoner_.read(id, source);
+  profiler_->read(reckoner_, id, source, in);
   out.updates.push_back({id, op, clearance, begin, out.fields.size()});
 }
 
@@ -117,7 +117,7 @@ void ReceivedBaseline::read_delta(BitReader& in, Part& part, Op op, Tick tick, P
   const std::size_t begin = out.fields.size();
   DeltaSource source{samples, part.clearance, in, out.fields,
                      op == Op::predicted ? StillFields::omitted : StillFields::flagged};
-  reckoner_.read(part.id, source);
+  profiler_->read(reckoner_, part.id, source, in);
   out.updates.push_back({part.id, op, part.clearance, begin, out.fields.size()});
 }
 
@@ -129,7 +129,7 @@ void ReceivedBaseline::read_turn(BitReader& in, const Part& part, Tick tick, Par
   const Samples samples{newest_at(part, before)};
   turned_.clear();
   DeltaSource source{samples, part.clearance, in, turned_};
-  reckoner_.read(part.id, source);
+  profiler_->read(reckoner_, part.id, source, in);
   reckoner_.coast(turned_, tick - before, part.clearance);
   out.updates.push_back({part.id, Op::turn, part.clearance, out.fields.size(), out.fields.size() + turned_.size()});
   out.fields.insert(out.fields.end(), turned_.begin(), turned_.end());

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "state_sync/dead_reckoner.hpp"
+#include "state_sync/bandwidth_profiler.hpp"
 #include "state_sync/snapshot_format.hpp"
 
 namespace netcore::detail {
@@ -32,7 +32,7 @@ struct PartUpdates {
 // What the server knows this client to hold, which is what it codes against. ClientBaseline is the server's copy.
 class ReceivedBaseline {
  public:
-  explicit ReceivedBaseline(const Simulation& world) : reckoner_{world} {}
+  ReceivedBaseline(const Simulation& world, BandwidthProfiler& profiler) : reckoner_{world}, profiler_{&profiler} {}
 
   [[nodiscard]] Tick tick() const { return tick_; }
   [[nodiscard]] std::size_t size() const { return parts_.size(); }
@@ -66,6 +66,7 @@ class ReceivedBaseline {
   void read_turn(BitReader& in, const Part& part, Tick tick, PartUpdates& out);
 
   DeadReckoner reckoner_;
+  BandwidthProfiler* profiler_;
   Tick tick_;
   std::vector<Part> parts_;  // sorted by id
   std::size_t next_to_coast_ = 0;

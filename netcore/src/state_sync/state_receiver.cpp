@@ -16,8 +16,12 @@ constexpr std::int64_t reordering_seconds = 10;
 
 }  // namespace
 
-StateReceiver::StateReceiver(std::unique_ptr<Simulation> blank, std::function<void()> on_snapshot)
-    : blank_{std::move(blank)}, on_snapshot_{std::move(on_snapshot)}, baseline_{*blank_} {}
+StateReceiver::StateReceiver(std::unique_ptr<Simulation> blank, BandwidthProfiler& profiler,
+                             std::function<void()> on_snapshot)
+    : blank_{std::move(blank)},
+      profiler_{&profiler},
+      on_snapshot_{std::move(on_snapshot)},
+      baseline_{*blank_, profiler} {}
 
 bool StateReceiver::needs_new_base() const { return failures_ >= failures_for_new_base; }
 
@@ -80,7 +84,7 @@ void StateReceiver::read_base(BitReader& in, Tick tick) {
   world.core().tick = tick;
   world.core().seed = in.read(64);
   world.core().roster = read_roster(in);
-  ReceivedBaseline baseline{*blank_};
+  ReceivedBaseline baseline{*blank_, *profiler_};
   PartUpdates parts;
   std::vector<PlaceRange> confirmed;
   baseline.read_changes(in, tick, parts, confirmed);

@@ -23,7 +23,7 @@ class StateReceiver {
   };
 
   // `blank` is a world of the room with nothing in it. `on_snapshot` is called each time that the world has moved.
-  StateReceiver(std::unique_ptr<Simulation> blank, std::function<void()> on_snapshot);
+  StateReceiver(std::unique_ptr<Simulation> blank, BandwidthProfiler& profiler, std::function<void()> on_snapshot);
 
   // Both ignore what is old, or builds on a snapshot that has not arrived. They throw DecodeError, and then it is as if
   // the datagram had been lost. The first returns whether it took the datagram.
@@ -76,6 +76,7 @@ class StateReceiver {
   void confirm_unchanged();
 
   std::unique_ptr<Simulation> blank_;
+  BandwidthProfiler* profiler_;
   std::function<void()> on_snapshot_;
   ReceivedBaseline baseline_;
   std::optional<ReplicaWorld> world_;

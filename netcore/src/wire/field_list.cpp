@@ -94,6 +94,10 @@ void FieldList::leave() {
   scopes_.pop_back();
 }
 
+void FieldList::note_alternative(const std::type_info& held) {
+  if (!first_alternative_) first_alternative_ = &held;
+}
+
 std::string FieldList::child_path(const std::string& label) const {
   const std::string& parent = scopes_.back().path;
   return parent.empty() ? label : parent + '.' + label;

@@ -30,7 +30,11 @@ class FieldList final : public FieldSink {
   void enter(const char* name) override;
   void enter_element(std::size_t index) override;
   void leave() override;
+  void note_alternative(const std::type_info& held) override;
 
+  [[nodiscard]] const std::vector<NamedField>& fields() const { return fields_; }
+  // Null if the value has no variant.
+  [[nodiscard]] const std::type_info* first_alternative() const { return first_alternative_; }
   [[nodiscard]] std::vector<NamedField> take() { return std::move(fields_); }
   // What is wrong with the first field that is outside its range.
   [[nodiscard]] std::optional<std::string> range_fault() const;
@@ -55,6 +59,7 @@ class FieldList final : public FieldSink {
   std::vector<Scope> scopes_;
   std::vector<NamedField> fields_;
   std::optional<Outlier> outlier_;
+  const std::type_info* first_alternative_ = nullptr;
 };
 
 std::string describe_range_fault(const std::string& field, const FieldType& type, std::int64_t value);

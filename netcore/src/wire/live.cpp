@@ -9,6 +9,7 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr unsigned total_bits = 12;
+constexpr unsigned rough_bits = 5;
 constexpr unsigned heard_tick_bits = 11;
 constexpr unsigned blur_bits = 4;
 constexpr milliseconds blur_step{7};
@@ -75,6 +76,17 @@ std::optional<Heard> read_heard(BitReader& in, Tick server_tick) {
                blur_step * read_counter(in, blur_bits)};
 }
 
+void write_roughly(BitWriter& out, std::uint64_t value) {
+  const unsigned dropped = std::max(width_of(value), rough_bits) - rough_bits;
+  out.write(dropped, rough_bits);
+  out.write(value >> dropped, rough_bits);
+}
+
+std::uint64_t read_roughly(BitReader& in) {
+  const std::uint64_t dropped = in.read(rough_bits);
+  return in.read(rough_bits) << dropped;
+}
+
 // The two smallest trade places, so that the usual one takes a bit.
 constexpr std::uint64_t swap_lowest(std::uint64_t stride) { return stride < 2 ? 1 - stride : stride; }
 
@@ -124,6 +136,7 @@ void write_server_header(BitWriter& out, const ServerHeader& header) {
   out.write_flag(header.report.has_value());
   if (header.report) {
     for (const auto total : report_totals) out.write((*header.report).*total, total_bits);
+    write_roughly(out, header.report->budget);
   }
 }
 
@@ -141,6 +154,7 @@ ServerHeader read_server_header(BitReader& in, Tick expected, const LinkReport& 
       (*header.report).*total =
           static_cast<std::uint64_t>(std::max(known, widen(in.read(total_bits), total_bits, known)));
     }
+    header.report->budget = read_roughly(in);
   }
   return header;
 }

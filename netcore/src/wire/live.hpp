@@ -68,13 +68,14 @@ struct Echo {
   Duration held{};
 };
 
-// Totals for this link and room.
+// Totals for this link and room, and its budget.
 struct LinkReport {
   std::uint64_t packets_received = 0;
   std::uint64_t packets_sent = 0;  // as their sequence numbers tell
   std::uint64_t inputs_due = 0;
   std::uint64_t inputs_late = 0;
   std::uint64_t inputs_refused = 0;
+  std::uint64_t budget = 0;  // bytes a second; only its five leading bits travel
 };
 
 // Outside a room, the server answers each packet with this many bytes that mean nothing.

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "netcore/detail/widened.hpp"
 #include "netcore/room.hpp"
-#include "netcore/serialize.hpp"
 
 namespace netcore::detail {
 
@@ -25,8 +25,9 @@ struct RoomInfo {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(game, game_version, assets_hash, name, id, field("tick_rate", tick_rate, min_tick_rate, max_tick_rate),
-            relay, settings);
+    archive(game, game_version, assets_hash, name, id);
+    widened_field(archive, "tick_rate", tick_rate, min_tick_rate, 60, max_tick_rate);
+    archive(relay, settings);
   }
 };
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <typeinfo>
 
 #include "netcore/game.hpp"
 #include "netcore/types.hpp"
@@ -61,6 +62,7 @@ class FieldSink {
   virtual void enter(const char* /*name*/) {}
   virtual void enter_element(std::size_t /*index*/) {}
   virtual void leave() {}
+  virtual void note_alternative(const std::type_info& /*held*/) {}  // of a variant
 
   Audience clearance = full_clearance;
 

@@ -82,7 +82,11 @@ inline constexpr FieldType kind_type{FieldKind::natural, 0, count - 1};
 template <class First, class... Others>
 void save(Writer& writer, const std::variant<First, Others...>& value) {
   save_named(writer, "kind", kind_type<1 + sizeof...(Others)>, value.index());
-  std::visit([&](const auto& held) { writer(held); }, value);
+  const auto save_held = [&](const auto& held) {
+    writer.sink().note_alternative(typeid(held));
+    writer(held);
+  };
+  std::visit(save_held, value);
 }
 
 template <class Variant, std::size_t... index>

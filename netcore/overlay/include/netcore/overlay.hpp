@@ -34,6 +34,8 @@ class Overlay {
   bool draw_link(LinkConditions& link);
   /// The switches of `Tuning`, with plots of rollback depth, correction size and input slack.
   void draw_prediction(AnyClient& client) const;
+  /// The budget, the entities that wait, and the state feed's bytes by kind and field. It turns `Tuning::profile` on.
+  void draw_bandwidth(AnyClient& client) const;
   /// Which of the latest packets arrived, what they repeated and what was acknowledged.
   void draw_timeline(const AnyClient& client);
   /// A button that rejoins by history, and the bytes and time that each feed took.
@@ -65,10 +67,18 @@ class Overlay {
     std::array<float, 2> correction{};
   };
 
+  struct Profile {
+    Time time;
+    std::uint64_t feed_bytes = 0;
+    BandwidthProfile kinds;
+  };
+
+  void sample_profile(const FeedStats& stats, Time now);
   [[nodiscard]] Flow per_second() const { return samples_.empty() ? Flow{} : samples_.back().per_second; }
 
   std::deque<Sample> samples_;
-  Sample open_;  // gathers the peaks since the last sample
+  Sample open_;                      // gathers the peaks since the last sample
+  std::array<Profile, 2> profiles_;  // a second apart
   std::optional<notice::Desync> desync_;
   int link_direction_ = 0;
   Workload workload_{.players = 10, .rooms = 100};

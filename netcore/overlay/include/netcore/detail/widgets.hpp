@@ -30,6 +30,8 @@ std::string title_of(Feed feed);
 std::string decimal(double value, int places);
 /// "412 B", "1.9 kB" or "3.2 MB"
 std::string bytes_text(double bytes);
+/// "1.9 kB/s"
+inline std::string rate_text(double bytes_per_second) { return bytes_text(bytes_per_second) + "/s"; }
 /// "42 ms" or "1.3 s"
 std::string duration_text(Duration duration);
 /// One line of at most `width` in the current font, which ends in dots if it had to be cut.
