@@ -17,7 +17,7 @@ LAYERS: dict[str, set[str]] = {
     "transport": {"wire", "platform"},
     "security": {"wire", "transport"},
     "frame_sync": {"wire", "world"},
-    "state_sync": {"wire", "world"},
+    "state_sync": {"wire", "platform", "world"},
     "record": {"wire", "world", "platform", "frame_sync"},
     "server": BELOW_THE_ENDS,
     "client": BELOW_THE_ENDS,

@@ -44,6 +44,7 @@ std::optional<TransportEvent> SecureLayer::poll() {
 
 void SecureLayer::send(LinkId link, Channel channel, ByteView message) {
   require_fit(message, size_limit(channel));
+  sessions_.prefetch(link);
   Session* session = sessions_.find(link);
   if (session && session->connected) inner_->send(link, channel, seal(*session, channel, message));
 }
@@ -84,6 +85,7 @@ std::optional<TransportEvent> SecureLayer::handle(const TransportEvent& event) {
     begin_handshake(event.link, sessions_.add(event.link));
     return std::nullopt;
   }
+  sessions_.prefetch(event.link);
   Session* session = sessions_.find(event.link);
   if (!session) return std::nullopt;
   if (session->cipher) return open(event, *session);

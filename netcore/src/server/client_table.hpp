@@ -16,6 +16,7 @@ class ClientTable {
   RemoteClient& add(LinkId link, ByteView handshake_hash, Time now);
   // Null also for one whose connection has ended.
   [[nodiscard]] RemoteClient* find(LinkId link) const;
+  void prefetch(LinkId link) const { clients_.prefetch(link); }
   [[nodiscard]] const LinkMap<RemoteClient>& all() const { return clients_; }
   [[nodiscard]] bool has_bulk_waiting() const { return !pending_.pumping.empty(); }
 

@@ -15,6 +15,13 @@ FeedSender::FeedSender(Connection& connection, RoomSimulation& simulation, std::
   connection.budget().enter_room(simulation.info().tick_rate);
 }
 
+void FeedSender::prefetch() const {
+  connection_->budget().prefetch();
+  if (!state_feed_) return;
+  platform::prefetch_ends(players_);
+  state_feed_->prefetch();
+}
+
 void FeedSender::start_frames(const msg::StartFeed& request) {
   frame_feed_.emplace(request, simulation_->log(), *simulation_);
   connection_->ask_to_pump();
@@ -22,6 +29,7 @@ void FeedSender::start_frames(const msg::StartFeed& request) {
 
 void FeedSender::start_snapshots(Epoch epoch, ReplicationState& replication) {
   state_feed_.emplace(epoch, replication);
+  acknowledged_.reset();
   connection_->ask_to_pump();
 }
 
@@ -54,8 +62,12 @@ void FeedSender::acknowledge(const ClientPacket& packet, Time now) {
   };
   if (is_for(frame_feed_, packet.frames) && !frame_feed_->acknowledge(packet.frames->tick)) ++stats_->malformed;
   if (is_for(state_feed_, packet.snapshot)) {
-    if (packet.snapshot->snapshots.through > simulation_->tick()) ++stats_->malformed;
-    connection_->budget().note_delivery(state_feed_->acknowledge(packet.snapshot->snapshots));
+    const SnapshotAck& ack = packet.snapshot->snapshots;
+    if (ack.through > simulation_->tick()) {
+      ++stats_->malformed;
+    } else if (!acknowledged_ || ack.through > acknowledged_->through) {
+      acknowledged_ = ack;
+    }
   }
   if (packet.heard) connection_->budget().note_heard(*packet.heard, now);
 }
@@ -110,6 +122,8 @@ const BitWriter* FeedSender::write_frames() {
 
 std::span<const BitWriter> FeedSender::write_snapshot(std::size_t bits) {
   if (!state_feed_) return {};
+  if (acknowledged_) connection_->budget().note_delivery(state_feed_->acknowledge(*acknowledged_));
+  acknowledged_.reset();
   const std::span<const BitWriter> datagrams = state_feed_->write_live(viewer(), bits);
   for (const BitWriter& datagram : datagrams) stats_->state_bytes += bytes_for(datagram.size());
   if (state_feed_->has_bulk()) connection_->ask_to_pump();

@@ -25,6 +25,7 @@ class FeedSender {
              ServerStats& stats);
 
   [[nodiscard]] const std::optional<StateFeed>& state_feed() const { return state_feed_; }
+  void prefetch() const;
   [[nodiscard]] bool is_stranded() const { return frame_feed_ && frame_feed_->is_stranded(); }
 
   void start_frames(const msg::StartFeed& request);
@@ -59,6 +60,7 @@ class FeedSender {
 
   std::optional<FrameFeed> frame_feed_;
   std::optional<StateFeed> state_feed_;
+  std::optional<SnapshotAck> acknowledged_;  // It waits for the tick, which has the baseline in the cache anyway.
   // In order, as a switch may need the modes before it, and a feed that was forbidden for a moment must start again.
   std::vector<BulkMessage> mode_changes_;
 };

@@ -5,6 +5,14 @@
 
 namespace netcore::detail {
 
+InputReceiver::InputReceiver(const RoomSimulation& simulation, std::span<Seat* const> seats, ServerStats& stats)
+    : simulation_{&simulation},
+      seat_count_{seats.size()},
+      longest_lead_{max_input_lead / simulation.info().tick_period()},
+      stats_{&stats} {
+  for (std::size_t index = 0; index < seats.size(); ++index) seats_.at(index) = seats[index];
+}
+
 bool InputReceiver::receive(const ClientPacket& packet, Time now) {
   if (!arrivals_.add(packet.sequence)) return false;
   unechoed_ = Arrival{packet.sequence, now};
@@ -15,13 +23,12 @@ bool InputReceiver::receive(const ClientPacket& packet, Time now) {
 
 void InputReceiver::take_inputs(const ClientPacket& packet) {
   const Tick tick = simulation_->tick();
-  const std::int64_t lead = longest_lead();
   for (std::size_t index = 0; index < packet.inputs.size(); ++index) {
-    Seat& seat = *seats_[index % seats_.size()];
-    const Tick stamp = packet.first_input + static_cast<std::int64_t>(index / seats_.size());
-    if (!seat.is_new(stamp) || stamp < tick - 4 * lead) continue;
+    Seat& seat = *seats_[index % seat_count_];
+    const Tick stamp = packet.first_input + static_cast<std::int64_t>(index / seat_count_);
+    if (!seat.is_new(stamp) || stamp < tick - 4 * longest_lead_) continue;
 
-    const bool too_early = stamp > tick + lead;
+    const bool too_early = stamp > tick + longest_lead_;
     const Packed& input = packet.inputs[index];
     const bool valid = !too_early && (seat.holds(input) || simulation_->accepts(input));
     if (!too_early) seat.add_input(stamp, valid ? std::optional{input} : std::nullopt);
@@ -32,8 +39,8 @@ void InputReceiver::take_inputs(const ClientPacket& packet) {
 }
 
 void InputReceiver::receive(msg::Command command) {
-  if (command.seat >= seats_.size()) fail_to_decode("a command is for a seat that the client does not hold");
-  const Tick stamp = std::min(command.tick, simulation_->tick() + longest_lead());
+  if (command.seat >= seat_count_) fail_to_decode("a command is for a seat that the client does not hold");
+  const Tick stamp = std::min(command.tick, simulation_->tick() + longest_lead_);
   if (!seats_[command.seat]->add_command(command.number, stamp, std::move(command.payload))) {
     fail_to_decode("a command is out of order");
   }
@@ -47,7 +54,7 @@ std::optional<Echo> InputReceiver::take_echo(Time now) {
 LinkReport InputReceiver::report() const {
   LinkReport report{
       .packets_received = arrivals_.received(), .packets_sent = arrivals_.sent(), .inputs_refused = inputs_refused_};
-  for (const Seat* seat : seats_) {
+  for (const Seat* seat : seats()) {
     report.inputs_due += seat->inputs_due();
     report.inputs_late += seat->inputs_late();
   }

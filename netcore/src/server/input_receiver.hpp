@@ -1,8 +1,8 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "netcore/server_stats.hpp"
 #include "server/arrivals.hpp"
@@ -14,10 +14,9 @@ namespace netcore::detail {
 // Checks one client's inputs and commands and queues them on its seats, and notes how its packets arrive.
 class InputReceiver {
  public:
-  InputReceiver(const RoomSimulation& simulation, std::vector<Seat*> seats, ServerStats& stats)
-      : simulation_{&simulation}, seats_{std::move(seats)}, stats_{&stats} {}
+  InputReceiver(const RoomSimulation& simulation, std::span<Seat* const> seats, ServerStats& stats);
 
-  [[nodiscard]] std::span<Seat* const> seats() const { return seats_; }
+  [[nodiscard]] std::span<Seat* const> seats() const { return std::span{seats_}.first(seat_count_); }
 
   // False for a copy of a packet, or one that is far too late.
   bool receive(const ClientPacket& packet, Time now);
@@ -35,10 +34,11 @@ class InputReceiver {
   };
 
   void take_inputs(const ClientPacket& packet);
-  [[nodiscard]] std::int64_t longest_lead() const { return max_input_lead / simulation_->info().tick_period(); }
 
   const RoomSimulation* simulation_;
-  std::vector<Seat*> seats_;
+  std::array<Seat*, max_local_seats> seats_{};
+  std::size_t seat_count_;
+  std::int64_t longest_lead_;  // in ticks
   ServerStats* stats_;
   std::optional<Arrival> unechoed_;
   Arrivals arrivals_;

@@ -19,6 +19,10 @@ Member::Member(Connection& connection, Visit visit, RoomSimulation& simulation, 
       inputs_{simulation, seats, stats},
       feeds_{connection, simulation, players_in(seats), scratch, stats} {}
 
+void Member::prefetch_seats() const {
+  for (const Seat* seat : seats()) platform::prefetch(*seat);
+}
+
 bool Member::read_packet(ByteView bytes, ClientPacket& packet) const {
   if (!same_visit(peek_visit(bytes), visit_)) return false;
   read_client_packet(bytes, simulation_->tick(), seats().size(), packet);

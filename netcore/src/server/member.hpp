@@ -18,6 +18,7 @@ class Member {
   [[nodiscard]] std::span<Seat* const> seats() const { return inputs_.seats(); }
   [[nodiscard]] FeedSender& feeds() { return feeds_; }
 
+  void prefetch_seats() const;
   // False for a packet from an earlier visit. Throws DecodeError.
   bool read_packet(ByteView bytes, ClientPacket& packet) const;
   void receive(const ClientPacket& packet, Time now);

@@ -2,7 +2,14 @@
 
 #include <algorithm>
 
+#include "platform/prefetch.hpp"
+
 namespace netcore::detail {
+namespace {
+
+constexpr std::size_t prefetch_steps = 3;
+
+}  // namespace
 
 Member* MemberList::find(std::optional<LinkId> link) const {
   const auto found = std::ranges::find(members_, link, [](const auto& one) { return one->connection().link(); });
@@ -40,20 +47,27 @@ void MemberList::start_snapshots(Member& member, Epoch epoch) {
 }
 
 void MemberList::send_tick(const FrameData& frame, Time now) {
-  if (replication_) update_replication(frame);
-  for (const auto& member : members_) member->send_tick(now);
+  for (std::size_t index = 0; index < prefetch_steps; ++index) prefetch(index);
+  if (replication_) replication_->update(frame, needs_);
+  needs_ = {simulation_->tick(), simulation_->tick()};
+  bool has_state_feed = false;
+  for (std::size_t index = 0; index < members_.size(); ++index) {
+    prefetch(index + prefetch_steps);
+    Member& member = *members_[index];
+    member.send_tick(now);
+    if (const auto& feed = member.feeds().state_feed()) {
+      needs_.include(feed->needs());
+      has_state_feed = true;
+    }
+  }
+  if (!has_state_feed) replication_.reset();
 }
 
-void MemberList::update_replication(const FrameData& frame) {
-  std::optional<ReplicationState::Needs> needs;
-  for (const auto& member : members_) {
-    if (const auto& feed = member->feeds().state_feed()) (needs ? *needs : needs.emplace()).include(feed->needs());
-  }
-  if (needs) {
-    replication_->update(frame, *needs);
-  } else {
-    replication_.reset();
-  }
+// One step for each of three members, as a step needs the pointers that the one before it has loaded.
+void MemberList::prefetch(std::size_t index) const {
+  if (index < members_.size()) platform::prefetch(*members_[index]);
+  if (index - 1 < members_.size()) platform::prefetch(members_[index - 1]->connection());
+  if (index - 2 < members_.size()) members_[index - 2]->feeds().prefetch();
 }
 
 }  // namespace netcore::detail

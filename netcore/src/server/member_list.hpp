@@ -30,12 +30,13 @@ class MemberList {
   void send_tick(const FrameData& frame, Time now);
 
  private:
-  void update_replication(const FrameData& frame);
+  void prefetch(std::size_t index) const;
 
   RoomSimulation* simulation_;
   FeedSender::Scratch* scratch_;
   ServerStats* stats_;
   std::unique_ptr<ReplicationState> replication_;  // only while a member has a state feed
+  ReplicationState::Needs needs_{Tick{}, Tick{}};  // as of the last tick
   std::vector<std::shared_ptr<Member>> members_;
 };
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "platform/prefetch.hpp"
 #include "server/room_simulation.hpp"
 
 namespace netcore::detail {
@@ -46,6 +47,7 @@ class Seat {
   // Until the player is on time again, the room does not wait for them.
   void give_up_waiting() { awaited_from_.reset(); }
 
+  void prefetch() const { platform::prefetch_ends(inputs_); }
   // Adds this seat's part of the simulation's next frame.
   void seal(const RoomSimulation& simulation, FrameData& frame);
 

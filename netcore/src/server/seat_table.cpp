@@ -37,6 +37,8 @@ Seat& SeatTable::add(std::string name, Bytes profile, std::uint32_t salt) {
 }
 
 void SeatTable::seal(const RoomSimulation& simulation, FrameData& frame) {
+  for (const auto& seat : seats_) platform::prefetch(*seat);
+  for (const auto& seat : seats_) seat->prefetch();
   for (const auto& seat : seats_) seat->seal(simulation, frame);
 }
 

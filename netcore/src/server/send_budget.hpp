@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "netcore/server_options.hpp"
+#include "platform/prefetch.hpp"
 #include "server/congestion_controller.hpp"
 #include "wire/live.hpp"
 
@@ -18,6 +19,7 @@ class SendBudget {
 
   [[nodiscard]] double rate() const { return controller_.rate(); }
 
+  void prefetch() const { platform::prefetch_ends(unheard_); }
   void enter_room(int tick_rate);
   // Call on every tick. The bytes that this tick's feeds may take. None: no packet goes. 0: the client has stopped
   // answering, so the packet goes without them.

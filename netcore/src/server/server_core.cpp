@@ -65,10 +65,7 @@ std::unique_ptr<Transport> ServerCore::secured(std::unique_ptr<Transport> transp
 void ServerCore::update(Time now) {
   now_ = now;
   transport_->update(now);
-  while (const std::optional<TransportEvent> event = transport_->poll()) {
-    handle(*event);
-    clients_.remove_ended(now);
-  }
+  receive();
 
   // Bases go out before the next tick's packets, which build on them.
   clients_.pump_bulk(now);
@@ -104,6 +101,20 @@ void ServerCore::dismiss(RemoteClient& client) {
   // It may be one whose room will resume, dialling again. A goodbye would make it give up.
   if (journals_ && !client.login.is_done()) return client.connection.drop();
   client.connection.end(*stopping_);
+}
+
+void ServerCore::receive() {
+  const auto take = [this](const TransportEvent& event) {
+    handle(event);
+    clients_.remove_ended(now_);
+  };
+  while (const std::optional<TransportEvent> event = transport_->poll()) {
+    const bool is_live = event->kind == TransportEvent::Kind::received && event->channel == Channel::live;
+    if (is_live) batch_.add(event->link, event->data);
+    if (!is_live || batch_.is_full()) batch_.drain(take);
+    if (!is_live) take(*event);
+  }
+  batch_.drain(take);
 }
 
 void ServerCore::handle(const TransportEvent& event) {

@@ -7,6 +7,7 @@
 #include "record/journal_store.hpp"
 #include "security/secure_layer.hpp"
 #include "server/client_table.hpp"
+#include "server/packet_batch.hpp"
 #include "server/request_handler.hpp"
 #include "transport/discovery_reply.hpp"
 
@@ -42,6 +43,7 @@ class ServerCore {
   std::unique_ptr<Transport> secured(std::unique_ptr<Transport> transport);
   void accept(LinkId link);
   void dismiss(RemoteClient& client);
+  void receive();
   void handle(const TransportEvent& event);
   void sweep();
   [[nodiscard]] RemoteClient* awaiting(JoinRequest request) const;
@@ -59,6 +61,7 @@ class ServerCore {
   Admission admission_;
   RequestHandler requests_;
   ClientTable clients_;
+  PacketBatch batch_{clients_};
 
   std::uint64_t instance_;
   Time now_;

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-namespace netcore::detail {
+#include "platform/prefetch.hpp"
 
+namespace netcore::detail {
 namespace {
 
 // For one that is in sight, whose ancestors therefore all exist.
@@ -61,13 +62,23 @@ void ClientBaseline::follow(std::span<const Interest::Sighting> sightings, const
   if (forgets) std::erase_if(replicas_, [](const Replica& replica) { return !replica.in_sight && !replica.ever_sent; });
 }
 
+void ClientBaseline::prefetch() const {
+  constexpr std::size_t most_replicas = 48;  // The processor sees the rest coming.
+  platform::prefetch_all(std::span{replicas_}.first(std::min(replicas_.size(), most_replicas)));
+  platform::prefetch_all(std::span{snapshots_}.first(std::min(snapshots_.size(), in_flight_ + 1)));
+}
+
 void ClientBaseline::list_changes(const DeltaCache& deltas, std::vector<Change>& changes) {
   changes.clear();
   std::uint32_t place = 0;
   for (Replica& replica : replicas_) {
     const bool exact = replica.in_sight && replica.is_settled() &&
                        replica.samples.newest() >= deltas.surprised_at(replica.index, replica.clearance);
-    if (!exact) changes.push_back({.replica = &replica, .place = place});
+    if (!exact) {
+      Change& change = changes.emplace_back();
+      change.replica = &replica;
+      change.place = place;
+    }
     if (replica.is_held()) ++place;
   }
 }
@@ -97,7 +108,11 @@ void ClientBaseline::note_sent(Tick tick, std::span<const Change> changes, std::
     Replica& replica = *change.replica;
     replica.ever_sent = true;
     replica.sent_at = tick;
-    snapshot.parts.push_back({replica.id, change.datagram, replica.clearance, !replica.in_sight});
+    SentPart& part = snapshot.parts.emplace_back();
+    part.id = replica.id;
+    part.datagram = change.datagram;
+    part.clearance = replica.clearance;
+    part.removed = !replica.in_sight;
   }
 }
 

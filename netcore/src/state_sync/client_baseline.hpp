@@ -52,6 +52,7 @@ class ClientBaseline {
   [[nodiscard]] std::size_t in_flight() const { return in_flight_; }
   [[nodiscard]] std::span<Replica> replicas() { return replicas_; }
 
+  void prefetch() const;
   // Call on every tick.
   void follow(std::span<const Interest::Sighting> sightings, const Outlook& outlook, const DeltaCache& deltas,
               Tick now);

@@ -5,15 +5,15 @@
 namespace netcore::detail {
 namespace {
 
-// Clients on thin links all differ, and searching through theirs would cost more than encoding.
-constexpr int most_entries_searched = 24;
-// Where `coast` was right for this long, older samples have nothing to add.
-constexpr std::int64_t steady_ticks = 2;
+// An entity moves in a way that `coast` does not know if so many courses in a row have been no longer than this.
+constexpr int restless_courses = 3;
+constexpr std::int64_t short_course_ticks = 2;
 
 }  // namespace
 
 DeltaCache::DeltaCache(const Simulation& world) : world_{&world}, last_{world.clone()}, reckoner_{world} {
   follow_parts();
+  newest_entry_.assign(parts_.size(), no_entry);
   last_->core().roster = {};
   expected_ = last_->clone();
 }
@@ -22,6 +22,7 @@ void DeltaCache::update(Tick oldest_sample) {
   bits_.clear();
   entries_.clear();
   follow_parts();
+  newest_entry_.assign(parts_.size(), no_entry);
   if (world_->can_coast()) {
     expected_->assign(*last_);
     expected_->coast(1);
@@ -106,8 +107,11 @@ void DeltaCache::note_surprise(EntityId id, Past& past, Audience clearance, Tick
   }
 
   Course& ended = courses[past.ended++];
-  ended.from = std::exchange(past.since, world_->tick());
-  ended.coasted_to = world_->tick();
+  ended.from = past.previous_since = std::exchange(past.since, world_->tick());
+  ended.until = ended.coasted_to = world_->tick();
+  const bool is_short = ended.until - ended.from <= short_course_ticks;
+  past.short_courses = is_short ? std::min(past.short_courses + 1, restless_courses) : 0;
+  ended.restless = past.short_courses == restless_courses;
   ended.fields = guess_;
   if (is_entity(id) && world_->sends_turns()) {
     flatten(*last_, id, past.turn.before, clearance);
@@ -115,58 +119,53 @@ void DeltaCache::note_surprise(EntityId id, Past& past, Audience clearance, Tick
   }
 }
 
-template <class Encode>
-DeltaCache::Encoding DeltaCache::cached(Past& past, Op kind, const SampleTicks& samples, Encode encode) {
-  if (std::exchange(past.encoded_at, world_->tick()) != world_->tick()) past.entries = no_entry;
-  int searched = 0;
-  for (std::uint32_t at = past.entries; at != no_entry && ++searched <= most_entries_searched; at = entries_[at].next) {
-    if (entries_[at].kind == kind && entries_[at].samples == samples) return entries_[at].encoding;
-  }
-
+DeltaCache::Encoding DeltaCache::add_whole(std::uint32_t index, Audience clearance) {
   draft_.clear();
-  Encoding encoding{.op = encode(), .begin = static_cast<std::uint32_t>(bits_.size())};
-  bits_.append(draft_.reader());
-  encoding.end = static_cast<std::uint32_t>(bits_.size());
-  entries_.push_back({kind, samples, encoding, past.entries});
-  past.entries = static_cast<std::uint32_t>(entries_.size() - 1);
-  return encoding;
+  return add(index, {.clearance = clearance}, encode_whole(parts_[index], clearance));
 }
 
-DeltaCache::Encoding DeltaCache::whole(std::uint32_t index, Audience clearance) {
-  return cached(pasts_[index][rank_of(clearance)], Op::whole, {},
-                [&] { return encode_whole(parts_[index], clearance); });
-}
-
-DeltaCache::Encoding DeltaCache::change(std::uint32_t index, Audience clearance, const SampleTicks& samples,
-                                        Tick baseline) {
-  const EntityId id = parts_[index];
+DeltaCache::Encoding DeltaCache::add_change(std::uint32_t index, Audience clearance, const SampleTicks& samples,
+                                            Tick baseline) {
   Past& past = pasts_[index][rank_of(clearance)];
-  const Course* course = world_->can_coast() ? course_at(past, samples.newest()) : nullptr;
-  if (course == &past.courses[past.ended - 1] && past.since > baseline && is_turn(past, clearance)) {
-    return cached(past, Op::turn, {}, [&] {
-      draft_.write_small(static_cast<std::uint64_t>(world_->tick() - past.since), usual_turn_age_bits);
-      draft_.append(past.turn.delta.reader());
-      return Op::turn;
-    });
+  const bool may_be_turn = samples.newest() >= past.previous_since && is_turn(past, clearance);
+  draft_.clear();
+  if (may_be_turn && past.since > baseline) {
+    draft_.write_small(static_cast<std::uint64_t>(world_->tick() - past.since), usual_turn_age_bits);
+    draft_.append(past.turn.delta.reader());
+    return add(index, {past.previous_since, past.since, samples, clearance}, Op::turn);
   }
 
-  // Any sample of a course coasts to the same, so all who hold one can share.
-  SampleTicks used;
-  if (course && course == course_at(past, course->from + steady_ticks) && course->from + steady_ticks < past.since) {
-    used.add(course->from);
-  } else {
-    used = samples;
+  // Where `coast` is mostly right, the newest sample is enough, and any of its course coasts to the same.
+  const Course* course = world_->can_coast() && !may_be_turn ? course_at(past, samples.newest()) : nullptr;
+  if (!course || course->restless) {
+    return add(index, {{}, {}, samples, clearance}, encode_change(parts_[index], past, clearance, samples));
   }
-  return cached(past, Op::delta, used, [&] { return encode_change(id, past, clearance, used); });
+  SampleTicks any;
+  any.add(course->from);
+  return add(index, {course->from, course->until, any, clearance}, encode_change(parts_[index], past, clearance, any));
+}
+
+// Takes the draft.
+DeltaCache::Encoding DeltaCache::add(std::uint32_t index, Entry entry, Op op) {
+  entry.encoding = {.op = op, .begin = static_cast<std::uint32_t>(bits_.size())};
+  bits_.append(draft_.reader());
+  entry.encoding.end = static_cast<std::uint32_t>(bits_.size());
+  entry.next = std::exchange(newest_entry_[index], static_cast<std::uint32_t>(entries_.size()));
+  return entries_.emplace_back(entry).encoding;
 }
 
 DeltaCache::Course* DeltaCache::course_at(Past& past, Tick tick) {
   const std::span ended = std::span{past.courses}.first(past.ended);
+  // Most clients are only a few courses behind.
+  for (std::size_t back = 1; back <= std::min(ended.size(), 2 * max_samples); ++back) {
+    if (ended[ended.size() - back].from <= tick) return &ended[ended.size() - back];
+  }
   const auto later = std::ranges::upper_bound(ended, tick, {}, &Course::from);
   return later == ended.begin() ? nullptr : &*std::prev(later);
 }
 
 bool DeltaCache::is_turn(Past& past, Audience clearance) {
+  if (!world_->sends_turns()) return false;
   Turn& turn = past.turn;
   if (!turn.before.empty()) {
     turn.delta.clear();

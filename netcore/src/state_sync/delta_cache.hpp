@@ -43,8 +43,14 @@ class DeltaCache {
   }
 
   // For a client whose newest sample is from before the last surprise. It cannot coast back before its baseline.
-  Encoding change(std::uint32_t index, Audience clearance, const SampleTicks& samples, Tick baseline);
-  Encoding whole(std::uint32_t index, Audience clearance);
+  Encoding change(std::uint32_t index, Audience clearance, const SampleTicks& samples, Tick baseline) {
+    const Entry* entry = find(index, clearance, samples, baseline);
+    return entry ? entry->encoding : add_change(index, clearance, samples, baseline);
+  }
+  Encoding whole(std::uint32_t index, Audience clearance) {
+    const Entry* entry = find(index, clearance, {}, {});
+    return entry ? entry->encoding : add_whole(index, clearance);
+  }
   [[nodiscard]] const BitWriter& bits() const { return bits_; }
 
  private:
@@ -53,7 +59,9 @@ class DeltaCache {
 
   struct Course {
     Tick from;
+    Tick until;
     Tick coasted_to;
+    bool restless = false;
     Record fields;
   };
 
@@ -66,28 +74,46 @@ class DeltaCache {
   };
 
   struct Past {
-    Tick since;                        // when the present course began
-    Tick encoded_at{-1};               // the tick for which `entries` holds
-    std::uint32_t entries = no_entry;  // the newest of its list in `entries_`
-    std::size_t ended = 0;             // courses in use, oldest first; the others keep their memory for later
+    Tick since;                    // when the present course began
+    Tick previous_since = always;  // and the one before it
+    int short_courses = 0;         // in a row, up to the present one
+    std::size_t ended = 0;         // courses in use, oldest first; the others keep their memory for later
     std::vector<Course> courses;
     Turn turn;
   };
 
+  // An encoding, and the clients that it is right for: those that hold just these samples, or whose newest is in a
+  // span.
   struct Entry {
-    Op kind;  // what was asked for
+    Tick from;
+    Tick until;
     SampleTicks samples;
+    Audience clearance = Audience::everyone;
     Encoding encoding;
-    std::uint32_t next;
+    std::uint32_t next = no_entry;
   };
+
+  [[nodiscard]] const Entry* find(std::uint32_t index, Audience clearance, const SampleTicks& held,
+                                  Tick baseline) const {
+    // Clients on thin links all differ, and searching through all of theirs would cost more than encoding.
+    int tries = 24;
+    for (std::uint32_t at = newest_entry_[index]; at != no_entry && tries-- > 0; at = entries_[at].next) {
+      const Entry& entry = entries_[at];
+      const bool fits = entry.samples == held || (held.newest() >= entry.from && held.newest() < entry.until);
+      const bool reaches = entry.encoding.op != Op::turn || entry.until > baseline;
+      if (fits && reaches && entry.clearance == clearance) return &entry;
+    }
+    return nullptr;
+  }
 
   void follow_parts();
   void look_for_surprise(std::size_t index, Tick oldest_sample);
   void look_for_private_surprises(std::size_t index, Tick oldest_sample);
   void note_surprise(EntityId id, Past& past, Audience clearance, Tick oldest_sample);
 
-  template <class Encode>
-  Encoding cached(Past& past, Op kind, const SampleTicks& samples, Encode encode);
+  Encoding add_whole(std::uint32_t index, Audience clearance);
+  Encoding add_change(std::uint32_t index, Audience clearance, const SampleTicks& samples, Tick baseline);
+  Encoding add(std::uint32_t index, Entry entry, Op op);
   static Course* course_at(Past& past, Tick tick);
   bool is_turn(Past& past, Audience clearance);
   Samples gather(EntityId id, Past& past, Audience clearance, SampleTicks ticks);
@@ -105,6 +131,7 @@ class DeltaCache {
 
   BitWriter bits_;
   std::vector<Entry> entries_;
+  std::vector<std::uint32_t> newest_entry_;  // of each part's list
 
   std::vector<EntityId> next_parts_;
   Record truth_;

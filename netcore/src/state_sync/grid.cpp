@@ -28,7 +28,9 @@ void Grid::rebuild(std::span<const Point> points, double reach) {
   const double height = spread(down_);
 
   // Cells grow beyond half the reach only to keep their number in proportion to the points.
-  const double most_across = 2 * std::sqrt(static_cast<double>(points.size()));
+  // A few points are tried more quickly than cells are looked up.
+  constexpr std::size_t few = 48;
+  const double most_across = points.size() <= few ? 0.5 : 2 * std::sqrt(static_cast<double>(points.size()));
   cells_per_unit_ = 1 / std::max({reach / 2, std::max(width, height) / most_across, 1e-9});
   const auto most_cells = static_cast<std::size_t>(most_across) + 1;
   columns_ = cell_of(width, most_cells) + 1;

@@ -65,7 +65,7 @@ void Interest::rebuild(const Simulation& world, std::span<const EntityId> parts)
   world_ = &world;
   parts_.assign(parts.begin(), parts.end());
   presences_.clear();
-  public_.clear();
+  public_.assign(parts.size() / 64 + 1, 0);
   by_owner_.clear();
   by_team_.clear();
   by_parent_.clear();
@@ -74,7 +74,7 @@ void Interest::rebuild(const Simulation& world, std::span<const EntityId> parts)
   double furthest_sight = 0;
   for (std::uint32_t index = 0; index < parts.size(); ++index) {
     const Presence& presence = presences_.emplace_back(world.presence(parts[index]));
-    if (presence.audience == Audience::everyone) public_.push_back(index);
+    if (presence.audience == Audience::everyone) public_[index / 64] |= std::uint64_t{1} << (index % 64);
     if (presence.parent) {
       has_children_ = true;
       if (const std::optional parent = parent_of(index)) by_parent_.emplace_back(*parent, index);
@@ -89,7 +89,7 @@ void Interest::rebuild(const Simulation& world, std::span<const EntityId> parts)
   std::ranges::sort(by_team_);
   std::ranges::sort(by_parent_);
   grid_.rebuild(points_, furthest_sight * leaving_factor);
-  marked_.assign(parts.size() / 64 + 1, 0);
+  marked_.assign(public_.size(), 0);
   clearly_marked_ = marked_;
 }
 
@@ -148,7 +148,10 @@ void Interest::mark_by_presence(const Outlook& outlook) {
     mark(index);
     if (has_children_) mark_ancestors(index);
   }
-  for (const std::uint32_t index : public_) mark(index);
+  for (std::size_t word = 0; word < public_.size(); ++word) {
+    marked_[word] |= public_[word];
+    clearly_marked_[word] |= public_[word];
+  }
   for (const std::uint32_t team : outlook.teams) {
     for_each_of(by_team_, team, [&](std::uint32_t index) {
       if (is_shown_to(Audience::team, outlook.viewer, presences_[index])) mark(index);
@@ -175,7 +178,9 @@ void Interest::collect_marks() {
     const std::uint64_t clear = std::exchange(clearly_marked_[word], 0);
     for (std::uint64_t rest = std::exchange(marked_[word], 0); rest != 0; rest &= rest - 1) {
       const auto bit = static_cast<std::uint32_t>(std::countr_zero(rest));
-      sightings_.push_back({word * 64 + bit, (clear >> bit & 1U) == 0});
+      Sighting& sighting = sightings_.emplace_back();
+      sighting.index = word * 64 + bit;
+      sighting.fringe = (clear >> bit & 1U) == 0;
     }
   }
 }

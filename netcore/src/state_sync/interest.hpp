@@ -66,7 +66,7 @@ class Interest {
   const Simulation* world_ = nullptr;
   std::vector<EntityId> parts_;
   std::vector<Presence> presences_;
-  std::vector<std::uint32_t> public_;
+  std::vector<std::uint64_t> public_;  // as `marked_`
   Index by_owner_;
   Index by_team_;
   Index by_parent_;

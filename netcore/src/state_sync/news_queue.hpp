@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "platform/prefetch.hpp"
 #include "state_sync/replication_state.hpp"
 #include "wire/snapshot_ack.hpp"
 
@@ -15,6 +16,7 @@ class NewsQueue {
   // The client has all up to now.
   explicit NewsQueue(const ReplicationState& replication);
 
+  void prefetch() const { platform::prefetch_ends(in_flight_); }
   // Call on every tick.
   void note_events(const Outlook& outlook);
   // For the snapshot of this tick. False, and nothing is written, if there is no news.

@@ -110,7 +110,9 @@ void SnapshotWriter::write_changes(std::span<const Change> changes, const BitWri
       if (is_run(op)) body_.write_small(next_place_ - first.place - 1);
     }
     for (const Change& change : changes.first(count)) {
-      body_.append(encodings.reader(change.encoding.begin, change.encoding.end));
+      BitReader fields = encodings.reader(change.encoding.begin, change.encoding.end);
+      const auto size = static_cast<unsigned>(fields.left());
+      size <= word_bits ? body_.write(fields.read(size), size) : body_.append(fields);
     }
     changes = changes.subspan(count);
   }

@@ -20,6 +20,12 @@ constexpr std::size_t largest_budget = feed_bits * max_datagrams * 7 / 10;
 
 }  // namespace
 
+void StateFeed::prefetch() const {
+  if (!client_) return;
+  client_->baseline.prefetch();
+  client_->news.prefetch();
+}
+
 Delivery StateFeed::acknowledge(const SnapshotAck& ack) {
   const Delivery delivery = client_ ? client_->baseline.acknowledge(ack) : Delivery{};
   if (delivery.sent > 0) client_->news.acknowledge(ack);

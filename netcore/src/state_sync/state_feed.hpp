@@ -20,6 +20,7 @@ class StateFeed {
   StateFeed(Epoch epoch, ReplicationState& replication) : epoch_{epoch}, replication_{&replication} {}
 
   [[nodiscard]] Epoch epoch() const { return epoch_; }
+  void prefetch() const;
   Delivery acknowledge(const SnapshotAck& ack);
   [[nodiscard]] ReplicationState::Needs needs() const;
   [[nodiscard]] std::size_t buffered() const {

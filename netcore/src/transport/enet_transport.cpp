@@ -7,6 +7,7 @@
 
 #include "platform/network.hpp"
 #include "transport/enet_host.hpp"
+#include "transport/enet_wire.hpp"
 #include "transport/link_rules.hpp"
 #include "transport/packet_filter.hpp"
 
@@ -114,6 +115,7 @@ class EnetTransport final : public Transport {
 
   void send(LinkId id, Channel channel, ByteView message) override {
     require_fit(message, size_limit(channel) + sealing_allowance);
+    links_.prefetch(LinkTable::index_in(id));
     EnetLink* link = links_.find(id);
     if (link == nullptr || link->state != State::open) return;
 
@@ -187,6 +189,7 @@ class EnetTransport final : public Transport {
   }
 
   std::optional<ENetEvent> take(DatagramSocket& socket, const DatagramSocket::Received& datagram) {
+    if (const std::optional<std::size_t> index = addressed_peer(datagram.bytes)) links_.prefetch(*index);
     ++datagrams_received_;
     bytes_received_ += wire_size(datagram.path.remote, datagram.bytes);
     const PacketFilter::Verdict verdict = filter_.check(socket, datagram);

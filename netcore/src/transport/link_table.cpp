@@ -3,22 +3,26 @@
 #include <algorithm>
 #include <numeric>
 
+#include "platform/prefetch.hpp"
+
 namespace netcore {
 namespace {
 
 using State = EnetLink::State;
-
-// An id is a serial number above the slot's index.
-constexpr unsigned index_bits = 12;
-
-std::size_t index_in(LinkId id) { return static_cast<std::uint64_t>(id) & ((1U << index_bits) - 1); }
 
 }  // namespace
 
 LinkTable::LinkTable(std::size_t size) : slots_(size), free_(size) { std::iota(free_.begin(), free_.end(), 0); }
 
 void LinkTable::attach(std::span<ENetPeer> peers) {
+  peers_ = peers;
   for (std::size_t index = 0; index < slots_.size(); ++index) slots_[index].peer = &peers[index];
+}
+
+void LinkTable::prefetch(std::size_t index) const {
+  if (index >= slots_.size()) return;
+  platform::prefetch(slots_[index]);
+  platform::prefetch(peers_[index]);
 }
 
 EnetLink* LinkTable::at(std::size_t index) {

@@ -38,6 +38,11 @@ class LinkTable {
   /// Gives each slot its peer.
   void attach(std::span<ENetPeer> peers);
 
+  /// An id is a serial number above the index of its slot.
+  static std::size_t index_in(LinkId id) { return static_cast<std::uint64_t>(id) & ((1U << index_bits) - 1); }
+  /// A slot and its peer, if there is one at `index`.
+  void prefetch(std::size_t index) const;
+
   /// None if there is no such link.
   EnetLink* at(std::size_t index);
   EnetLink* find(LinkId id);
@@ -60,10 +65,13 @@ class LinkTable {
   [[nodiscard]] std::size_t count_from(Origin origin) const;
 
  private:
+  static constexpr unsigned index_bits = 12;
+
   LinkId next_id(std::size_t index);
   EnetLink& add(DatagramSocket& socket, const Path& path, EnetLink::State state);
 
   std::vector<EnetLink> slots_;
+  std::span<ENetPeer> peers_;
   std::deque<std::size_t> free_;  ///< Used in turn, so that a late datagram seldom finds a new link in its slot.
   std::deque<LinkId> incoming_by_age_;
   std::map<std::pair<Address, std::uint32_t>, LinkId> incoming_;

@@ -66,6 +66,28 @@ void BitReader::read_bytes(std::span<std::byte> bytes) {
   }
 }
 
+std::uint64_t BitReader::peek_near_end() const {
+  std::uint64_t word = 0;
+  for (std::size_t at = bytes_.size(); at > position_ / 8; --at) {
+    word = word << 8U | std::to_integer<unsigned>(bytes_[at - 1]);
+  }
+  return word >> (position_ % 8);
+}
+
+std::uint64_t BitReader::read_in_halves(unsigned count) {
+  const std::uint64_t low = read(32);
+  return low | read(count - 32) << 32U;
+}
+
+void BitWriter::write_slowly(std::uint64_t value, unsigned count) {
+  if (count > word_bits) {
+    write(value, 32);
+    return write(value >> 32U, count - 32);
+  }
+  buffer_.resize(std::max<std::size_t>(24, buffer_.size() * 2));
+  write(value, count);
+}
+
 void BitWriter::append(BitReader bits) {
   const std::size_t needed = (size_ + bits.left()) / 8 + sizeof(std::uint64_t);
   if (needed > buffer_.size()) buffer_.resize(std::max(needed, buffer_.size() * 2));
@@ -74,8 +96,8 @@ void BitWriter::append(BitReader bits) {
   size_ += bits.left();
 
   // Seven bytes at a time. What the shift pushes into the eighth starts the next word.
-  for (std::uint64_t word = low_bits(std::to_integer<unsigned>(*next), shift); bits.left() > 0; word >>= 56U) {
-    word |= bits.read(static_cast<unsigned>(std::min<std::size_t>(bits.left(), 56))) << shift;
+  for (std::uint64_t word = low_bits(std::to_integer<unsigned>(*next), shift); bits.left() > 0; word >>= word_bits) {
+    word |= bits.read(static_cast<unsigned>(std::min<std::size_t>(bits.left(), word_bits))) << shift;
     std::memcpy(next, &word, sizeof word);
     next += 7;
   }

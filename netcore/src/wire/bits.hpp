@@ -12,6 +12,9 @@ namespace netcore::detail {
 
 static_assert(std::endian::native == std::endian::little, "bit streams move whole words at a time");
 
+// The most bits that one load or store of eight bytes moves, wherever they start.
+inline constexpr unsigned word_bits = 56;
+
 constexpr std::size_t bytes_for(std::size_t bits) { return (bits + 7) / 8; }
 constexpr unsigned width_of(std::uint64_t value) { return static_cast<unsigned>(std::bit_width(value)); }
 constexpr std::uint64_t low_bits(std::uint64_t value, unsigned count) {
@@ -33,12 +36,9 @@ class BitReader {
   BitReader(ByteView bytes, std::size_t begin, std::size_t end) : bytes_{bytes}, position_{begin}, end_{end} {}
   explicit BitReader(const Packed& packed) : BitReader{std::as_bytes(std::span{packed.bytes}), 0, packed.bits} {}
 
-  std::uint64_t read(unsigned count) {
+  [[gnu::always_inline]] std::uint64_t read(unsigned count) {
     if (count > left()) fail_to_decode("the data ends too soon");
-    if (count > 56) {
-      const std::uint64_t low = read(32);
-      return low | read(count - 32) << 32U;
-    }
+    if (count > word_bits) return read_in_halves(count);
     const std::uint64_t value = low_bits(peek(), count);
     position_ += count;
     return value;
@@ -64,14 +64,12 @@ class BitReader {
   [[nodiscard]] std::uint64_t peek() const {
     const std::size_t first = position_ / 8;
     std::uint64_t word = 0;
-    if (first + sizeof word <= bytes_.size()) {
-      std::memcpy(&word, bytes_.data() + first, sizeof word);
-    } else {
-      for (std::size_t at = bytes_.size(); at > first; --at)
-        word = word << 8U | std::to_integer<unsigned>(bytes_[at - 1]);
-    }
+    if (first + sizeof word > bytes_.size()) return peek_near_end();
+    std::memcpy(&word, bytes_.data() + first, sizeof word);
     return word >> (position_ % 8);
   }
+  [[nodiscard]] std::uint64_t peek_near_end() const;
+  std::uint64_t read_in_halves(unsigned count);
 
   ByteView bytes_;
   std::size_t position_ = 0;
@@ -80,17 +78,12 @@ class BitReader {
 
 class BitWriter {
  public:
-  void write(std::uint64_t value, unsigned count) {
-    if (count > 56) {
-      write(value, 32);
-      write(value >> 32U, count - 32);
-      return;
-    }
+  [[gnu::always_inline]] void write(std::uint64_t value, unsigned count) {
     const std::size_t first = size_ / 8;
-    if (first + sizeof value > buffer_.size()) buffer_.resize(std::max<std::size_t>(24, buffer_.size() * 2));
+    if (count > word_bits || first + sizeof value > buffer_.size()) return write_slowly(value, count);
     const auto used = static_cast<unsigned>(size_ % 8);
-    const std::uint64_t word = low_bits(std::to_integer<unsigned>(buffer_[first]), used) | low_bits(value, count)
-                                                                                               << used;
+    const std::uint64_t kept = low_bits(std::to_integer<unsigned>(buffer_[first]), used);
+    const std::uint64_t word = kept | low_bits(value, count) << used;
     std::memcpy(&buffer_[first], &word, sizeof word);
     size_ += count;
   }
@@ -117,6 +110,8 @@ class BitWriter {
   [[nodiscard]] Packed to_packed() const { return reader().read_packed(size_); }
 
  private:
+  void write_slowly(std::uint64_t value, unsigned count);
+
   Bytes buffer_;
   std::size_t size_ = 0;
 };

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -66,6 +67,20 @@ class Roster {
   std::shared_ptr<std::vector<Player>> players_;
 };
 
+// Atomic, as several threads may read one world. A copy starts afresh.
+class RowGuess {
+ public:
+  RowGuess() = default;
+  RowGuess(const RowGuess& /*other*/) noexcept {}
+  RowGuess& operator=(const RowGuess& /*other*/) noexcept { return *this; }
+
+  [[nodiscard]] std::size_t get() const { return row_.load(std::memory_order_relaxed); }
+  void set(std::size_t row) { row_.store(row, std::memory_order_relaxed); }
+
+ private:
+  std::atomic<std::size_t> row_ = 0;
+};
+
 // Values sorted by id, in one run of memory.
 template <class T>
 class Table {
@@ -101,8 +116,16 @@ class Table {
  private:
   static std::uint64_t key_of(EntityId id) { return std::uint64_t{id.spawner.value} << 32U | id.serial; }
 
-  // A binary search whose steps need no branch, as a processor would guess half of them wrong.
+  // Most callers go through the rows in order.
   [[nodiscard]] std::size_t place(EntityId id) const {
+    const std::size_t guess = next_.get();
+    const std::size_t row = holds(guess, id) ? guess : search(id);
+    next_.set(row + 1);
+    return row;
+  }
+
+  // A binary search whose steps need no branch, as a processor would guess half of them wrong.
+  [[nodiscard]] std::size_t search(EntityId id) const {
     if (rows_.empty()) return 0;
     const std::uint64_t key = key_of(id);
     std::size_t row = 0;
@@ -115,6 +138,7 @@ class Table {
   [[nodiscard]] bool holds(std::size_t row, EntityId id) const { return row < rows_.size() && rows_[row].id == id; }
 
   std::vector<WithId<T>> rows_;
+  mutable RowGuess next_;
 };
 
 struct WorldCore {

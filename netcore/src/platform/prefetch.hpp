@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace netcore::platform {
+
+// Starts to load all of some objects into the cache. A server comes back to a player's objects once a tick, finds them
+// gone from the cache, and would otherwise wait for each line in turn.
+template <class T>
+void prefetch_all(std::span<T> objects) {
+  constexpr std::size_t cache_line = 64;
+  const auto bytes = std::as_bytes(objects);
+  for (std::size_t offset = 0; offset < bytes.size(); offset += cache_line) __builtin_prefetch(&bytes[offset]);
+  if (!bytes.empty()) __builtin_prefetch(&bytes.back());
+  asm volatile("");  // Or g++ takes a function that only prefetches for one with no effect, and drops its calls.
+}
+
+template <class T>
+void prefetch(const T& object) {
+  prefetch_all(std::span{&object, 1});
+}
+
+// For a queue: where it is taken from, and where it is added to.
+template <class T>
+void prefetch_ends(const std::vector<T>& queue) {
+  __builtin_prefetch(queue.data());
+  __builtin_prefetch(queue.data() + queue.size());
+  asm volatile("");
+}
+
+}  // namespace netcore::platform
