@@ -75,7 +75,8 @@ struct Misspelt : Shop {
 TEST(Hooks, TheSyncTestSaysWhichItFound) {
   const auto report = netcore::testing::sync_test(Misspelt{}, {.input = [](Dice&, int&) {}, .match = {.ticks = 1}});
   EXPECT_THAT(to_string(report), ::testing::HasSubstr("Hooks: step, valid, snap_distance; not found: referee, allows, "
-                                                      "presence, visibility, coast, blend, assets_hash, send_turns."));
+                                                      "presence, visibility, coast, blend, predicts, assets_hash, "
+                                                      "send_turns."));
 }
 
 }  // namespace

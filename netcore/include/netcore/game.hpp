@@ -22,6 +22,7 @@
 //     Visibility visibility(const World<Game>&, const Viewer&, const Subject&) const;  // line of sight, zones
 //     void coast(Entity&) const;                                        // one tick of motion with no news
 //     Entity blend(const Entity& from, const Entity& to, float t) const;  // default: blends each field by its kind
+//     bool predicts(const World<Game>&, PlayerId me, const Entity&) const;  // to draw in the present, as mine are
 //     static constexpr double snap_distance = 3;  // a longer jump in `presence`, or correction, is not smoothed
 //     static constexpr bool send_turns = true;    // see below
 //     std::uint64_t assets_hash() const;          // of what each machine loads for itself; checked at join

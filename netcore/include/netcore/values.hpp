@@ -143,6 +143,26 @@ inline Fixed sin(Angle angle) { return sin(angle.to_fixed()); }
 inline Fixed cos(Angle angle) { return cos(angle.to_fixed()); }
 inline Vec2 unit_vector(Angle angle) { return unit_vector(angle.to_fixed()); }
 
+/// A field for an entity that respawns or is moved by a jump. On the tick of a `mark`, all of the entity changes at
+/// once: the view blends nothing across it.
+class Teleports {
+ public:
+  constexpr void mark() { count_ = static_cast<std::uint8_t>((count_ + 1) % cycle); }
+
+  friend constexpr bool operator==(Teleports, Teleports) = default;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    detail::transfer(archive, {.kind = detail::FieldKind::ranged, .low = 0, .high = cycle - 1, .teleports = true},
+                     count_);
+  }
+
+ private:
+  static constexpr int cycle = 16;
+
+  std::uint8_t count_ = 0;
+};
+
 /// To compute with, as Vec2 is. A QuantizedVec3 packs smaller.
 struct Vec3 {
   Fixed x;

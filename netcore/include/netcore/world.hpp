@@ -45,7 +45,8 @@ class World {
   [[nodiscard]] const Entity* find(EntityId id) const { return entities_.find(id); }
 
   /// Spawns an entity for a player, who owns it unless `presence` says otherwise. Their first is `{player, 1}`.
-  /// If the player has no seat, it belongs to nobody.
+  /// If the player has no seat, it belongs to nobody. After the tick of that first one, what `referee` spawns for them
+  /// is numbered from 2^31, so that it never takes an id which their client has predicted.
   EntityId spawn(PlayerId player, Entity entity) {
     const EntityId id = core_.next_id(player);
     spawned_.push_back({id, std::move(entity)});
@@ -77,12 +78,23 @@ class World {
   /// `referee`: there no state client can work out one key's rolls from another's, or from those of another tick.
   [[nodiscard]] Dice dice(EntityId key = {}) const { return core_.dice(key); }
 
-  /// Fires on every client once, as soon as it predicts it, and is reported as cancelled if that was wrong.
+  /// Fires on every client once, in step with its picture. What another player did fires when the view shows its tick.
+  /// The rest fires as soon as it is predicted, and is reported as cancelled if that was wrong.
   void emit(const EventOf<Game>& event) { fire(event, {.audience = Audience::everyone}, false); }
   /// The same, for the audience of `where`. A game that calls this anywhere is a game with secrets.
   void emit(const EventOf<Game>& event, const Presence& where) { fire_for_some(event, where, false); }
 
-  /// Fires on every client once, when the server has confirmed it.
+  /// As `emit`, in step with the picture of one entity: at once where that is predicted, and else when it is seen.
+  void emit_from(EntityId source, const EventOf<Game>& event) {
+    emit(event);
+    core_.events.back().source = source;
+  }
+  void emit_from(EntityId source, const EventOf<Game>& event, const Presence& where) {
+    emit(event, where);
+    core_.events.back().source = source;
+  }
+
+  /// Fires on every client once, when the server has confirmed it and the view shows its tick.
   void emit_confirmed(const EventOf<Game>& event) { fire(event, {.audience = Audience::everyone}, true); }
   void emit_confirmed(const EventOf<Game>& event, const Presence& where) { fire_for_some(event, where, true); }
 

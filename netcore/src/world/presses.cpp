@@ -7,16 +7,20 @@
 namespace netcore::detail {
 namespace {
 
-// Packs an input, with offsets added to its counters, and notes what they were before.
+// Packs an input, with offsets added to its counters and any angles given put in, and notes what they were before.
 class PressShifter final : public FieldSink {
  public:
-  explicit PressShifter(PressCounts offsets = {}) : offsets_{std::move(offsets)} {}
+  explicit PressShifter(PressCounts offsets = {}, std::vector<std::int64_t> angles = {})
+      : offsets_{std::move(offsets)}, new_angles_{std::move(angles)} {}
 
   void put(const FieldType& type, std::int64_t value) override {
     if (type.kind == FieldKind::presses) {
       const int offset = counts_.size() < offsets_.size() ? offsets_[counts_.size()] : 0;
       counts_.push_back(static_cast<int>(value));
       value = (value + offset) % Presses::cycle;
+    } else if (type.kind == FieldKind::angle) {
+      angles_.push_back(value);
+      if (angles_.size() <= new_angles_.size()) value = new_angles_[angles_.size() - 1];
     }
     write_field(out_, type, value);
   }
@@ -24,11 +28,14 @@ class PressShifter final : public FieldSink {
   void put_bytes(ByteView bytes) override { out_.write_bytes(bytes); }
 
   [[nodiscard]] const PressCounts& counts() const { return counts_; }
+  [[nodiscard]] const std::vector<std::int64_t>& angles() const { return angles_; }
   [[nodiscard]] Packed packed() const { return out_.to_packed(); }
 
  private:
   PressCounts offsets_;
   PressCounts counts_;
+  std::vector<std::int64_t> new_angles_;
+  std::vector<std::int64_t> angles_;
   BitWriter out_;
 };
 
@@ -53,15 +60,15 @@ Packed shift_presses(const Rules& rules, const Packed& input, const PressCounts&
   return shifter.packed();
 }
 
-PressCounts count_presses(Saver input) {
+LastingFields lasting_fields(Saver input) {
   PressShifter counter;
   input(counter);
-  return counter.counts();
+  return {counter.counts(), counter.angles()};
 }
 
-Packed add_presses(Saver input, PressCounts counts) {
-  PressShifter shifter{std::move(counts)};
-  input(shifter);
+Packed with_lasting_fields(Saver idle_input, LastingFields fields) {
+  PressShifter shifter{std::move(fields.presses), std::move(fields.angles)};
+  idle_input(shifter);
   return shifter.packed();
 }
 

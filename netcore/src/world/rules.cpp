@@ -17,6 +17,7 @@ std::string Rules::hooks() const {
                                       {"visibility", has.visibility},
                                       {"coast", has.coast},
                                       {"blend", has.blend},
+                                      {"predicts", has.predicts},
                                       {"assets_hash", has.assets_hash},
                                       {"snap_distance", has.snap_distance.has_value()},
                                       {"send_turns", has.send_turns}}) {

@@ -26,6 +26,7 @@ void Simulation::step(const FrameData& frame, Certainty certainty) {
   WorldCore& world = core();
   world.tick = world.tick + 1;
   world.events.clear();
+  world.first_spawns.clear();
   begin_frame(frame);
   apply_joins(frame);
   apply_inputs(frame);
@@ -67,11 +68,10 @@ void Simulation::apply_inputs(const FrameData& frame) {
   }
 }
 
-// The press counters stay: counters that fell back would count as presses.
 void Simulation::release_input(EntityId seat) {
-  const PressCounts counts = count_presses(value_of(seat));
+  const LastingFields lasting = lasting_fields(value_of(seat));
   const Loader input = reset_value(seat);
-  unpack(add_presses(value_of(seat), counts), input);
+  unpack(with_lasting_fields(value_of(seat), lasting), input);
 }
 
 void Simulation::apply_commands(const FrameData& frame) {

@@ -80,7 +80,14 @@ Dice WorldCore::dice(EntityId key) const {
 
 EntityId WorldCore::next_id(PlayerId player) {
   SeatLedger* seat = ledgers.find(seat_part(player));
-  return seat ? EntityId{player, ++seat->last_serial} : EntityId{{}, ++server.last_serial};
+  if (!seat) return {{}, static_cast<std::uint32_t>(++server.last_serial)};
+  if (seat->last_serial == 0) first_spawns.push_back(player);
+  // A stored world without a key has one count for all of a player's spawns, and must replay so.
+  const bool apart = refereeing && referee_key && std::ranges::find(first_spawns, player) == first_spawns.end();
+  if (!apart) return {player, static_cast<std::uint32_t>(++seat->last_serial)};
+  const auto earlier = static_cast<std::uint32_t>(seat->last_serial >> 32U);
+  seat->last_serial += std::uint64_t{1} << 32U;
+  return {player, first_referee_serial | earlier};
 }
 
 void WorldCore::emit(Saver event, Slot blank, Presence where, bool when_confirmed) {

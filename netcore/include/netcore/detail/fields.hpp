@@ -38,6 +38,7 @@ struct FieldType {
   std::int64_t low = INT64_MIN;
   std::int64_t high = INT64_MAX;
   std::int32_t per_unit = 1;
+  bool teleports = false;  // a ranged field that counts an entity's teleports
 };
 
 constexpr bool in_range(const FieldType& type, std::int64_t value) { return value >= type.low && value <= type.high; }

@@ -79,6 +79,13 @@ class GameSimulation final : public Simulation {
     return Has::blend;
   }
 
+  [[nodiscard]] bool predicts([[maybe_unused]] PlayerId player, [[maybe_unused]] EntityId id) const override {
+    if constexpr (Has::predicts) {
+      if (const Entity* entity = world_.find(id)) return game_->predicts(world_, player, *entity);
+    }
+    return false;
+  }
+
   [[nodiscard]] Visibility visibility([[maybe_unused]] const Viewer& viewer,
                                       [[maybe_unused]] const Subject& subject) const override {
     if constexpr (Has::visibility) return game_->visibility(world_, viewer, subject);
@@ -204,6 +211,7 @@ class GameRules final : public Rules {
   [[nodiscard]] GameTraits traits() const override {
     GameTraits traits{Has::referee,    Has::valid, Has::allows, Has::presence,
                       Has::visibility, Has::coast, Has::blend,  Has::assets_hash};
+    traits.predicts = Has::predicts;
     if constexpr (Has::send_turns) traits.send_turns = Hosted::send_turns;
     if constexpr (Has::snap_distance) traits.snap_distance = Hosted::snap_distance;
     // A game with `presence` has secrets anyway, and is spared the time that the search takes to compile.

@@ -11,7 +11,7 @@
 namespace netcore::detail {
 
 struct HookNames {
-  int referee, valid, allows, presence, visibility, coast, blend, assets_hash, snap_distance, send_turns;
+  int referee, valid, allows, presence, visibility, coast, blend, predicts, assets_hash, snap_distance, send_turns;
   int Input, Entity, Shared, Settings, Command, Event, Profile;  // NOLINT(readability-identifier-naming)
 };
 
@@ -61,6 +61,7 @@ struct Hooks {
   static constexpr bool visibility = !requires { &Names::visibility; };
   static constexpr bool coast = !requires { &Names::coast; };
   static constexpr bool blend = !requires { &Names::blend; };
+  static constexpr bool predicts = !requires { &Names::predicts; };
   static constexpr bool assets_hash = !requires { &Names::assets_hash; };
   static constexpr bool snap_distance = !requires { &Names::snap_distance; };
   static constexpr bool send_turns = !requires { &Names::send_turns; };
@@ -86,6 +87,9 @@ struct Hooks {
   static constexpr bool blend_fits = !blend || requires {
     { signature_of(&Hosted::blend) }
         -> Like<Entity(const Entity&, const Entity&, const float&), Entity(const Entity&, const Entity&, const double&)>;
+  };
+  static constexpr bool predicts_fits = !predicts || requires {
+    { signature_of(&Hosted::predicts) } -> Like<bool(const AnyWorld&, const PlayerId&, const Entity&)>;
   };
   static constexpr bool assets_hash_fits = !assets_hash || requires {
     { signature_of(&Hosted::assets_hash) } -> Like<unsigned long long(), unsigned long(), unsigned()>;
@@ -120,7 +124,7 @@ struct Hooks {
       std::is_copy_assignable_v<Entity> && std::is_copy_assignable_v<SharedOf<Game>>;
 
   static constexpr bool all_fit = types_are_public && world_copies && types_are_the_games && referee_fits && valid_fits &&
-      allows_fits && presence_fits && visibility_fits && coast_fits && blend_fits && assets_hash_fits &&
+      allows_fits && presence_fits && visibility_fits && coast_fits && blend_fits && predicts_fits && assets_hash_fits &&
       snap_distance_fits && send_turns_fits;
 };
 // clang-format on
@@ -158,6 +162,9 @@ constexpr bool check_game() {
     static_assert(Found::blend_fits,
                   "write one public function, no overloads: "
                   "Entity blend(const Entity& from, const Entity& to, float t) const;");
+    static_assert(Found::predicts_fits,
+                  "write one public function, no overloads: "
+                  "bool predicts(const netcore::World<Game>&, netcore::PlayerId me, const Entity&) const;");
     static_assert(Found::assets_hash_fits,
                   "write one public function, no overloads: std::uint64_t assets_hash() const;");
     static_assert(Found::snap_distance_fits, "write, in public: static constexpr double snap_distance = <0 or more>;");

@@ -57,6 +57,7 @@ struct GameTraits {
   bool coast = false;
   bool blend = false;
   bool assets_hash = false;
+  bool predicts = false;
   bool send_turns = false;
   std::optional<double> snap_distance;
   bool other_secrets = false;  // it addresses events, or has `only_for` fields
@@ -108,6 +109,9 @@ class Simulation {
   virtual bool blend_part(EntityId /*id*/, const Simulation& /*from*/, const Simulation& /*to*/, float /*t*/) {
     return false;
   }
+
+  // The game's `predicts`; false if it has none, or if there is no such entity.
+  [[nodiscard]] virtual bool predicts(PlayerId /*player*/, EntityId /*id*/) const { return false; }
 
   // With its owner and audience filled in, and its priority in range.
   [[nodiscard]] Presence presence(EntityId id) const;

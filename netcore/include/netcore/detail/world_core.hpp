@@ -27,9 +27,13 @@ constexpr bool is_entity(EntityId part) { return part.serial != 0; }
 // "shared", "seat 3" or "entity 3.1".
 std::string name_of_part(EntityId part);
 
+// What `referee` spawns for a player is numbered apart, so that it cannot take an id that their client has predicted.
+inline constexpr std::uint32_t first_referee_serial = 0x8000'0000;
+
 // What only the server and a seat's own player need to know. The server has one too, for its spawns.
 struct SeatLedger {
-  std::uint32_t last_serial = 0;
+  // The high half counts the spawns that are numbered from `first_referee_serial`, and the low half the others.
+  std::uint64_t last_serial = 0;
   std::uint32_t last_command = 0;
   std::uint64_t refusals = 0;  // bit N: the command N before the last was refused
   // Random, and part of the seat's token. If a crash loses a join, its player id is given out again; this is not.
@@ -51,6 +55,7 @@ struct EmittedEvent {
   Bytes payload;
   Presence presence;  // its audience is never `automatic`
   bool when_confirmed = false;
+  std::optional<EntityId> source;
 };
 
 // Sorted by id. Copies share their players, so copying a world does not cost a name per player.
@@ -162,6 +167,7 @@ struct WorldCore {
   // These last for one tick, and are not saved.
   bool refereeing = false;
   std::vector<EmittedEvent> events;
+  std::vector<PlayerId> first_spawns;  // the players who got their first entity
 
   [[nodiscard]] Dice dice(EntityId key) const;
   // For an entity that is spawned for the player, or for nobody if they have no seat.
