@@ -30,7 +30,13 @@ FITS(ByValue, bool allows(const W&, PlayerId, int) const; int blend(int, int, do
 FITS(WithSettings, Presence presence(const int&, const int&) const; void coast(int&, int) const);
 FITS(Constants, static constexpr int snap_distance = 3; static constexpr bool send_turns = false);
 FITS(Hashed, std::uint64_t assets_hash() const; Visibility visibility(const W&, const Viewer&, const Subject&) const);
+FITS(Rewinds, static bool can_be_hit(int); static constexpr std::chrono::seconds max_rewind{1});
 
+SLIP(HitGivesARadius, double can_be_hit(const int&) const);
+SLIP(RewindHasNoUnit, static bool can_be_hit(int); static constexpr int max_rewind = 200);
+SLIP(RewindIsTooLong, static bool can_be_hit(int); static constexpr std::chrono::milliseconds max_rewind{1001});
+SLIP(RewindIsAMember, static bool can_be_hit(int); std::chrono::milliseconds max_rewind{200});
+SLIP(RewindWithoutTargets, static constexpr std::chrono::milliseconds max_rewind{200});
 SLIP(RefereeOnACopy, void referee(W, const F&) const);
 SLIP(RefereeOnAConstWorld, void referee(const W&, const F&) const);
 SLIP(RefereeNotConst, void referee(W&, const F&));
@@ -75,8 +81,8 @@ struct Misspelt : Shop {
 TEST(Hooks, TheSyncTestSaysWhichItFound) {
   const auto report = netcore::testing::sync_test(Misspelt{}, {.input = [](Dice&, int&) {}, .match = {.ticks = 1}});
   EXPECT_THAT(to_string(report), ::testing::HasSubstr("Hooks: step, valid, snap_distance; not found: referee, allows, "
-                                                      "presence, visibility, coast, blend, predicts, assets_hash, "
-                                                      "send_turns."));
+                                                      "presence, visibility, coast, blend, predicts, can_be_hit, "
+                                                      "max_rewind, assets_hash, send_turns."));
 }
 
 }  // namespace

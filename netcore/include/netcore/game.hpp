@@ -23,6 +23,8 @@
 //     void coast(Entity&) const;                                        // one tick of motion with no news
 //     Entity blend(const Entity& from, const Entity& to, float t) const;  // default: blends each field by its kind
 //     bool predicts(const World<Game>&, PlayerId me, const Entity&) const;  // to draw in the present, as mine are
+//     bool can_be_hit(const Entity&) const;       // what `World::as_seen_by` rewinds
+//     static constexpr std::chrono::milliseconds max_rewind{500};  // how far at most; up to a second
 //     static constexpr double snap_distance = 3;  // a longer jump in `presence`, or correction, is not smoothed
 //     static constexpr bool send_turns = true;    // see below
 //     std::uint64_t assets_hash() const;          // of what each machine loads for itself; checked at join
@@ -34,7 +36,8 @@
 //
 // A server may host a type derived from the game, to keep `referee`, `allows` and `visibility` out of its clients.
 // With a `referee` or `step` of its own, its lobby must forbid the frame feed; `host` checks that while both have the
-// same `id`. Its `coast` must be the clients'. A relay's server has no rules, and asks neither `valid` nor `allows`.
+// same `id`. Its `coast` and `can_be_hit` must be the clients'. A relay's server has no rules, and asks neither `valid`
+// nor `allows`.
 //
 // With `send_turns`, the state feed sends a change of course without the position that follows from it. To find one it
 // tries `coast` on mixes of an entity's old and new fields, so `coast` must be safe on any such mix.

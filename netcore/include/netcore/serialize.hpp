@@ -11,6 +11,7 @@
 // client sends at most 32.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <stdexcept>
@@ -129,6 +130,39 @@ class Presses {
 
  private:
   std::uint8_t count_ = 0;
+};
+
+/// `Presses` that each carry a value, such as the weapon or the point that was aimed at. It is the value at the press,
+/// whatever the player does before the tick. The input holds those of the last `kept` presses, so if more than that
+/// reach the server in one tick, the oldest are dropped.
+template <class Data, int kept = 2>
+class PressesWith {
+  static_assert(kept >= 1 && kept < Presses::cycle, "PressesWith<Data, kept> keeps 1 to 15 presses");
+
+ public:
+  constexpr void press(Data data) {
+    count_.press();
+    for (std::size_t at = 1; at < data_.size(); ++at) data_[at - 1] = std::move(data_[at]);
+    data_.back() = std::move(data);
+  }
+
+  /// Oldest first. It points into this object.
+  [[nodiscard]] constexpr std::span<const Data> since(const PressesWith& earlier) const {
+    const int presses = count_.since(earlier.count_);
+    return std::span<const Data>{data_}.last(static_cast<std::size_t>(presses < kept ? presses : kept));
+  }
+
+  friend constexpr bool operator==(const PressesWith&, const PressesWith&) = default;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(field("count", count_));
+    for (Data& data : data_) archive(field("data", data));
+  }
+
+ private:
+  Presses count_;
+  std::array<Data, static_cast<std::size_t>(kept)> data_{};
 };
 
 template <class Archive>

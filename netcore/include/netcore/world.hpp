@@ -44,6 +44,22 @@ class World {
   [[nodiscard]] Entity* find(EntityId id) { return entities_.find(id); }
   [[nodiscard]] const Entity* find(EntityId id) const { return entities_.find(id); }
 
+  /// Lag compensation: copies of the entities that `can_be_hit`, as this player saw them when they gave their input,
+  /// and at most `max_rewind` ago. What has spawned, died or teleported since is left out. Their own entities, and
+  /// those that they predict, are as they are now. Throws std::logic_error outside `step` and `referee`.
+  [[nodiscard]] std::vector<WithId<Entity>> as_seen_by(PlayerId player) const {
+    constexpr bool has_targets = requires { &Game::can_be_hit; };
+    static_assert(has_targets, "as_seen_by needs, in the clients' game: bool can_be_hit(const Entity&) const;");
+    std::vector<WithId<Entity>> seen;
+    Entity spare{};
+    for (const EntityId id : core_.targets()) {
+      if (std::binary_search(despawned_.begin(), despawned_.end(), id)) continue;
+      seen.push_back({id, *find(id)});
+      if (!core_.rewind(player, id, detail::slot(seen.back().value), detail::slot(spare))) seen.pop_back();
+    }
+    return seen;
+  }
+
   /// Spawns an entity for a player, who owns it unless `presence` says otherwise. Their first is `{player, 1}`.
   /// If the player has no seat, it belongs to nobody. After the tick of that first one, what `referee` spawns for them
   /// is numbered from 2^31, so that it never takes an id which their client has predicted.
@@ -168,6 +184,13 @@ class Frame {
   [[nodiscard]] int presses(PlayerId player, Presses Buttons::*button) const {
     const Input* before = replaced_.find(detail::seat_part(player));
     return before ? (input(player).*button).since(before->*button) : 0;
+  }
+
+  /// The data of each press since the last tick, oldest first: `for (Vec2 aim : frame.presses(player, &Input::fire))`.
+  template <class Buttons, class Data, int kept>
+  [[nodiscard]] std::span<const Data> presses(PlayerId player, PressesWith<Data, kept> Buttons::*button) const {
+    const Input* before = replaced_.find(detail::seat_part(player));
+    return before ? (input(player).*button).since(before->*button) : std::span<const Data>{};
   }
 
   [[nodiscard]] std::span<const Join> joins() const { return joins_; }

@@ -75,6 +75,8 @@ void LocalSeats::predict_frame(const Simulation& world, FrameData& frame) const 
   for (std::size_t seat = 0; seat < players_.size(); ++seat) {
     if (auto input = inputs_.input_for(world.tick() + 1, seat))
       frame.inputs.push_back({players_[seat], std::move(*input)});
+    if (const auto lag = inputs_.lag_for(world.tick() + 1, seat))
+      frame.lags.push_back({players_[seat], bounded_lag(*lag, UINT32_MAX)});
     commands_.at(seat).predict(world, players_[seat], frame);
   }
 }

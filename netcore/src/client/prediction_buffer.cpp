@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "world/hit_history.hpp"
+
 namespace netcore::detail {
 namespace {
 
@@ -48,7 +50,8 @@ void PredictionBuffer::confirm(const Simulation& world) {
   // A base may go back in time.
   while (confirmed_ > 0 && confirmed()->tick() >= world.tick()) --confirmed_;
   truncate(confirmed_);
-  push_copy(world);
+  Simulation& copy = push_copy(world);
+  if (feed_ == Feed::state && confirmed_ > 0) HitHistory::carry_over(*confirmed(), copy);
   ++confirmed_;
 }
 

@@ -115,6 +115,7 @@ const Simulation* RoomSession::view(Feed feed, const Tuning& tuning) {
   if (tuning.interpolate && clocks_.input_clock().is_running()) {
     moment.mine = clocks_.input_clock().position(now_) - 1 - tuning.input_delay;
   }
+  seats_->inputs().note_view(moment.predicted && tuning.predict_others ? moment.mine : moment.others);
   Interpolator& interpolator = interpolators_.at(static_cast<std::size_t>(feed));
   interpolator.take_over(interpolators_.at(static_cast<std::size_t>(other_than(feed))));
   return drawn = &interpolator.draw(buffer, moment);

@@ -7,9 +7,10 @@ namespace netcore::detail {
 namespace {
 
 // Stored in replays: add new kinds at the end.
-enum class Tag : std::uint8_t { end, hash, command, join, connection, silence, leave };
+enum class Tag : std::uint8_t { end, hash, command, join, connection, silence, leave, lag };
 
 constexpr unsigned usual_size_bits = 4;
+constexpr unsigned usual_lag_bits = 12;
 
 void write_tag(BitWriter& out, Tag tag) { out.write_small(static_cast<std::uint64_t>(tag)); }
 
@@ -53,6 +54,11 @@ FrameData::Join read_join(BitReader& in) {
   return {read_player(in), read_value<std::string>(in), read_blob(in), static_cast<std::uint32_t>(in.read(32))};
 }
 
+void read_lag(BitReader& in, std::vector<FrameData::Lag>& lags) {
+  if (lags.size() == max_room_size) fail_to_decode("a frame has too many lags");
+  lags.push_back({read_player(in), static_cast<std::uint32_t>(in.read_small(usual_lag_bits))});
+}
+
 bool read_record(BitReader& in, FrameData& frame) {
   switch (static_cast<Tag>(std::min<std::uint64_t>(in.read_small(), UINT8_MAX))) {
     case Tag::end: return false;
@@ -61,6 +67,7 @@ bool read_record(BitReader& in, FrameData& frame) {
     case Tag::connection: frame.connections.push_back({read_player(in), in.read_flag()}); return true;
     case Tag::silence: frame.silences.push_back(read_player(in)); return true;
     case Tag::leave: frame.leaves.push_back(read_player(in)); return true;
+    case Tag::lag: read_lag(in, frame.lags); return true;
     case Tag::command:
       frame.commands.push_back({read_player(in)});
       if (in.read_flag()) frame.commands.back().payload = read_blob(in);
@@ -88,6 +95,10 @@ void write_frame(BitWriter& out, const FrameData& frame) {
     out.write_flag(change.connected);
   }
   for (const PlayerId player : frame.silences) write_tag(out, Tag::silence, player);
+  for (const FrameData::Lag& lag : frame.lags) {
+    write_tag(out, Tag::lag, lag.player);
+    out.write_small(lag.value, usual_lag_bits);
+  }
   for (const FrameData::Command& command : frame.commands) {
     write_tag(out, Tag::command, command.player);
     out.write_flag(command.payload.has_value());

@@ -31,7 +31,8 @@ void InputReceiver::take_inputs(const ClientPacket& packet) {
     const bool too_early = stamp > tick + longest_lead_;
     const Packed& input = packet.inputs[index];
     const bool valid = !too_early && (seat.holds(input) || simulation_->accepts(input));
-    if (!too_early) seat.add_input(stamp, valid ? std::optional{input} : std::nullopt);
+    const std::optional<ViewTime> view = packet.views.empty() ? std::nullopt : packet.views[index];
+    if (!too_early) seat.add_input(stamp, valid ? std::optional{input} : std::nullopt, view);
     if (valid) continue;
     ++inputs_refused_;
     ++stats_->inputs_refused;

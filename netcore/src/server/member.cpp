@@ -9,6 +9,11 @@ std::vector<PlayerId> players_in(const std::vector<Seat*>& seats) {
   return players;
 }
 
+// An honest player's lag is the round trip, and the margins that their two clocks keep for jitter and for loss.
+Duration longest_honest_lag(const SendBudget& link) {
+  return link.round_trip() + std::chrono::milliseconds{200} + 6 * link.period();
+}
+
 }  // namespace
 
 Member::Member(Connection& connection, Visit visit, RoomSimulation& simulation, const std::vector<Seat*>& seats,
@@ -30,6 +35,10 @@ bool Member::read_packet(ByteView bytes, ClientPacket& packet) const {
 }
 
 void Member::receive(const ClientPacket& packet, Time now) {
+  if (!packet.views.empty()) {
+    const std::int64_t longest = lag_of(longest_honest_lag(connection_->budget()), simulation_->info().tick_rate);
+    for (Seat* seat : seats()) seat->limit_lag(longest);
+  }
   if (inputs_.receive(packet, now)) feeds_.acknowledge(packet, now);
 }
 

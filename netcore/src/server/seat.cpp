@@ -27,6 +27,7 @@ msg::SeatGrant Seat::take(LinkId holder, std::optional<Tick> awaited_from) {
   holder_ = holder;
   // The client goes on counting presses from `held_`, so nothing from the old link may follow that.
   inputs_.clear();
+  view_.reset();
   newest_stamp_ = Tick{-1};
   first_stamp_.reset();
   awaited_from_ = awaited_from;
@@ -43,10 +44,10 @@ void Seat::vacate(Time now) {
   room_waits_ = false;
 }
 
-void Seat::add_input(Tick stamp, std::optional<Packed> input) {
+void Seat::add_input(Tick stamp, std::optional<Packed> input, std::optional<ViewTime> view) {
   newest_stamp_ = stamp;
   if (!first_stamp_) first_stamp_ = stamp;
-  inputs_.push_back({stamp, std::move(input)});
+  inputs_.push_back({stamp, std::move(input), view});
 }
 
 bool Seat::add_command(std::uint32_t number, Tick stamp, Bytes payload) {
@@ -64,6 +65,7 @@ void Seat::seal(const RoomSimulation& simulation, FrameData& frame) {
   } else {
     seal_commands(tick, simulation, frame);
   }
+  seal_lag(tick, frame);
   seal_input(tick, simulation.info().tick_rate, frame);
 
   if (leaving_) {
@@ -72,6 +74,16 @@ void Seat::seal(const RoomSimulation& simulation, FrameData& frame) {
     shown_connected_ = !shown_connected_;
     frame.connections.push_back({player_, shown_connected_});
   }
+}
+
+// The lag is counted from this tick, and not from the stamp: an input that came late still means the same moment.
+void Seat::seal_lag(Tick tick, FrameData& frame) {
+  const std::optional<ViewTime> sealed = view_;
+  for (const Stamped& input : inputs_) {
+    if (input.stamp > tick) break;
+    if (input.view) view_ = input.view;
+  }
+  if (view_ != sealed) frame.lags.push_back({player_, bounded_lag(view_time_of(tick) - *view_, longest_lag_)});
 }
 
 void Seat::seal_input(Tick tick, int tick_rate, FrameData& frame) {

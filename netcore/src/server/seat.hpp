@@ -7,6 +7,7 @@
 
 #include "platform/prefetch.hpp"
 #include "server/room_simulation.hpp"
+#include "wire/view_time.hpp"
 
 namespace netcore::detail {
 
@@ -39,7 +40,9 @@ class Seat {
   // Whether this is the last input that entered a frame, which needs no second check.
   [[nodiscard]] bool holds(const Packed& input) const { return held_.bits > 0 && input == held_; }
   // An input that the game refuses is given as none: it counts as on time, and changes nothing.
-  void add_input(Tick stamp, std::optional<Packed> input);
+  void add_input(Tick stamp, std::optional<Packed> input, std::optional<ViewTime> view);
+  // The furthest behind its tick that a view may claim to be.
+  void limit_lag(std::int64_t longest) { longest_lag_ = longest; }
   // False if the number skips one, or runs too far ahead.
   bool add_command(std::uint32_t number, Tick stamp, Bytes payload);
 
@@ -64,12 +67,14 @@ class Seat {
   struct Stamped {
     Tick stamp;
     std::optional<Packed> input;
+    std::optional<ViewTime> view;
   };
   struct Command {
     Tick stamp;
     Bytes payload;
   };
 
+  void seal_lag(Tick tick, FrameData& frame);
   void seal_input(Tick tick, int tick_rate, FrameData& frame);
   void seal_commands(Tick tick, const RoomSimulation& simulation, FrameData& frame);
 
@@ -92,6 +97,9 @@ class Seat {
   int ticks_starved_ = 0;
   std::uint64_t inputs_due_ = 0;
   std::uint64_t inputs_late_ = 0;
+
+  std::optional<ViewTime> view_;  // the last that was sealed
+  std::int64_t longest_lag_ = least_lag;
 
   std::vector<Command> commands_;
   std::uint32_t last_command_ = 0;

@@ -18,6 +18,9 @@ class SendBudget {
   SendBudget(const Limits& limits, Time now);
 
   [[nodiscard]] double rate() const { return controller_.rate(); }
+  [[nodiscard]] Duration round_trip() const { return controller_.round_trip(); }
+  // The least time from one tick's packet to the next.
+  [[nodiscard]] Duration period() const { return period_; }
 
   void prefetch() const { platform::prefetch_ends(unheard_); }
   void enter_room(int tick_rate);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace netcore::detail {
 namespace {
@@ -11,6 +12,7 @@ using std::chrono::milliseconds;
 constexpr unsigned total_bits = 12;
 constexpr unsigned rough_bits = 5;
 constexpr unsigned heard_tick_bits = 11;
+constexpr unsigned view_time_bits = 20;
 constexpr unsigned blur_bits = 4;
 constexpr milliseconds blur_step{7};
 constexpr unsigned usual_milliseconds_bits = 5;
@@ -87,6 +89,30 @@ std::uint64_t read_roughly(BitReader& in) {
   return in.read(rough_bits) << dropped;
 }
 
+// They end the packet. With one they take more than the padding of a byte, so with none they need not take a bit.
+void write_views(BitWriter& out, std::span<const std::optional<ViewTime>> views) {
+  if (std::ranges::all_of(views, [](const auto& view) { return !view; })) return;
+  std::optional<ViewTime> before;
+  for (const std::optional<ViewTime>& view : views) {
+    out.write_flag(view != before);
+    if (std::exchange(before, view) == view) continue;
+    out.write_flag(view.has_value());
+    if (view) out.write(static_cast<std::uint64_t>(*view), view_time_bits);
+  }
+}
+
+void read_views(BitReader& in, Tick server_tick, ClientPacket& packet) {
+  packet.views.resize(in.left() >= 8 ? packet.inputs.size() : 0);
+  std::optional<ViewTime> before;
+  for (std::optional<ViewTime>& view : packet.views) {
+    if (in.read_flag()) {
+      before.reset();
+      if (in.read_flag()) before = widen(in.read(view_time_bits), view_time_bits, view_time_of(server_tick));
+    }
+    view = before;
+  }
+}
+
 // The two smallest trade places, so that the usual one takes a bit.
 constexpr std::uint64_t swap_lowest(std::uint64_t stride) { return stride < 2 ? 1 - stride : stride; }
 
@@ -103,6 +129,7 @@ void write_client_packet(BitWriter& out, const ClientPacket& packet, std::size_t
 
   write_inputs(out, packet.inputs, seats);
   if (!packet.inputs.empty()) write_tick(out, packet.first_input);
+  write_views(out, packet.views);
 }
 
 Visit peek_visit(ByteView packet) {
@@ -121,6 +148,7 @@ void read_client_packet(ByteView bytes, Tick server_tick, std::size_t seats, Cli
 
   read_inputs(in, seats, packet.inputs);
   if (!packet.inputs.empty()) packet.first_input = read_tick(in, server_tick);
+  read_views(in, server_tick, packet);
   in.expect_end();
 }
 

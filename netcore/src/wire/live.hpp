@@ -11,6 +11,7 @@
 #include "wire/inputs.hpp"
 #include "wire/messages.hpp"
 #include "wire/snapshot_ack.hpp"
+#include "wire/view_time.hpp"
 
 namespace netcore::detail {
 
@@ -53,6 +54,8 @@ struct ClientPacket {
   // For each tick from `first_input` on, one for each seat.
   Tick first_input;
   std::vector<Packed> inputs;
+  // Empty, or one for each input: the moment that its player was looking at, if the server may not know it yet.
+  std::vector<std::optional<ViewTime>> views;
 };
 
 void write_client_packet(BitWriter& out, const ClientPacket& packet, std::size_t seats);

@@ -8,6 +8,8 @@
 
 #include "netcore/text.hpp"
 #include "wire/field_list.hpp"
+#include "world/hit_history.hpp"
+#include "world/keyframe.hpp"
 
 namespace netcore::detail {
 namespace {
@@ -40,6 +42,12 @@ Fields fields_of_core(const WorldCore& core) {
   writer(field("tick", core.tick), field("tick_rate", core.tick_rate), field("seed", core.seed),
          field("referee_seed", core.referee_seed), field("last_player", core.last_player));
   if (core.referee_key) writer(field("referee_key", *core.referee_key));
+  if (core.history) {
+    BitWriter history;
+    core.history->write(history);
+    std::uint32_t hash = hash_keyframe(history.bytes());
+    writer(field("hash of the hit history", hash));
+  }
   for (const Player& player : core.roster.players()) {
     const std::string name = "player " + std::to_string(player.id.value);
     list.enter(name.c_str());

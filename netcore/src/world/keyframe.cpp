@@ -1,6 +1,7 @@
 #include "world/keyframe.hpp"
 
 #include "wire/packing.hpp"
+#include "world/hit_history.hpp"
 
 namespace netcore::detail {
 namespace {
@@ -57,6 +58,7 @@ Bytes save_world(const Simulation& world) {
     write_next_id(out, std::exchange(previous, id), id);
     world.save_part(id, sink);
   }
+  if (world.core().history) world.core().history->write(out);
   return out.to_bytes();
 }
 
@@ -72,6 +74,9 @@ std::unique_ptr<Simulation> load_world(const Rules& rules, const RoomInfo& room,
     id = read_next_id(in, id);
     world->load_part(id, source);
   }
+  // A game may have gained or lost its `can_be_hit` since the world was saved.
+  if (in.left() >= 8) world->core().history = HitHistory::read(in, world->tick());
+  if (!world->traits().can_be_hit) world->core().history.reset();
   in.expect_end();
   return world;
 }

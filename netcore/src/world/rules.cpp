@@ -18,6 +18,8 @@ std::string Rules::hooks() const {
                                       {"coast", has.coast},
                                       {"blend", has.blend},
                                       {"predicts", has.predicts},
+                                      {"can_be_hit", has.can_be_hit},
+                                      {"max_rewind", has.max_rewind.has_value()},
                                       {"assets_hash", has.assets_hash},
                                       {"snap_distance", has.snap_distance.has_value()},
                                       {"send_turns", has.send_turns}}) {

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "wire/record.hpp"
+#include "world/hit_history.hpp"
 #include "world/presses.hpp"
 #include "world/untrusted.hpp"
 
@@ -20,9 +21,23 @@ void transfer_room_fields(Archive&& archive, Core& core) {
   archive(field("server", core.server), field("closed", core.closed), field("finished", core.finished));
 }
 
+// Also if the rules throw, no copy of the world may be left pointing at this one.
+class SteppingMark {
+ public:
+  explicit SteppingMark(Simulation& world) : core_{&world.core()} { core_->stepping = &world; }
+  SteppingMark(const SteppingMark&) = delete;
+  SteppingMark& operator=(const SteppingMark&) = delete;
+  ~SteppingMark() { core_->stepping = nullptr; }
+
+ private:
+  WorldCore* core_;
+};
+
 }  // namespace
 
 void Simulation::step(const FrameData& frame, Certainty certainty) {
+  const SteppingMark mark{*this};
+  HitHistory::begin_tick(*this, frame);
   WorldCore& world = core();
   world.tick = world.tick + 1;
   world.events.clear();
@@ -44,6 +59,7 @@ void Simulation::step(const FrameData& frame, Certainty certainty) {
     world.roster.erase(player);
     erase_part(seat_part(player));
   }
+  HitHistory::end_tick(*this);
 }
 
 void Simulation::apply_joins(const FrameData& frame) {
@@ -184,6 +200,7 @@ void FrameData::clear() {
   connections.clear();
   silences.clear();
   inputs.clear();
+  lags.clear();
   commands.clear();
   leaves.clear();
 }

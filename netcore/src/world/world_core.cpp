@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "wire/packing.hpp"
+#include "world/hit_history.hpp"
 #include "world/keyed_hash.hpp"
 
 namespace netcore::detail {
@@ -100,6 +101,15 @@ void WorldCore::emit(Saver event, Slot blank, Presence where, bool when_confirme
   } catch (const std::out_of_range& error) {
     throw std::out_of_range{std::string{"event "} + error.what()};
   }
+}
+
+std::vector<EntityId> WorldCore::targets() const {
+  if (!stepping) throw std::logic_error{"as_seen_by works only inside step and referee"};
+  return targets_in(*stepping);
+}
+
+bool WorldCore::rewind(PlayerId player, EntityId id, Slot entity, Slot spare) const {
+  return history->rewind(*stepping, player, id, entity, spare);
 }
 
 void WorldCore::note_despawns(std::size_t despawned, std::size_t entities) {

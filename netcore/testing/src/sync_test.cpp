@@ -8,6 +8,7 @@
 
 #include "state_sync/interest.hpp"
 #include "wire/record.hpp"
+#include "wire/view_time.hpp"
 #include "world/diff.hpp"
 #include "world/keyframe.hpp"
 
@@ -145,11 +146,17 @@ class SyncTest {
       if (!player.connected || std::ranges::count(frame.silences, player.id) > 0) continue;
       Packed input = script_->input(dice_, player.id);
       if (input != world_->held_input(player.id)) frame.inputs.push_back({player.id, std::move(input)});
+      if (world_->traits().can_be_hit) frame.lags.push_back({player.id, any_lag()});
       if (const std::optional<Bytes> command = script_->command(dice_, *world_, player.id)) {
         frame.commands.push_back({player.id, world_->allows(player.id, *command) ? command : std::nullopt});
       }
     }
     return frame;
+  }
+
+  std::uint32_t any_lag() {
+    return static_cast<std::uint32_t>(dice_.next() %
+                                      static_cast<std::uint64_t>(view_steps_per_tick * match_.tick_rate / 2));
   }
 
   void change_roster(FrameData& frame) const {

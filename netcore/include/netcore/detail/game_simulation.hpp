@@ -79,6 +79,22 @@ class GameSimulation final : public Simulation {
     return Has::blend;
   }
 
+  bool blend_values([[maybe_unused]] const void* from, [[maybe_unused]] void* to,
+                    [[maybe_unused]] float t) const override {
+    if constexpr (Has::blend) {
+      Entity& result = *static_cast<Entity*>(to);
+      result = game_->blend(*static_cast<const Entity*>(from), result, t);
+    }
+    return Has::blend;
+  }
+
+  [[nodiscard]] bool can_be_hit([[maybe_unused]] EntityId id) const override {
+    if constexpr (Has::can_be_hit) {
+      if (const Entity* entity = world_.find(id)) return game_->can_be_hit(*entity);
+    }
+    return false;
+  }
+
   [[nodiscard]] bool predicts([[maybe_unused]] PlayerId player, [[maybe_unused]] EntityId id) const override {
     if constexpr (Has::predicts) {
       if (const Entity* entity = world_.find(id)) return game_->predicts(world_, player, *entity);
@@ -212,6 +228,8 @@ class GameRules final : public Rules {
     GameTraits traits{Has::referee,    Has::valid, Has::allows, Has::presence,
                       Has::visibility, Has::coast, Has::blend,  Has::assets_hash};
     traits.predicts = Has::predicts;
+    traits.can_be_hit = Has::can_be_hit;
+    if constexpr (Has::max_rewind) traits.max_rewind = Hosted::max_rewind;
     if constexpr (Has::send_turns) traits.send_turns = Hosted::send_turns;
     if constexpr (Has::snap_distance) traits.snap_distance = Hosted::snap_distance;
     // A game with `presence` has secrets anyway, and is spared the time that the search takes to compile.

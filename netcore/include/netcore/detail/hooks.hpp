@@ -12,6 +12,7 @@ namespace netcore::detail {
 
 struct HookNames {
   int referee, valid, allows, presence, visibility, coast, blend, predicts, assets_hash, snap_distance, send_turns;
+  int can_be_hit, max_rewind;
   int Input, Entity, Shared, Settings, Command, Event, Profile;  // NOLINT(readability-identifier-naming)
 };
 
@@ -62,6 +63,8 @@ struct Hooks {
   static constexpr bool coast = !requires { &Names::coast; };
   static constexpr bool blend = !requires { &Names::blend; };
   static constexpr bool predicts = !requires { &Names::predicts; };
+  static constexpr bool can_be_hit = !requires { &Names::can_be_hit; };
+  static constexpr bool max_rewind = !requires { &Names::max_rewind; };
   static constexpr bool assets_hash = !requires { &Names::assets_hash; };
   static constexpr bool snap_distance = !requires { &Names::snap_distance; };
   static constexpr bool send_turns = !requires { &Names::send_turns; };
@@ -90,6 +93,13 @@ struct Hooks {
   };
   static constexpr bool predicts_fits = !predicts || requires {
     { signature_of(&Hosted::predicts) } -> Like<bool(const AnyWorld&, const PlayerId&, const Entity&)>;
+  };
+  static constexpr bool can_be_hit_fits = !can_be_hit || requires {
+    { signature_of(&Hosted::can_be_hit) } -> Like<bool(const Entity&)>;
+  };
+  static constexpr bool max_rewind_fits = !max_rewind || requires {
+    requires can_be_hit && std::is_convertible_v<decltype(Hosted::max_rewind), Duration>;
+    typename std::enable_if_t<(Hosted::max_rewind > Duration{} && Hosted::max_rewind <= std::chrono::seconds{1})>;
   };
   static constexpr bool assets_hash_fits = !assets_hash || requires {
     { signature_of(&Hosted::assets_hash) } -> Like<unsigned long long(), unsigned long(), unsigned()>;
@@ -125,7 +135,7 @@ struct Hooks {
 
   static constexpr bool all_fit = types_are_public && world_copies && types_are_the_games && referee_fits && valid_fits &&
       allows_fits && presence_fits && visibility_fits && coast_fits && blend_fits && predicts_fits && assets_hash_fits &&
-      snap_distance_fits && send_turns_fits;
+      can_be_hit_fits && max_rewind_fits && snap_distance_fits && send_turns_fits;
 };
 // clang-format on
 
@@ -165,6 +175,11 @@ constexpr bool check_game() {
     static_assert(Found::predicts_fits,
                   "write one public function, no overloads: "
                   "bool predicts(const netcore::World<Game>&, netcore::PlayerId me, const Entity&) const;");
+    static_assert(Found::can_be_hit_fits,
+                  "write one public function, no overloads: bool can_be_hit(const Entity&) const;");
+    static_assert(Found::max_rewind_fits,
+                  "write, in public and beside a `can_be_hit`: "
+                  "static constexpr std::chrono::milliseconds max_rewind{<1 to 1000>};");
     static_assert(Found::assets_hash_fits,
                   "write one public function, no overloads: std::uint64_t assets_hash() const;");
     static_assert(Found::snap_distance_fits, "write, in public: static constexpr double snap_distance = <0 or more>;");

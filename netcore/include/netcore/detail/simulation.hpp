@@ -29,6 +29,10 @@ struct FrameData {
     PlayerId player;
     Packed value;
   };
+  struct Lag {
+    PlayerId player;
+    std::uint32_t value = 0;  // how far behind the tick they see others from now on, in 256ths of a tick
+  };
   struct Command {
     PlayerId player;
     std::optional<Bytes> payload;  // none: the server refused it, and only its number is used up
@@ -39,6 +43,7 @@ struct FrameData {
   std::vector<Connection> connections;
   std::vector<PlayerId> silences;  // their inputs turn neutral
   std::vector<Input> inputs;       // sorted by player
+  std::vector<Lag> lags;
   std::vector<Command> commands;
   std::vector<PlayerId> leaves;
 
@@ -58,6 +63,8 @@ struct GameTraits {
   bool blend = false;
   bool assets_hash = false;
   bool predicts = false;
+  bool can_be_hit = false;
+  std::optional<Duration> max_rewind;
   bool send_turns = false;
   std::optional<double> snap_distance;
   bool other_secrets = false;  // it addresses events, or has `only_for` fields
@@ -109,6 +116,11 @@ class Simulation {
   virtual bool blend_part(EntityId /*id*/, const Simulation& /*from*/, const Simulation& /*to*/, float /*t*/) {
     return false;
   }
+
+  // The same for two Entity values, of which `to` takes the result.
+  virtual bool blend_values(const void* /*from*/, void* /*to*/, float /*t*/) const { return false; }
+  // The game's `can_be_hit`; false if it has none, or if there is no such entity.
+  [[nodiscard]] virtual bool can_be_hit(EntityId /*id*/) const { return false; }
 
   // The game's `predicts`; false if it has none, or if there is no such entity.
   [[nodiscard]] virtual bool predicts(PlayerId /*player*/, EntityId /*id*/) const { return false; }

@@ -20,6 +20,9 @@
 
 namespace netcore::detail {
 
+class HitHistory;
+class Simulation;
+
 // A world is a list of parts, sorted by id. No entity has serial 0, which leaves those ids for Shared and the seats.
 inline constexpr EntityId shared_part{};
 constexpr EntityId seat_part(PlayerId player) { return {player, 0}; }
@@ -157,6 +160,8 @@ struct WorldCore {
   Roster roster;
   Table<SeatLedger> ledgers;  // by `seat_part`
 
+  std::shared_ptr<HitHistory> history;  // only in a game with `can_be_hit`
+
   // These travel with Shared.
   SeatLedger server;
   bool closed = false;
@@ -165,6 +170,7 @@ struct WorldCore {
   Tick cut_at;  // the last tick that changed the level; not saved
 
   // These last for one tick, and are not saved.
+  const Simulation* stepping = nullptr;  // its own, while the rules run
   bool refereeing = false;
   std::vector<EmittedEvent> events;
   std::vector<PlayerId> first_spawns;  // the players who got their first entity
@@ -174,6 +180,9 @@ struct WorldCore {
   EntityId next_id(PlayerId player);
   // `blank` is a new value of the event's type.
   void emit(Saver event, Slot blank, Presence where, bool when_confirmed);
+  // The two halves of `World::as_seen_by`: see HitHistory.
+  [[nodiscard]] std::vector<EntityId> targets() const;
+  [[nodiscard]] bool rewind(PlayerId player, EntityId id, Slot entity, Slot spare) const;
   // Losing most of the entities at once counts as a change of level.
   void note_despawns(std::size_t despawned, std::size_t entities);
 };
