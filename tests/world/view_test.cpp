@@ -77,7 +77,7 @@ TEST(ValueView, TurnsTheShortWayAndMovesInEveryPicture) {
     });
     match.run(4s);
     EXPECT_GT(pictures, 400);
-    EXPECT_LT(match.client(0).predicted()->entities()[0].value.shells, 0);
+    EXPECT_LT(match.client(0).predicted()->find({match.client(0).player(), 1})->shells, 0);
   }
 }
 

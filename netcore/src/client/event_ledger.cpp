@@ -12,7 +12,14 @@ void EventLedger::note(Tick tick, const Bytes& payload, Certainty certainty) {
   if (certainty == Certainty::confirmed) entry.confirmed = std::max(entry.confirmed, entry.in_pass);
   if (entry.in_pass <= entry.fired) return;
   ++entry.fired;
-  fired_->post({tick, payload});
+  if (certainty == Certainty::predicted) return fired_->post({tick, payload});
+  waiting_.emplace(tick, payload);
+}
+
+void EventLedger::show_through(Tick tick) {
+  for (; !waiting_.empty() && waiting_.begin()->first <= tick; waiting_.erase(waiting_.begin())) {
+    fired_->post({waiting_.begin()->first, std::move(waiting_.begin()->second)});
+  }
 }
 
 void EventLedger::settle_through(Tick tick) {

@@ -22,7 +22,8 @@ struct EventKey {
   }
 };
 
-// Makes each event fire once, however often its tick is replayed and however many feeds confirm it.
+// Makes each event fire once, however often its tick is replayed and however many feeds confirm it. One that is
+// predicted fires at once. One that is first known when it is confirmed waits for the picture.
 class EventLedger {
  public:
   explicit EventLedger(FiredEvents& fired) : fired_{&fired} {}
@@ -31,12 +32,14 @@ class EventLedger {
   void begin_pass() { ++pass_; }
   void note(Tick tick, const Bytes& payload, Certainty certainty);
 
+  // The view has reached this tick.
+  void show_through(Tick tick);
   // Cancels what was predicted up to this tick, and never confirmed.
   void settle_through(Tick tick);
   // No feed will speak of these ticks again.
   void forget_through(Tick tick);
 
-  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+  [[nodiscard]] std::size_t size() const { return entries_.size() + waiting_.size(); }
 
  private:
   struct Entry {
@@ -48,6 +51,7 @@ class EventLedger {
 
   FiredEvents* fired_;
   std::map<EventKey, Entry> entries_;
+  std::multimap<Tick, Bytes> waiting_;
   std::uint64_t pass_ = 0;
   Tick settled_;
   Tick forgotten_;

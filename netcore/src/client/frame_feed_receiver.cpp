@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "client/event_filter.hpp"
 #include "world/keyframe.hpp"
 
 namespace netcore::detail {
@@ -124,7 +125,7 @@ void FrameFeedReceiver::step(Time now) {
   if (const auto offer = uploader_.offer(*world_)) reports_.emplace_back(*offer);
 
   const Tick tick = world_->tick();
-  if (tick > events_through()) note_events(*world_, *seats_, Certainty::confirmed, *events_);
+  if (tick > events_through()) note_confirmed_events(*world_, *seats_, *events_);
   pass_events_through(tick);
   // Of a long run of frames, only the last quarter of a second is ever drawn.
   if (queue_.waiting() > std::max(room_->tick_rate, 60) / 4) return;

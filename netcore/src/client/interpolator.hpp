@@ -4,13 +4,15 @@
 #include <memory>
 #include <vector>
 
-#include "client/pose.hpp"
-#include "client/prediction_buffer.hpp"
+#include "client/pose_sampler.hpp"
 #include "netcore/client_options.hpp"
 
 namespace netcore::detail {
 
 // Makes the world that is drawn: between two ticks, with corrections smoothed. Nothing here feeds back into a feed.
+//
+// Each entity is drawn in the predicted present or in the confirmed past. When it passes from one to the other, its own
+// clock runs fast or slow until it is there.
 //
 // To find a correction, it samples the last picture's moment again. What differs from that picture is added to the
 // entity as an offset, which fades.
@@ -35,35 +37,48 @@ class Interpolator {
   struct Drawn {
     Pose pose;  // in the last picture, without the offsets
     Pose::Offset offsets;
+    Pace pace;
+    bool in_present = false;
+    double lead = 0;    // in ticks, over the layer that it is passing to
+    bool gone = false;  // from the picture, while the past still has it
     Time drawn_at;
   };
 
-  // One of the two times at which entities are drawn, in this picture and in the last.
+  // A time at which entities are drawn, in this picture and in the last.
   struct Layer {
+    double tick = 0;
+    double last_tick = 0;
     PredictionBuffer::Span now;
     PredictionBuffer::Span before;
-    const Simulation* preview = nullptr;
   };
 
-  [[nodiscard]] Layer layer(const PredictionBuffer& worlds, double tick, double last_tick, double furthest) const;
-  void draw_entity(EntityId id, const Layer& layer);
-  bool sample(EntityId id, const PredictionBuffer::Span& span, Pose& pose);
-  void absorb_correction(EntityId id, const Layer& layer, Drawn& drawn);
-  void anticipate_input(EntityId id, const Layer& layer, Drawn& drawn);
+  [[nodiscard]] Layer layer_at(double tick, double last_tick) const;
+  [[nodiscard]] Layer layer_of_clock(double tick, double last_tick, double furthest) const;
+  void set_layers();
+  [[nodiscard]] bool belongs_in_present(const Simulation& world, EntityId id) const;
+  bool is_taken_by_me(EntityId id);
+  bool draw_departing(EntityId id);
+  bool draw_entity(EntityId id, bool in_present);
+  Layer ease(Drawn& drawn, bool in_present) const;
 
   const LocalSeats* seats_;
   std::unique_ptr<Simulation> shown_;
   std::map<EntityId, Drawn> drawn_;
   Moment moment_;
   Moment last_;
+  PoseSampler sampler_;
+
+  // Of the picture that is being made.
+  const PredictionBuffer* worlds_ = nullptr;
+  Layer past_;
+  Layer present_;
   double ticks_passed_ = 0;
-  double fading_ = 0;  // what is left of an offset after this picture
+  double fading_ = 0;  // what is left of an offset after it
+  bool anticipates_ = false;
+  std::vector<Presence> owned_;  // of the players' entities, once asked for
 
   std::vector<EntityId> parts_;
   Pose pose_;
-  Pose other_;
-  Pose third_;
-  Pose fourth_;
 };
 
 }  // namespace netcore::detail

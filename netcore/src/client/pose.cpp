@@ -82,6 +82,7 @@ class Pose::Sink final : public WordSink {
   void put(const FieldType& type, std::int64_t value) override {
     pose_->fields_.push_back(value);
     pose_->kinds_.push_back(type.kind);
+    if (type.teleports) pose_->teleports_ += value;
     switch (type.kind) {
       case FieldKind::real32:
       case FieldKind::real64:
@@ -105,6 +106,7 @@ class Pose::Sink final : public WordSink {
 
   void add_number(FieldKind kind, std::int32_t per_unit, std::int64_t value) {
     add_channel(kind, 1, per_unit);
+    if (kind != FieldKind::angle) pose_->lines_.push_back(pose_->size());
     pose_->numbers_.push_back(to_number(kind, per_unit, value));
   }
 
@@ -126,6 +128,8 @@ void Pose::read(const Simulation& world, EntityId id) {
   kinds_.clear();
   channels_.clear();
   numbers_.clear();
+  lines_.clear();
+  teleports_ = 0;
   Sink sink{*this};
   world.save_part(id, sink);
 }

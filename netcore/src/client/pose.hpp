@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "netcore/detail/simulation.hpp"
@@ -21,6 +22,15 @@ class Pose {
   [[nodiscard]] std::size_t size() const { return numbers_.size(); }
   // False for another kind of entity, whose numbers mean other things. The poses given below must match.
   [[nodiscard]] bool matches(const Pose& other) const { return kinds_ == other.kinds_; }
+  // It matches, and has not teleported since.
+  [[nodiscard]] bool continues(const Pose& other) const { return teleports_ == other.teleports_ && matches(other); }
+  [[nodiscard]] bool lies_at(const Pose& other) const { return numbers_ == other.numbers_; }
+  [[nodiscard]] std::int64_t teleports() const { return teleports_; }
+
+  // The places of the numbers that move in a line.
+  [[nodiscard]] std::span<const std::size_t> lines() const { return lines_; }
+  [[nodiscard]] double operator[](std::size_t place) const { return numbers_[place]; }
+  [[nodiscard]] double& operator[](std::size_t place) { return numbers_[place]; }
 
   // Adds this share of the way from `from` to here.
   void add_way_from(const Pose& from, double share, Offset& offset) const;
@@ -45,6 +55,8 @@ class Pose {
   std::vector<FieldKind> kinds_;
   std::vector<Channel> channels_;
   std::vector<double> numbers_;  // an angle in turns; a rotation as its axis times its angle in radians
+  std::vector<std::size_t> lines_;
+  std::int64_t teleports_ = 0;
 };
 
 }  // namespace netcore::detail

@@ -4,46 +4,16 @@
 #include <cmath>
 #include <utility>
 
+#include "world/copy_into.hpp"
 #include "world/hit_history.hpp"
 
 namespace netcore::detail {
 namespace {
 
-void copy_into(std::unique_ptr<Simulation>& copy, const Simulation& world) {
-  if (copy) {
-    copy->assign(world);
-  } else {
-    copy = world.clone();
-  }
-}
-
-bool is_in_team(const Simulation& world, const LocalSeats& seats, std::uint32_t team) {
-  std::vector<EntityId> parts;
-  world.list_parts(parts);
-  return team != 0 && std::ranges::any_of(parts, [&](EntityId id) {
-           const Presence presence = world.presence(id);
-           return presence.team == team && seats.is_mine(presence.owner);
-         });
-}
-
-bool is_meant_for(const Simulation& world, const LocalSeats& seats, const Presence& event) {
-  switch (event.audience) {
-    case Audience::nobody: return false;
-    case Audience::owner: return seats.is_mine(event.owner);
-    case Audience::team: return seats.is_mine(event.owner) || is_in_team(world, seats, event.team);
-    default: return true;
-  }
-}
+// It takes three to tell a steady speed.
+constexpr std::size_t fewest_confirmed = 3;
 
 }  // namespace
-
-void note_events(const Simulation& world, const LocalSeats& seats, Certainty certainty, EventLedger& ledger) {
-  ledger.begin_pass();
-  for (const EmittedEvent& event : world.core().events) {
-    if (certainty == Certainty::predicted && event.when_confirmed) continue;
-    if (is_meant_for(world, seats, event.presence)) ledger.note(world.tick(), event.payload, certainty);
-  }
-}
 
 void PredictionBuffer::confirm(const Simulation& world) {
   measure_correction(world);
@@ -73,55 +43,47 @@ void PredictionBuffer::measure_correction(const Simulation& truth) {
   if (furthest > 0) ++stats_->corrections;
 }
 
-void PredictionBuffer::predict(Tick target, EventLedger* ledger) {
+void PredictionBuffer::predict(Tick target, EventLedger* ledger, bool draws_all_ahead) {
   if (confirmed_ == 0) return;
   const auto depth = static_cast<std::size_t>(std::max<std::int64_t>(0, target - confirmed()->tick()));
   if (worlds_.size() == confirmed_) {
     stats_->rollback_depth = static_cast<int>(depth);
-    if (depth > 0) find_others();
+    if (depth > 0) study_others();
   }
   truncate(confirmed_ + depth);
   while (worlds_.size() < confirmed_ + depth) {
-    Simulation& world = push_copy(*worlds_.back());
-    step(world);
-    if (ledger) note_events(world, *seats_, Certainty::predicted, *ledger);
+    const Simulation& before = *worlds_.back();
+    Simulation& world = push_copy(before);
+    step(before, world);
+    if (ledger) events_.note_predicted(before, frame_, world, draws_all_ahead, *ledger);
   }
   stats_->predicted = newest()->tick();
 }
 
 const Simulation& PredictionBuffer::preview() {
   copy_into(preview_, *worlds_.back());
-  step(*preview_);
+  step(*worlds_.back(), *preview_);
   return *preview_;
 }
 
-void PredictionBuffer::find_others() {
-  others_.clear();
-  const Simulation& world = *confirmed();
-  if (feed_ != Feed::state || !world.can_coast()) return;
-  world.list_parts(parts_);
-  for (const EntityId id : parts_) {
-    const PlayerId owner = is_entity(id) ? world.presence(id).owner.value_or(PlayerId{}) : PlayerId{};
-    if (owner && !seats_->is_mine(owner)) others_.push_back(id);
-  }
+void PredictionBuffer::study_others() {
+  const auto back = [this](std::size_t places) {
+    return places < confirmed_ ? worlds_[confirmed_ - 1 - places].get() : nullptr;
+  };
+  if (feed_ == Feed::state) others_.study(back(2), back(1), *confirmed());
 }
 
-void PredictionBuffer::step(Simulation& world) {
-  if (!others_.empty()) {
-    copy_into(coasting_, world);
-    coasting_->coast(1);
-  }
+// `world` is a copy of `before`.
+void PredictionBuffer::step(const Simulation& before, Simulation& world) {
   seats_->predict_frame(world, frame_);
   world.step(frame_, Certainty::predicted);
-  for (const EntityId id : others_) {
-    if (world.has_part(id) && coasting_->has_part(id)) world.copy_part(id, *coasting_);
-  }
+  others_.move_on(before, world);
 }
 
 void PredictionBuffer::forget_before(Tick tick) {
   // No view lags by more than a second.
   const auto is_full = [this] { return std::cmp_greater(confirmed_, std::max(64, oldest()->core().tick_rate)); };
-  for (; confirmed_ > 1 && (worlds_[1]->tick() <= tick || is_full()); --confirmed_) {
+  for (; confirmed_ > fewest_confirmed && (worlds_[1]->tick() <= tick || is_full()); --confirmed_) {
     spares_.push_back(std::move(worlds_.front()));
     worlds_.pop_front();
   }

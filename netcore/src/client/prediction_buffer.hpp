@@ -4,7 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "client/event_ledger.hpp"
+#include "client/event_filter.hpp"
+#include "client/extrapolator.hpp"
 #include "client/local_seats.hpp"
 #include "netcore/client_stats.hpp"
 
@@ -17,11 +18,11 @@ namespace netcore::detail {
 class PredictionBuffer {
  public:
   PredictionBuffer(Feed feed, const LocalSeats& seats, FeedStats& stats)
-      : feed_{feed}, seats_{&seats}, stats_{&stats} {}
+      : feed_{feed}, seats_{&seats}, stats_{&stats}, others_{seats}, events_{feed, seats} {}
 
   void confirm(const Simulation& world);
-  // Steps up to `target`. Predicted events go to `ledger`, if one is given.
-  void predict(Tick target, EventLedger* ledger);
+  // Steps up to `target`. If `ledger` is given, it gets the events of what is drawn in the present.
+  void predict(Tick target, EventLedger* ledger, bool draws_all_ahead);
   void clear() { truncate(confirmed_ = 0); }
   // Keeps what is needed to draw this tick.
   void forget_before(Tick tick);
@@ -47,8 +48,8 @@ class PredictionBuffer {
 
  private:
   void measure_correction(const Simulation& truth);
-  void step(Simulation& world);
-  void find_others();
+  void step(const Simulation& before, Simulation& world);
+  void study_others();
   Simulation& push_copy(const Simulation& world);
   void truncate(std::size_t size);
 
@@ -59,16 +60,11 @@ class PredictionBuffer {
   std::size_t confirmed_ = 0;  // how many of them are
   std::vector<std::unique_ptr<Simulation>> spares_;
   std::unique_ptr<Simulation> preview_;
-
-  // In the state feed nothing is known of other players' inputs, so their entities coast.
-  std::vector<EntityId> others_;
-  std::unique_ptr<Simulation> coasting_;
+  Extrapolator others_;  // idle in the frame feed
+  EventFilter events_;
 
   FrameData frame_;
   std::vector<EntityId> parts_;
 };
-
-// Notes those of a world's events that are meant for these seats.
-void note_events(const Simulation& world, const LocalSeats& seats, Certainty certainty, EventLedger& ledger);
 
 }  // namespace netcore::detail

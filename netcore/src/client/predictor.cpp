@@ -27,11 +27,13 @@ void Predictor::reconcile(Tick server_tick) {
 }
 
 void Predictor::predict(const Tuning& tuning, Tick server_tick, Tick view_tick) {
+  const bool draws_all_ahead = tuning.predict && tuning.predict_others && !seats_->players().empty();
+  events_->show_through(draws_all_ahead ? server_tick : view_tick);
   for (FeedReceiver* feed : feeds_->both()) {
     PredictionBuffer& worlds = feed->worlds();
     if (!feed->is_on() || !worlds.confirmed()) continue;
     const bool fires_events = feed == &feeds_->main() && feed->is_live() && seats_->inputs().newest_stamp();
-    worlds.predict(target_of(*feed, tuning, server_tick, view_tick), fires_events ? events_ : nullptr);
+    worlds.predict(target_of(*feed, tuning, server_tick, view_tick), fires_events ? events_ : nullptr, draws_all_ahead);
     worlds.forget_before(tuning.interpolate ? view_tick - ticks_between_pictures : worlds.confirmed()->tick());
   }
 }

@@ -24,6 +24,7 @@ RoomSession::RoomSession(const msg::Welcome& welcome, const Rules& rules, const 
       interpolators_{Interpolator{seats}, Interpolator{seats}} {}
 
 RoomSession::~RoomSession() {
+  events_.show_through(Tick{INT64_MAX});
   events_.settle_through(Tick{INT64_MAX});
   for (FeedReceiver* feed : feeds_.both()) feed->stop();
 }
@@ -71,7 +72,7 @@ void RoomSession::update(const Tuning& tuning) {
   views_ = {};
   clocks_.steer(now_);
   state_.profile(tuning.profile);
-  if (!visit_) return;
+  if (!visit_) return events_.show_through(Tick{INT64_MAX});
 
   const Tick server_tick = link_.server_tick();
   const Tick view_tick = clocks_.view_tick(now_, tuning.interpolate);

@@ -148,7 +148,14 @@ void ReplicaWorld::confirm(std::span<const EntityId> unchanged) {
       trail.moving = false;
     } else {
       ++stale_parts_;
-      if (trail.moving && trail.exact_at >= complete_at_ && is_entity(trail.id)) extrapolate(trail);
+      if (trail.exact_at < complete_at_ || !is_entity(trail.id)) continue;
+      // It was sent twice alike, so something that `coast` does not know of holds it still, such as a pause.
+      if (const Sample& newest = trail.samples[0];
+          newest.tick == trail.exact_at && newest.fields == trail.samples[1].fields) {
+        unflatten(*patched_, trail.id, newest.fields, trail.clearance);
+      } else if (trail.moving) {
+        extrapolate(trail);
+      }
     }
   }
   erase_orphans(*patched_);
