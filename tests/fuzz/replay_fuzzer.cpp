@@ -28,7 +28,7 @@ Bytes make_opening() {
 // Each record is a byte for its kind, a byte for its size, and its payload.
 Bytes with_checksums(Bytes file, ByteView records) {
   while (records.size() >= 2) {
-    const auto kind = static_cast<RecordKind>(static_cast<int>(RecordKind::frame) + static_cast<int>(records[0]) % 5);
+    const auto kind = static_cast<RecordKind>(static_cast<int>(RecordKind::frame) + static_cast<int>(records[0]) % 7);
     const std::size_t size = std::min(static_cast<std::size_t>(records[1]), records.size() - 2);
     put_record(file, 0, kind, records.subspan(2, size));
     records = records.subspan(2 + size);

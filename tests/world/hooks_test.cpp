@@ -36,7 +36,14 @@ SLIP(HitGivesARadius, double can_be_hit(const int&) const);
 SLIP(RewindHasNoUnit, static bool can_be_hit(int); static constexpr int max_rewind = 200);
 SLIP(RewindIsTooLong, static bool can_be_hit(int); static constexpr std::chrono::milliseconds max_rewind{1001});
 SLIP(RewindIsAMember, static bool can_be_hit(int); std::chrono::milliseconds max_rewind{200});
-SLIP(RewindWithoutTargets, static constexpr std::chrono::milliseconds max_rewind{200});
+SLIP(RewindWithoutTargets, static constexpr std::chrono::milliseconds max_rewind{200});FITS(WithEngine, struct Engine { explicit Engine(const W&); }; void referee(W&, const F&, Engine&) const);
+FITS(EngineNeedsTheGame, struct Engine { Engine(const W&, const Shop&); }; static void referee(W&, const F&, Engine&));
+FITS(EngineOfACar, struct Engine { int power; }; void referee(W&, const F&) const);
+static_assert(detail::Hooks<WithEngine>::engine && !detail::Hooks<EngineOfACar>::engine);
+
+SLIP(EngineIsCopied, struct Engine { explicit Engine(const W&); }; void referee(W&, const F&, Engine) const);
+SLIP(EngineIgnoresTheWorld, struct Engine {}; void referee(W&, const F&, Engine&) const);
+SLIP(EngineIsMisnamed, struct Motor { explicit Motor(const W&); }; void referee(W&, const F&, Motor&) const);
 SLIP(RefereeOnACopy, void referee(W, const F&) const);
 SLIP(RefereeOnAConstWorld, void referee(const W&, const F&) const);
 SLIP(RefereeNotConst, void referee(W&, const F&));
@@ -82,7 +89,7 @@ TEST(Hooks, TheSyncTestSaysWhichItFound) {
   const auto report = netcore::testing::sync_test(Misspelt{}, {.input = [](Dice&, int&) {}, .match = {.ticks = 1}});
   EXPECT_THAT(to_string(report), ::testing::HasSubstr("Hooks: step, valid, snap_distance; not found: referee, allows, "
                                                       "presence, visibility, coast, blend, predicts, can_be_hit, "
-                                                      "max_rewind, assets_hash, send_turns."));
+                                                      "max_rewind, assets_hash, send_turns, Engine."));
 }
 
 }  // namespace

@@ -39,6 +39,10 @@
 // same `id`. Its `coast` and `can_be_hit` must be the clients'. A relay's server has no rules, and asks neither `valid`
 // nor `allows`.
 //
+// A game may name a type `Engine`, such as a physics world, and its `referee` then takes an `Engine&` third. Each room
+// on the server makes its own before its first tick, also after a crash, by `Engine(const World<Game>& [, const
+// Game&])`. It is never copied, saved or sent, and need not be deterministic. Such a game has the state feed alone.
+//
 // With `send_turns`, the state feed sends a change of course without the position that follows from it. To find one it
 // tries `coast` on mixes of an entity's old and new fields, so `coast` must be safe on any such mix.
 #pragma once

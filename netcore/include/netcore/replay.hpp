@@ -136,8 +136,8 @@ class Replay : public AnyReplay {
   /// All that the last `step` emitted, for any audience. There are none after a `seek`.
   [[nodiscard]] std::vector<EventOf<Game>> events() const {
     std::vector<EventOf<Game>> events;
-    for (const detail::EmittedEvent& event : simulation().core().events) {
-      events.push_back(from_bytes<EventOf<Game>>(event.payload));
+    for (const auto* emitted : {&simulation().core().events, &simulation().core().messages}) {
+      for (const detail::EmittedEvent& event : *emitted) events.push_back(from_bytes<EventOf<Game>>(event.payload));
     }
     return events;
   }

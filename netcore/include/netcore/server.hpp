@@ -65,6 +65,7 @@ class AnyRoom {
  protected:
   [[nodiscard]] const detail::Simulation* simulation() const;
   void submit_packed(Bytes command);
+  void emit_packed(detail::EmittedEvent message);
   std::optional<Fired<Bytes>> poll_packed_event();
   std::optional<detail::PackedLeaver> poll_packed_leaver();
 
@@ -90,6 +91,14 @@ class RoomHandle : public AnyRoom {
 
   /// Puts a command in the next frame, from `PlayerId{}`. Throws std::length_error past `max_command_size`.
   void submit(const CommandOf<Game>& command) { submit_packed(to_bytes(command)); }
+
+  /// Sends a message with the next tick, as `World::emit_reliable` does: `{.owner = player}`, `{.team = 2}`, or by
+  /// default to all. It enters no frame, so nobody else learns of it in either feed. Throws std::length_error past
+  /// `max_message_size`.
+  void emit_reliable(const EventOf<Game>& event, const Presence& where = {.audience = Audience::everyone}) {
+    EventOf<Game> blank{};
+    emit_packed(detail::make_message(detail::saver(event), detail::slot(blank), where));
+  }
 
   /// The oldest event not yet taken, whatever its audience.
   std::optional<Fired<EventOf<Game>>> poll_event() {

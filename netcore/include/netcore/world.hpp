@@ -114,6 +114,15 @@ class World {
   void emit_confirmed(const EventOf<Game>& event) { fire(event, {.audience = Audience::everyone}, true); }
   void emit_confirmed(const EventOf<Game>& event, const Presence& where) { fire_for_some(event, where, true); }
 
+  /// A reliable message: the server keeps it for each seat until that client has polled it. So it fires once and in
+  /// order, across outages, rejoins and restarts, and as soon as it arrives. In a relay room it is `emit_confirmed`.
+  /// Throws std::length_error past `max_message_size`.
+  void emit_reliable(const EventOf<Game>& event) { send(event, {.audience = Audience::everyone}); }
+  void emit_reliable(const EventOf<Game>& event, const Presence& where) {
+    detail::SecretMark<Game>::set();
+    send(event, where);
+  }
+
   /// Makes clients show what this tick changes in one step, however long it takes to reach them. A tick that despawns
   /// at least eight entities, and more than half of all, does so by itself.
   void change_level() { core_.cut_at = core_.tick; }
@@ -139,6 +148,12 @@ class World {
   void fire(const EventOf<Game>& event, const Presence& where, bool when_confirmed) {
     EventOf<Game> blank{};
     core_.emit(detail::saver(event), detail::slot(blank), where, when_confirmed);
+  }
+
+  void send(const EventOf<Game>& event, const Presence& where) {
+    EventOf<Game> blank{};
+    (core_.relayed ? core_.events : core_.messages)
+        .push_back(detail::make_message(detail::saver(event), detail::slot(blank), where));
   }
 
   void settle() {

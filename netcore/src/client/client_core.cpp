@@ -75,6 +75,7 @@ void ClientCore::update(Time now) {
   }
   if (session_) session_->update(options_.tuning);
   if (!is_in_room()) keep_alive();
+  send_receipt();
   connection_.transport().flush();
   stats_.traffic = connection_.transport().traffic();
 }
@@ -87,6 +88,15 @@ void ClientCore::keep_alive() {
   if (!connection_.is_logged_in() || now_ - pinged_at_ < ping_interval) return;
   pinged_at_ = now_;
   connection_.send_live(Bytes(sign_of_life_size));
+}
+
+std::optional<Fired<Bytes>> ClientCore::poll_event() {
+  std::optional<Fired<Bytes>> message = inbox_.take();
+  return message ? std::move(message) : fired_.take();
+}
+
+void ClientCore::send_receipt(bool last) {
+  if (const auto receipt = is_in_room() ? inbox_.take_receipt(now_, last) : std::nullopt) connection_.send(*receipt);
 }
 
 Status ClientCore::status() const {
@@ -142,6 +152,7 @@ void ClientCore::leave() {
 
 void ClientCore::disconnect() {
   if (!connection_.is_open()) return;
+  send_receipt(true);
   connection_.close();
   if (join_ || !why_out_) put_out({Reason::left, "you disconnected"});
 }
@@ -149,7 +160,9 @@ void ClientCore::disconnect() {
 void ClientCore::rejoin(Base base) {
   if (!join_) {
     join_ = last_join_;
-    if (why_out_ && why_out_->reason == Reason::kicked) join_secret_ = new_join_secret();
+    // The server remembers why it took a seat away, and would only say so again.
+    const bool lost_seats = why_out_ && (why_out_->reason == Reason::kicked || why_out_->reason == Reason::over_limit);
+    if (lost_seats) join_secret_ = new_join_secret();
   }
   feeds_.base = base;
   session_.reset();
@@ -229,6 +242,8 @@ void ClientCore::handle(BulkMessage message) {
   } else if (auto* listing = std::get_if<msg::Lobbies>(&message)) {
     wants_lobbies_ = false;
     notices_.post(notice::Lobbies{std::move(listing->lobbies)});
+  } else if (auto* batch = std::get_if<msg::Messages>(&message)) {
+    inbox_.receive(std::move(*batch));
   } else if (const auto* modes = std::get_if<msg::Modes>(&message)) {
     if (!is_in_room()) return;
     session_->allow(modes->allowed);
@@ -257,6 +272,10 @@ void ClientCore::leave_unreadable(const std::string& what, const DecodeError& er
 
 void ClientCore::enter(const msg::Welcome& welcome) {
   if (welcome.seats.size() != join_->names.size()) fail_to_decode("the server gave another number of seats");
+  if (welcome.info.relay && rules_->traits().engine) {
+    connection_.send(msg::Leave{});
+    return put_out({Reason::mode_forbidden, "a game with an Engine needs a server that runs it, and this is a relay"});
+  }
   try {
     first_world(*rules_, welcome.info);
   } catch (const DecodeError& error) {
@@ -279,6 +298,7 @@ void ClientCore::enter(const msg::Welcome& welcome) {
   const bool same_seats = !welcome.seats.empty() && std::exchange(join_->tokens, seats_.tokens()) == seats_.tokens();
   join_->room = welcome.info.name;
   if (join_->open == JoinOptions::Open::as_creator) join_->open = JoinOptions::Open::if_missing;
+  inbox_.start_visit(visit_, same_seats);
   notices_.post(notice::Joined{same_seats});
 }
 

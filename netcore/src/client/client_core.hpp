@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "client/inbox.hpp"
 #include "client/room_session.hpp"
 #include "netcore/client.hpp"
 
@@ -38,13 +39,14 @@ class ClientCore {
   [[nodiscard]] RoomSession* session() const { return session_.get(); }
   [[nodiscard]] const ClientStats& stats() const { return stats_; }
   std::optional<Notice> poll() { return notices_.take(); }
-  std::optional<Fired<Bytes>> poll_event() { return fired_.take(); }
+  std::optional<Fired<Bytes>> poll_event();
 
  private:
   [[nodiscard]] bool is_in_room() const { return join_ && !unanswered_ && session_; }
   void send_join();
   void send_preferences();
   void keep_alive();
+  void send_receipt(bool last = false);
   void take_mode(Mode wanted);
   void put_out(notice::Out why);
 
@@ -62,6 +64,7 @@ class ClientCore {
   ClientStats stats_;
   Notices notices_;
   FiredEvents fired_;
+  Inbox inbox_;
   FeedChoice feeds_;
   ReplayRecorder recorder_;
   ServerConnection connection_;

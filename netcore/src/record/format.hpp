@@ -24,9 +24,18 @@ enum class RecordKind : std::uint8_t {
   restart,      // a world to go on from, whatever came before
   checkpoint,   // the world that the frames before it led to
   server_data,  // replaces that of the header
+  // These two start with `extended_format`, a size and that many bytes of changes to the room's Outbox.
+  extended_frame,  // then a frame, a flag, and if that is set the frame's outcome
+  outbox,          // nothing follows
 };
 inline constexpr auto first_long_kind = static_cast<std::uint8_t>(RecordKind::frame);
-inline constexpr auto last_long_kind = static_cast<std::uint8_t>(RecordKind::server_data);
+inline constexpr auto last_long_kind = static_cast<std::uint8_t>(RecordKind::outbox);
+inline constexpr std::uint8_t extended_format = 1;
+inline constexpr std::size_t largest_payload = 64 << 20;
+
+constexpr bool is_frame(RecordKind kind) { return kind == RecordKind::frame || kind == RecordKind::extended_frame; }
+constexpr bool is_keyframe(RecordKind kind) { return kind == RecordKind::restart || kind == RecordKind::checkpoint; }
+constexpr bool is_extended(RecordKind kind) { return kind >= RecordKind::extended_frame; }
 
 Bytes make_preamble(FileState state);
 // Adds a record to `out`, whose first byte will lie at `offset` in the file.

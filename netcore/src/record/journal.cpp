@@ -49,7 +49,7 @@ void Journal::set_server_data(Bytes data) {
 void Journal::restart(const Simulation& world) {
   if (finished_) return;
   catch_failure([&] {
-    output_.encoder.add_restart(world);
+    output_.encoder.add_restart(world, outbox_);
     has_lost_its_file() ? rotate(world) : write(output_);
   });
 }
@@ -84,7 +84,7 @@ void Journal::record(const FrameData& frame, const Simulation& world) {
     rotate(world);
     return;
   }
-  output_.encoder.add_frame(frame, world);
+  output_.encoder.add_frame(frame, world, outbox_);
   if (is_worth_rotating() && !folder_->retention().reserve(output_.encoder.pending().size())) {
     rotate(world);  // only a closed file can be removed
   } else {
@@ -132,7 +132,7 @@ void Journal::rotate_if_full(const Simulation& world) {
 
 void Journal::rotate(const Simulation& world) {
   Output next = new_output();
-  next.encoder.add_restart(world);
+  next.encoder.add_restart(world, outbox_);
   write(next);
   folder_->replace(output_.file, *next.file);
   output_ = std::move(next);

@@ -25,6 +25,8 @@ class Journal {
   Journal& operator=(const Journal&) = delete;
   ~Journal();
 
+  // From now on its changes go with each frame, and all of it with each restart. It must outlive the journal.
+  void keep(const Outbox& outbox) { outbox_ = &outbox; }
   // Reaches the kernel in one write. While the disk is full it tries again once a second, from a keyframe.
   // `world_after` is null in a relay room.
   void append(const FrameData& frame, const Simulation* world_after);
@@ -63,6 +65,7 @@ class Journal {
   std::shared_ptr<JournalFolder> folder_;
   ReplayHeader header_;
   Output output_;
+  const Outbox* outbox_ = nullptr;
   std::int64_t ticks_until_retry_ = 0;
   bool write_failed_ = false;  // the last time
   bool warned_ = false;

@@ -92,6 +92,7 @@ RecoveredRoom JournalStore::resume(const FoundJournal& found, const Rules* rules
     const Segment& last = file.segments().back();
     room.world = file.load(*rules, last.keyframe_offset);
     divergence = play_against_records(*rules, file, last.frames_offset, *room.world).divergence;
+    room.outbox = file.load_outbox();
   } else {
     if (file.info().keyframes > 0) throw std::runtime_error{"it has a keyframe, which no relay room writes"};
     // It opens the file again, so that a thousand rooms do not hold one each meanwhile.
@@ -107,7 +108,9 @@ RecoveredRoom JournalStore::resume(const FoundJournal& found, const Rules* rules
     folder_->warn(path + " was cut off at offset " + std::to_string(*file.info().cut_at) +
                   "; its room resumes from tick " + std::to_string(file.info().last_tick.value));
   }
-  room.journal = std::make_unique<Journal>(folder_, found, file, divergence ? room.world.get() : nullptr);
+  // An outcome is written against the world before it, so the encoder must be shown that.
+  const bool restarts = divergence || (rules && rules->traits().engine);
+  room.journal = std::make_unique<Journal>(folder_, found, file, restarts ? room.world.get() : nullptr);
   return room;
 }
 

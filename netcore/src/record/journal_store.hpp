@@ -18,6 +18,7 @@ struct RecoveredRoom {
   Bytes server_data;                  // as its journal was last given it
   std::unique_ptr<Simulation> world;  // at the last whole record; null for a relay room
   std::unique_ptr<Journal> journal;
+  Outbox outbox;
   // Of a relay room: reads its frames from the file, from tick 1. Throws ReplayError.
   std::function<void(const std::function<void(const FrameData&)>&)> for_each_frame;
 };

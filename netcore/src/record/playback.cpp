@@ -4,11 +4,18 @@
 #include <stdexcept>
 #include <utility>
 
+#include "record/outcome.hpp"
 #include "world/diff.hpp"
 #include "world/keyframe.hpp"
 
 namespace netcore::detail {
 namespace {
+
+void advance(Simulation& world, const FrameData& frame, std::optional<BitReader> outcome) {
+  if (!outcome) return world.step(frame, Certainty::confirmed);
+  play_outcome(*outcome, frame, world);
+  outcome->expect_end();
+}
 
 void check_hash(const Simulation& world, std::uint32_t recorded, Comparison& result) {
   ++result.compared;
@@ -44,8 +51,10 @@ bool Playback::step() {
   // Loading each keyframe on the way makes a step end in the same world as a seek, even past a desync.
   if (has_next && segments[segment_ + 1].first == tick()) {
     std::vector<EmittedEvent> events = std::move(world_->core().events);
+    std::vector<EmittedEvent> messages = std::move(world_->core().messages);
     load_segment(segment_ + 1);
     world_->core().events = std::move(events);
+    world_->core().messages = std::move(messages);
   }
   return true;
 }
@@ -60,6 +69,7 @@ void Playback::seek(Tick tick) {
   if (failed_ || index != segment_ || goal < world_->tick()) load_segment(index);
   while (world_->tick() < goal) play_frame();
   world_->core().events.clear();
+  world_->core().messages.clear();
 }
 
 void Playback::load_segment(std::size_t segment) {
@@ -73,9 +83,9 @@ void Playback::load_segment(std::size_t segment) {
 void Playback::play_frame() {
   failed_ = true;
   FileRecord record = reader_.reread(offset_);
-  while (record.kind != RecordKind::frame) record = reader_.reread(record.end);
-  file_->decode(record, frame_);
-  with_replay_errors(file_->source(), record.offset, [this] { world_->step(frame_, Certainty::confirmed); });
+  while (!is_frame(record.kind)) record = reader_.reread(record.end);
+  const std::optional<BitReader> outcome = file_->decode(record, frame_);
+  with_replay_errors(file_->source(), record.offset, [&] { advance(*world_, frame_, outcome); });
   failed_ = false;
   offset_ = record.end;
 }
@@ -103,10 +113,10 @@ Comparison play_against_records(const Rules& rules, const ReplayFile& file, std:
   Comparison result;
   FrameData frame;
   const auto play = [&](const FileRecord& record) {
-    if (record.kind == RecordKind::frame) {
-      file.decode(record, frame);
+    if (is_frame(record.kind)) {
+      const std::optional<BitReader> outcome = file.decode(record, frame);
       if (frame.hash && !result.divergence) check_hash(world, *frame.hash, result);
-      world.step(frame, Certainty::confirmed);
+      advance(world, frame, outcome);
     } else if (record.kind == RecordKind::checkpoint) {
       check_worlds(world, *file.load(rules, record.offset), result);
     } else if (!result.divergence) {
@@ -118,9 +128,9 @@ Comparison play_against_records(const Rules& rules, const ReplayFile& file, std:
   while (offset < file.whole_size()) {
     const FileRecord record = reader.reread(offset);
     offset = record.end;
-    if (record.kind == RecordKind::server_data) continue;
+    if (!is_frame(record.kind) && !is_keyframe(record.kind)) continue;
     with_replay_errors(file.source(), record.offset, [&] { play(record); });
-    if (result.divergence && record.kind != RecordKind::frame) break;
+    if (result.divergence && is_keyframe(record.kind)) break;
   }
   return result;
 }

@@ -14,7 +14,6 @@ constexpr std::size_t long_head_size = 10;
 constexpr std::size_t checksum_size = 4;
 
 constexpr std::size_t window_size = 16 << 10;
-constexpr std::size_t largest_payload = 64 << 20;
 constexpr std::size_t sector_size = 512;
 
 }  // namespace

@@ -34,13 +34,40 @@ void ReplayEncoder::add_frame(const FrameData& frame) {
   if (tick_) tick_ = *tick_ + 1;
 }
 
-void ReplayEncoder::add_frame(const FrameData& frame, const Simulation& world_after) {
+void ReplayEncoder::add_frame(const FrameData& frame, const Simulation& world_after, const Outbox* outbox) {
   if (tick_ != world_after.tick() - 1) {
-    add_restart(world_after);
+    add_restart(world_after, outbox);
     return;
   }
-  add_frame(frame);
+  if (const Bytes changes = outbox ? outbox->changes() : Bytes{}; outcomes_ || !changes.empty()) {
+    // One record, so that a crash cannot part a tick from its messages.
+    bits_.clear();
+    write_frame(bits_, frame);
+    bits_.write_flag(outcomes_.has_value());
+    if (outcomes_) outcomes_->write(bits_, world_after);
+    add_extended(RecordKind::extended_frame, changes, bits_.bytes());
+    tick_ = world_after.tick();
+  } else {
+    add_frame(frame);
+  }
   if (*tick_ - last_keyframe_ >= keyframe_period_) add_checkpoint(world_after);
+}
+
+// The outbox goes first, as a file that has its first world takes the place of the one before.
+void ReplayEncoder::add_restart(const Simulation& world, const Outbox* outbox) {
+  if (const Bytes saved = outbox ? outbox->save() : Bytes{}; !saved.empty())
+    add_extended(RecordKind::outbox, saved, {});
+  add_keyframe(RecordKind::restart, world);
+  if (world.traits().engine) outcomes_.emplace(world);
+}
+
+void ReplayEncoder::add_extended(RecordKind kind, ByteView outbox_changes, ByteView rest) {
+  Bytes payload{std::byte{extended_format}};
+  put_little_endian(payload, static_cast<std::uint32_t>(outbox_changes.size()));
+  payload.insert(payload.end(), outbox_changes.begin(), outbox_changes.end());
+  payload.insert(payload.end(), rest.begin(), rest.end());
+  if (payload.size() > largest_payload) throw std::runtime_error{"the unread messages are larger than 64 MiB"};
+  put_record(pending_, written_, kind, payload);
 }
 
 void ReplayEncoder::add_keyframe(RecordKind kind, const Simulation& world) {

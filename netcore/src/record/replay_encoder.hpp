@@ -8,6 +8,8 @@
 
 #include "netcore/detail/simulation.hpp"
 #include "record/format.hpp"
+#include "record/outbox.hpp"
+#include "record/outcome.hpp"
 #include "wire/bits.hpp"
 #include "wire/room_info.hpp"
 
@@ -25,8 +27,8 @@ class ReplayEncoder {
 
   void add_frame(const FrameData& frame);
   // Adds a checkpoint too, once a minute. If the frame is not the next in order, the world is added instead.
-  void add_frame(const FrameData& frame, const Simulation& world_after);
-  void add_restart(const Simulation& world) { add_keyframe(RecordKind::restart, world); }
+  void add_frame(const FrameData& frame, const Simulation& world_after, const Outbox* outbox = nullptr);
+  void add_restart(const Simulation& world, const Outbox* outbox = nullptr);
   void add_checkpoint(const Simulation& world) { add_keyframe(RecordKind::checkpoint, world); }
   // Goes out with the next flush, unless it is replaced before.
   void set_server_data(Bytes data) { server_data_ = std::move(data); }
@@ -41,6 +43,7 @@ class ReplayEncoder {
 
  private:
   void add_keyframe(RecordKind kind, const Simulation& world);
+  void add_extended(RecordKind kind, ByteView outbox_changes, ByteView rest);
 
   std::int64_t keyframe_period_;
   std::uint64_t written_ = 0;
@@ -49,6 +52,7 @@ class ReplayEncoder {
   Tick last_keyframe_;
   Bytes pending_;
   std::optional<Bytes> server_data_;
+  std::optional<OutcomeWriter> outcomes_;  // only in a game with an Engine
   BitWriter bits_;
 };
 

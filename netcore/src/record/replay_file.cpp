@@ -44,13 +44,29 @@ ReplayFile::ReplayFile(ReplaySource source)
   });
 }
 
+ReplayFile::Extended ReplayFile::split(const FileRecord& record) const {
+  constexpr std::size_t head_size = 1 + sizeof(std::uint32_t);
+  const int format = record.payload.empty() ? 0 : std::to_integer<int>(record.payload.front());
+  if (format > extended_format) {
+    throw ReplayError{ReplayError::Kind::newer_format,
+                      source_.name() + " is of a newer version: it has a record of format " + std::to_string(format) +
+                          ", and this program reads " + std::to_string(extended_format)};
+  }
+  if (format == 0 || record.payload.size() < head_size) source_.fail_damaged(record.offset, "a record has no version");
+  const std::size_t size = get_little_endian<std::uint32_t>(record.payload.subspan(1));
+  const ByteView body = record.payload.subspan(head_size);
+  if (size > body.size()) source_.fail_damaged(record.offset, "a record's messages run past its end");
+  return {body.first(size), body.subspan(size)};
+}
+
 void ReplayFile::index_records() {
   RecordReader reader{source_, unsynced_seconds * static_cast<std::size_t>(room().tick_rate)};
   while (const std::optional<FileRecord> record = reader.read(whole_size_)) {
     if (record->kind == RecordKind::room) source_.fail_damaged(record->offset, "it names a second room");
+    if (is_extended(record->kind) && !split(*record).outbox_changes.empty()) outbox_offsets_.push_back(record->offset);
     if (record->kind == RecordKind::server_data) {
       start_.header.server_data.assign(record->payload.begin(), record->payload.end());
-    } else {
+    } else if (record->kind != RecordKind::outbox) {
       index_frame_or_keyframe(*record);
     }
     whole_size_ = record->end;
@@ -64,7 +80,7 @@ void ReplayFile::index_frame_or_keyframe(const FileRecord& record) {
     if (!room().relay) source_.fail_damaged(record.offset, "its first world is missing");
     segments_.push_back({.frames_offset = body_offset()});
   }
-  if (record.kind == RecordKind::frame) {
+  if (is_frame(record.kind)) {
     segments_.back().last = segments_.back().last + 1;
   } else {
     index_keyframe(record);
@@ -131,13 +147,24 @@ std::unique_ptr<Simulation> ReplayFile::load(const Rules& rules, std::optional<s
   });
 }
 
-void ReplayFile::decode(const FileRecord& record, FrameData& frame) const {
+Outbox ReplayFile::load_outbox() const {
+  Outbox outbox;
+  RecordReader reader{source_};
+  for (const std::size_t offset : outbox_offsets_) {
+    with_replay_errors(source_, offset, [&] { outbox.apply(split(reader.reread(offset)).outbox_changes); });
+  }
+  return outbox;
+}
+
+std::optional<BitReader> ReplayFile::decode(const FileRecord& record, FrameData& frame) const {
   frame.clear();
-  if (record.payload.empty()) return;
-  with_replay_errors(source_, record.offset, [&] {
-    BitReader in{record.payload};
+  if (record.payload.empty()) return std::nullopt;
+  return with_replay_errors(source_, record.offset, [&]() -> std::optional<BitReader> {
+    BitReader in{is_extended(record.kind) ? split(record).rest : record.payload};
     read_frame(in, frame);
+    if (is_extended(record.kind) && in.read_flag()) return in;
     in.expect_end();
+    return std::nullopt;
   });
 }
 
@@ -147,7 +174,7 @@ void ReplayFile::for_each_frame(const std::function<void(const FrameData&)>& vis
   for (std::size_t offset = body_offset(); offset < whole_size_;) {
     const FileRecord record = reader.reread(offset);
     offset = record.end;
-    if (record.kind != RecordKind::frame) continue;
+    if (!is_frame(record.kind)) continue;
     decode(record, frame);
     visit(frame);
   }

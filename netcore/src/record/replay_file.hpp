@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "record/outbox.hpp"
 #include "record/record_reader.hpp"
 #include "wire/room_info.hpp"
 
@@ -78,11 +79,20 @@ class ReplayFile {
 
   void expect_game(const Rules& rules) const;
   [[nodiscard]] std::unique_ptr<Simulation> load(const Rules& rules, std::optional<std::size_t> keyframe_offset) const;
-  void decode(const FileRecord& record, FrameData& frame) const;
+  // As it was at the last whole record.
+  [[nodiscard]] Outbox load_outbox() const;
+  // Returns the frame's outcome, if the record has that. It is valid as long as the record is.
+  std::optional<BitReader> decode(const FileRecord& record, FrameData& frame) const;
   // Every frame in the file, in the order in which they were written.
   void for_each_frame(const std::function<void(const FrameData&)>& visit) const;
 
  private:
+  struct Extended {
+    ByteView outbox_changes;
+    ByteView rest;
+  };
+
+  [[nodiscard]] Extended split(const FileRecord& record) const;
   void index_records();
   void index_frame_or_keyframe(const FileRecord& record);
   void index_keyframe(const FileRecord& record);
@@ -92,6 +102,7 @@ class ReplayFile {
   ReplayStart start_;
   ReplayInfo info_;
   std::vector<Segment> segments_;
+  std::vector<std::size_t> outbox_offsets_;  // of the records that change it
   std::size_t whole_size_;
 };
 

@@ -128,9 +128,7 @@ struct Admission::Attempt {
 
   // False for a late copy of a join that a newer one has overtaken.
   bool claim_seats() {
-    if (const std::string* why = room ? room->seats().why_kicked(join.secret) : nullptr) {
-      throw Refusal{Reason::kicked, *why};
-    }
+    if (const Refusal* why = room ? room->seats().why_kicked(join.secret) : nullptr) throw Refusal{*why};
     seats = claimed_seats(room, join, client.login);
     for (const Seat* seat : seats) {
       if (seat && seat->join_secret == join.secret && seat->join_attempt > join.attempt) return false;

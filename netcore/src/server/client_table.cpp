@@ -21,7 +21,7 @@ void ClientTable::pump_bulk(Time now) {
     RemoteClient* client = find(link);
     if (!client) continue;
     if (const std::shared_ptr<Member> member = client->member.lock()) {
-      client->room->guard([&] { client->connection.pump(now, [&] { return member->feeds().next_bulk(); }); });
+      client->room->guard([&] { client->connection.pump(now, [&] { return member->next_bulk(); }); });
     } else {
       client->connection.pump(now, [] { return std::optional<BulkMessage>{}; });
     }

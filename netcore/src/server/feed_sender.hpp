@@ -27,6 +27,7 @@ class FeedSender {
   [[nodiscard]] const std::optional<StateFeed>& state_feed() const { return state_feed_; }
   void prefetch() const;
   [[nodiscard]] bool is_stranded() const { return frame_feed_ && frame_feed_->is_stranded(); }
+  [[nodiscard]] Viewer viewer();
 
   void start_frames(const msg::StartFeed& request);
   void start_snapshots(Epoch epoch, ReplicationState& replication);
@@ -45,7 +46,6 @@ class FeedSender {
   std::optional<BulkMessage> next_bulk();
 
  private:
-  [[nodiscard]] Viewer viewer();
   const BitWriter* write_frames();
   std::span<const BitWriter> write_snapshot(std::size_t bits);
   ByteView write_packet(const ServerHeader& header, const BitWriter* frames, const BitWriter* snapshot);

@@ -14,10 +14,12 @@ Mode most_feeds(Mode named, const Rules* rules) {
     if (named == Mode::state) throw std::invalid_argument{"a relay lobby has no state feed"};
     return Mode::frame;
   }
-  if (!rules->differs_from_clients()) return named == Mode::automatic ? Mode::both : named;
+  const bool has_engine = rules->traits().engine;
+  if (!has_engine && !rules->differs_from_clients()) return named == Mode::automatic ? Mode::both : named;
   if (named == Mode::automatic || named == Mode::state) return Mode::state;
-  throw std::invalid_argument{
-      "frame clients would lack this game's own step or referee: set the lobby's modes to Mode::state"};
+  throw std::invalid_argument{std::string{"frame clients would lack this game's "} +
+                              (has_engine ? "Engine" : "own step or referee") +
+                              ": set the lobby's modes to Mode::state"};
 }
 
 }  // namespace

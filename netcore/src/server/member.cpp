@@ -17,12 +17,13 @@ Duration longest_honest_lag(const SendBudget& link) {
 }  // namespace
 
 Member::Member(Connection& connection, Visit visit, RoomSimulation& simulation, const std::vector<Seat*>& seats,
-               FeedSender::Scratch& scratch, ServerStats& stats)
+               Outbox& outbox, FeedSender::Scratch& scratch, ServerStats& stats)
     : connection_{&connection},
       visit_{visit},
       simulation_{&simulation},
       inputs_{simulation, seats, stats},
-      feeds_{connection, simulation, players_in(seats), scratch, stats} {}
+      feeds_{connection, simulation, players_in(seats), scratch, stats},
+      messages_{connection, visit, outbox, players_in(seats)} {}
 
 void Member::prefetch_seats() const {
   for (const Seat* seat : seats()) platform::prefetch(*seat);
@@ -40,6 +41,11 @@ void Member::receive(const ClientPacket& packet, Time now) {
     for (Seat* seat : seats()) seat->limit_lag(longest);
   }
   if (inputs_.receive(packet, now)) feeds_.acknowledge(packet, now);
+}
+
+std::optional<BulkMessage> Member::next_bulk() {
+  std::optional<BulkMessage> batch = messages_.next_bulk();
+  return batch ? std::move(batch) : feeds_.next_bulk();
 }
 
 void Member::send_tick(Time now) {

@@ -4,6 +4,7 @@
 
 #include "server/feed_sender.hpp"
 #include "server/input_receiver.hpp"
+#include "server/message_sender.hpp"
 
 namespace netcore::detail {
 
@@ -11,12 +12,13 @@ namespace netcore::detail {
 class Member {
  public:
   Member(Connection& connection, Visit visit, RoomSimulation& simulation, const std::vector<Seat*>& seats,
-         FeedSender::Scratch& scratch, ServerStats& stats);
+         Outbox& outbox, FeedSender::Scratch& scratch, ServerStats& stats);
 
   [[nodiscard]] Connection& connection() const { return *connection_; }
   [[nodiscard]] Visit visit() const { return visit_; }
   [[nodiscard]] std::span<Seat* const> seats() const { return inputs_.seats(); }
   [[nodiscard]] FeedSender& feeds() { return feeds_; }
+  [[nodiscard]] MessageSender& messages() { return messages_; }
 
   void prefetch_seats() const;
   // False for a packet from an earlier visit. Throws DecodeError.
@@ -27,6 +29,7 @@ class Member {
 
   void send_tick(Time now);
   void send_again() { feeds_.send_again({.visit = visit_, .tick = simulation_->tick(), .stride = 0}); }
+  std::optional<BulkMessage> next_bulk();
 
  private:
   Connection* connection_;
@@ -34,6 +37,7 @@ class Member {
   const RoomSimulation* simulation_;
   InputReceiver inputs_;
   FeedSender feeds_;
+  MessageSender messages_;
   bool report_is_due_ = false;
 };
 

@@ -28,8 +28,10 @@ std::size_t MemberList::buffered() const {
   return count;
 }
 
-std::shared_ptr<Member> MemberList::add(Connection& connection, Visit visit, const std::vector<Seat*>& seats) {
-  return members_.emplace_back(std::make_shared<Member>(connection, visit, *simulation_, seats, *scratch_, *stats_));
+std::shared_ptr<Member> MemberList::add(Connection& connection, Visit visit, const std::vector<Seat*>& seats,
+                                        Outbox& outbox) {
+  return members_.emplace_back(
+      std::make_shared<Member>(connection, visit, *simulation_, seats, outbox, *scratch_, *stats_));
 }
 
 void MemberList::remove(const Member& member) {

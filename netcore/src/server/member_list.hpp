@@ -20,7 +20,7 @@ class MemberList {
   [[nodiscard]] std::size_t buffered() const;
 
   // Others hold it weakly, and so learn when it has been removed.
-  std::shared_ptr<Member> add(Connection& connection, Visit visit, const std::vector<Seat*>& seats);
+  std::shared_ptr<Member> add(Connection& connection, Visit visit, const std::vector<Seat*>& seats, Outbox& outbox);
   void remove(const Member& member);
   void clear();
 

@@ -104,6 +104,11 @@ void RequestHandler::handle(RemoteClient& client, msg::Command& command) {
   if (const std::shared_ptr<Member> member = client.member.lock()) member->receive(std::move(command));
 }
 
+// It counts only as a packet, or a busy chat would use up the client's requests.
+void RequestHandler::handle(RemoteClient& client, msg::MessagesRead& receipt) {
+  if (const std::shared_ptr<Member> member = client.member.lock()) member->messages().receive(receipt);
+}
+
 void RequestHandler::handle(RemoteClient& client, msg::WorldReport& report) {
   // The server paces the pieces itself.
   if (!std::holds_alternative<msg::KeyframePiece>(report)) client.limiter.spend(Spend::request, now_);

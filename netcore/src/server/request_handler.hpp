@@ -26,6 +26,7 @@ class RequestHandler {
   void handle(RemoteClient& client, msg::Preferences& preferences);
   void handle(RemoteClient& client, msg::Command& command);
   void handle(RemoteClient& client, msg::WorldReport& report);
+  void handle(RemoteClient& client, msg::MessagesRead& receipt);
   // The rest concern the room that the client is in.
   template <class Message>
   void handle(RemoteClient& client, Message& message);

@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "server/message_router.hpp"
+
 namespace netcore::detail {
 namespace {
 
@@ -19,6 +21,7 @@ Room::Room(Start start, LobbyPolicy lobby, FeedSender::Scratch& scratch, Reporte
       config_{std::move(start.config)},
       keys_{start.keys},
       lobby_{std::move(lobby)},
+      outbox_{std::move(start.outbox)},
       journal_{std::move(start.journal)},
       run_{start.run},
       reporter_{&reporter},
@@ -26,6 +29,7 @@ Room::Room(Start start, LobbyPolicy lobby, FeedSender::Scratch& scratch, Reporte
       members_{*simulation_, scratch, reporter.stats},
       scheduler_{info().tick_period(), start.phase} {
   if (const Keyframe* keyframe = simulation_->keyframe_to_store()) stored_keyframe_ = keyframe->tick;
+  if (journal_) journal_->keep(outbox_);
   // The tokens of a saved world's players were for another room.
   for (const auto& seat : seats_.all()) {
     if (!start.resumes) seat->leave();
@@ -49,7 +53,7 @@ void Room::add_to(ServerStats& stats) const {
   stats.log_bytes += simulation_->log().memory();
   stats.seats += seats_.taken();
   stats.spectators += members_.spectators();
-  stats.buffered += members_.buffered();
+  stats.buffered += members_.buffered() + outbox_.size();
   for (const auto& seat : seats_.all()) {
     stats.players += seat->holder() ? 1 : 0;
     stats.buffered += seat->buffered();
@@ -97,6 +101,7 @@ void Room::update(Time now) {
     while (open_ && !finished_at_ && scheduler_.is_due(simulation_->tick() + 1, now, seats_, options().input_wait)) {
       tick(now);
     }
+    if (open_ && finished_at_) queue_messages();  // the program's, as no tick will take them along
   });
   if (finished_at_ && now - *finished_at_ >= closing_delay) close({Reason::finished, "the match has finished"});
   if (!scheduler_.end_update(now)) return;
@@ -108,7 +113,11 @@ void Room::tick(Time now) {
   seal_frame();
   simulation_->step(frame_);
   pass_on_events();
+  const std::vector<EmittedEvent>& messages = simulation_->core().messages;
+  new_messages_.insert(new_messages_.end(), messages.begin(), messages.end());
+  queue_messages();
   if (journal_) journal_->append(frame_, simulation_->world());
+  outbox_.forget_changes();
   members_.send_tick(frame_, now);
   send_simulation_messages();
 
@@ -134,6 +143,7 @@ void Room::seal_frame() {
     if (auto belongings = player ? simulation_->belongings(id) : nullptr)
       leavers.post({*player, std::move(belongings)});
     announce(Kind::player_left, seats_.find(id));
+    outbox_.erase(id);
   }
   if (!frame_.leaves.empty()) seats_.remove_leavers();
 }
@@ -141,11 +151,33 @@ void Room::seal_frame() {
 void Room::pass_on_events() {
   // `Rules::has_secrets` sees this coming, unless the game's code was loaded after its lobby opened.
   const bool has_frames_unasked = options().modes == Mode::automatic && includes(modes(), Feed::frame);
-  for (const EmittedEvent& event : simulation_->core().events) {
-    if (has_frames_unasked && is_private(event.presence)) {
-      throw std::logic_error{"the frame feed would show an event to those it is not for: set the room's modes"};
+  for (const auto* emitted : {&simulation_->core().events, &simulation_->core().messages}) {
+    for (const EmittedEvent& event : *emitted) {
+      if (has_frames_unasked && is_private(event.presence)) {
+        throw std::logic_error{"the frame feed would show an event to those it is not for: set the room's modes"};
+      }
+      if (has_handle()) events.post({simulation_->tick(), event.payload});
     }
-    if (has_handle()) events.post({simulation_->tick(), event.payload});
+  }
+}
+
+// They leave with the next pump, and so after the journal has them.
+void Room::queue_messages() {
+  if (new_messages_.empty()) return;
+  route_messages(std::exchange(new_messages_, {}), *simulation_->world(), seats_, members_, outbox_);
+  remove_slow_readers();
+}
+
+void Room::remove_slow_readers() {
+  const Refusal why{Reason::over_limit, "this client left more than " + std::to_string(max_unread_messages) +
+                                            " of the server's messages unread, or more than " +
+                                            std::to_string(max_unread_bytes) + " bytes of them"};
+  for (const PlayerId player : outbox_.over_limit()) take_seat(player, why);
+  const std::vector<std::shared_ptr<Member>> members{members_.all().begin(), members_.all().end()};
+  for (const auto& member : members) {
+    if (!member->messages().is_over_limit()) continue;
+    member->connection().turn_away(member->visit(), why);
+    remove(*member);
   }
 }
 
@@ -200,6 +232,8 @@ void Room::close(const Refusal& why) {
   seats_.clear();
   if (journal_ && !stopping && why.reason != Reason::room_failed) journal_->finish();
   journal_.reset();
+  outbox_ = {};
+  simulation_->close();
   announce(Kind::room_closed, nullptr, why.text);
 }
 
@@ -217,7 +251,7 @@ std::shared_ptr<Member> Room::admit(Connection& connection, const msg::Join& joi
     drop(*holder, now);
   }
 
-  std::shared_ptr<Member> member = members_.add(connection, join.visit, seats);
+  std::shared_ptr<Member> member = members_.add(connection, join.visit, seats, outbox_);
   welcome.info = info();
   welcome.listing = listing();
   welcome.run = run_;
@@ -272,12 +306,12 @@ void Room::remove(const Member& member) {
   members_.remove(member);
 }
 
-void Room::kick(PlayerId player, const std::string& why) {
+void Room::take_seat(PlayerId player, const Refusal& why) {
   Seat* seat = seats_.find(player);
   if (!seat) return;
   seats_.kick(*seat, why);
   if (const Member* member = members_.find(seat->holder())) {
-    member->connection().turn_away(member->visit(), {Reason::kicked, why});
+    member->connection().turn_away(member->visit(), why);
     remove(*member);
   }
 }

@@ -25,6 +25,7 @@ class Room : public std::enable_shared_from_this<Room> {
     RoomConfig config;
     RoomKeys keys;
     std::unique_ptr<Journal> journal;  // null without a data folder
+    Outbox outbox;
     bool resumes = false;
     std::uint64_t run = 0;  // see msg::Welcome
     Duration phase{};       // of its ticks within the period
@@ -80,7 +81,7 @@ class Room : public std::enable_shared_from_this<Room> {
   void drop(const Member& member, Time now);
   // ...or are freed.
   void remove(const Member& member);
-  void kick(PlayerId player, const std::string& why);
+  void kick(PlayerId player, const std::string& why) { take_seat(player, {Reason::kicked, why}); }
   void switch_everyone(Mode mode);
   [[nodiscard]] bool is_creator(const Member& member) const;
 
@@ -88,6 +89,7 @@ class Room : public std::enable_shared_from_this<Room> {
 
   // For the server's program.
   void submit(Bytes command) { server_commands_.push_back(std::move(command)); }
+  void emit(EmittedEvent message) { new_messages_.push_back(std::move(message)); }
   Mailbox<Fired<Bytes>> events;
   Mailbox<PackedLeaver> leavers;
 
@@ -95,6 +97,9 @@ class Room : public std::enable_shared_from_this<Room> {
   void tick(Time now);
   void seal_frame();
   void pass_on_events();
+  void queue_messages();
+  void remove_slow_readers();
+  void take_seat(PlayerId player, const Refusal& why);
   void send_simulation_messages();
   void drop_stranded(Time now);
   void expire(Time now);
@@ -108,6 +113,7 @@ class Room : public std::enable_shared_from_this<Room> {
   RoomConfig config_;
   RoomKeys keys_;
   LobbyPolicy lobby_;
+  Outbox outbox_;
   std::unique_ptr<Journal> journal_;
   std::uint64_t run_;
   Reporter* reporter_;
@@ -116,6 +122,7 @@ class Room : public std::enable_shared_from_this<Room> {
   TickScheduler scheduler_;
 
   std::vector<Bytes> server_commands_;
+  std::vector<EmittedEvent> new_messages_;
   FrameData frame_;
   Tick stored_keyframe_;
   bool open_ = true;

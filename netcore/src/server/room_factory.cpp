@@ -81,6 +81,7 @@ std::shared_ptr<Room> RoomFactory::resume(const RoomTemplate& lobby, RecoveredRo
   Room::Start start{.config = std::move(stored.config),
                     .keys = {key_.bytes, found.info.id},
                     .journal = std::move(found.journal),
+                    .outbox = std::move(found.outbox),
                     .resumes = true};
   start.config.follow(lobby.policy, start.keys);
   if (lobby.rules) {

@@ -49,6 +49,8 @@ class RoomSimulation : public KeyframeSource {
 
   // After the rules have failed: goes back to the last world that can be saved. No step may follow.
   virtual void roll_back() {}
+  // Frees the game's Engine, as a program's handle may keep the world for long. No step may follow.
+  virtual void close() {}
   // A world that holds only what a player owns. Null without rules.
   [[nodiscard]] virtual std::unique_ptr<Simulation> belongings(PlayerId /*player*/) const { return nullptr; }
 

@@ -46,6 +46,7 @@ void RulesSimulation::step(FrameData& frame) {
   }
   log_.append(frame);
   world_->step(frame, Certainty::confirmed);
+  if (world_->traits().engine) latest();  // to roll back to, as its frames cannot be played again
 }
 
 std::uint32_t RulesSimulation::add_checkpoint() {
@@ -57,6 +58,7 @@ std::uint32_t RulesSimulation::add_checkpoint() {
 
 // A value outside its range is only noticed when the world is saved, so the fault may be some ticks old.
 void RulesSimulation::roll_back() {
+  if (world_->traits().engine) return world_->assign(*load_world(*rules_, info_, latest_.bytes));
   Keyframe good = checkpoints_.empty() ? first_ : checkpoints_.back();
   BitWriter frames;
   if (log_.reaches(good.tick)) log_.write_after(good.tick, frames);

@@ -23,6 +23,7 @@ class RulesSimulation final : public RoomSimulation {
   [[nodiscard]] bool allows(PlayerId player, ByteView command) const override;
   void step(FrameData& frame) override;
   void roll_back() override;
+  void close() override { world_->stop_engine(); }
   [[nodiscard]] std::unique_ptr<Simulation> belongings(PlayerId player) const override;
 
   [[nodiscard]] const Keyframe& first() const override { return first_; }

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "security/seat_token.hpp"
-#include "server/refusal.hpp"
 
 namespace netcore::detail {
 namespace {
@@ -69,13 +68,13 @@ std::vector<Seat*> SeatTable::taken_with(std::uint64_t join_secret) const {
   return found;
 }
 
-void SeatTable::kick(Seat& seat, const std::string& why) {
+void SeatTable::kick(Seat& seat, const Refusal& why) {
   seat.leave();
   if (kicks_.size() == kicks_remembered) kicks_.erase(kicks_.begin());
   if (seat.join_secret != 0) kicks_.push_back({seat.join_secret, why});
 }
 
-const std::string* SeatTable::why_kicked(std::uint64_t join_secret) const {
+const Refusal* SeatTable::why_kicked(std::uint64_t join_secret) const {
   const auto kick = std::ranges::find(kicks_, join_secret, &Kick::join_secret);
   return kick == kicks_.end() ? nullptr : &kick->why;
 }

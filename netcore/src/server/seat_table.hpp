@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "server/refusal.hpp"
 #include "server/room_keys.hpp"
 #include "server/seat.hpp"
 
@@ -33,14 +34,14 @@ class SeatTable {
   [[nodiscard]] Seat* claim(const TokenProof& proof, ByteView handshake_hash) const;
   [[nodiscard]] std::vector<Seat*> taken_with(std::uint64_t join_secret) const;
 
-  void kick(Seat& seat, const std::string& why);
+  void kick(Seat& seat, const Refusal& why);
   // For a client whose link was down when it was kicked, and that comes back by itself. Null for any other.
-  [[nodiscard]] const std::string* why_kicked(std::uint64_t join_secret) const;
+  [[nodiscard]] const Refusal* why_kicked(std::uint64_t join_secret) const;
 
  private:
   struct Kick {
     std::uint64_t join_secret = 0;
-    std::string why;
+    Refusal why;
   };
 
   RoomKeys keys_;

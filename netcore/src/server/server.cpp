@@ -49,6 +49,10 @@ void AnyRoom::submit_packed(Bytes command) {
   if (room_->is_open()) room_->submit(std::move(command));
 }
 
+void AnyRoom::emit_packed(detail::EmittedEvent message) {
+  if (room_->is_open()) room_->emit(std::move(message));
+}
+
 Server::Server(ServerOptions options, std::unique_ptr<Transport> transport)
     : core_{std::make_unique<detail::ServerCore>(std::move(options), std::move(transport))} {}
 Server::Server(Server&& other) noexcept = default;

@@ -68,6 +68,9 @@ void serialize(auto& archive, msg::Frames& m) { archive(m.epoch, m.first, m.coun
 void serialize(auto& archive, msg::Snapshot& m) { archive(m.epoch, m.tick, m.bits); }
 void serialize(auto& archive, msg::Lobbies& m) { archive(m.lobbies); }
 void serialize(auto& archive, msg::Modes& m) { archive(mode_field(m.allowed)); }
+void serialize(auto& archive, msg::Message& m) { archive(m.id, m.tick, m.payload); }
+void serialize(auto& archive, msg::Messages& m) { archive(m.visit, m.messages); }
+void serialize(auto& archive, msg::MessagesRead& m) { archive(m.visit, m.count); }
 
 void serialize(auto& archive, msg::StartFeed& m) {
   archive(feed_field(m.feed), m.epoch, field("base", m.base, Base::cheapest, Base::keyframe), m.have, m.run, m.repair);

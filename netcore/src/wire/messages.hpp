@@ -213,17 +213,36 @@ struct Modes {
   Mode allowed = Mode::both;
 };
 
+// An event from `emit_reliable`.
+struct Message {
+  // Random. A count would tell how many messages others get, and would repeat if a journal lost its end.
+  std::uint64_t id = 0;
+  Tick tick;
+  Bytes payload;
+};
+
+struct Messages {
+  Visit visit = 0;
+  std::vector<Message> messages;
+};
+
+// The game has taken this many more of the messages that were sent in this visit.
+struct MessagesRead {
+  Visit visit = 0;
+  std::uint32_t count = 0;
+};
+
 }  // namespace msg
 
 // The control channel, each way. Add new kinds at the end.
 using ClientMessage = std::variant<msg::Hello, msg::Login, msg::Join, msg::Leave, msg::StartFeed, msg::StopFeed,
                                    msg::Preferences, msg::Command, msg::WorldReport, msg::ListLobbies, msg::Kick,
-                                   msg::SwitchMode, msg::Live, msg::PasswordProof>;
+                                   msg::SwitchMode, msg::Live, msg::PasswordProof, msg::MessagesRead>;
 using ServerMessage = std::variant<msg::Goodbye, msg::LoggedIn, msg::HashesDiffer, msg::Live, msg::PasswordChallenge,
                                    msg::RoomPasswordRequest, msg::Restarting, msg::KeyframeRequest, msg::KeyframeFetch>;
 // The history channel, from the server.
-using BulkMessage =
-    std::variant<msg::Welcome, msg::FrameBase, msg::Frames, msg::Snapshot, msg::Lobbies, msg::Modes, msg::SwitchMode>;
+using BulkMessage = std::variant<msg::Welcome, msg::FrameBase, msg::Frames, msg::Snapshot, msg::Lobbies, msg::Modes,
+                                 msg::SwitchMode, msg::Messages>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);

@@ -40,6 +40,7 @@ std::unique_ptr<Simulation> first_world(const Rules& rules, const RoomInfo& room
   std::unique_ptr<Simulation> world = rules.make_world(room.settings);
   Dice seeds{room.id};
   world->core().tick_rate = room.tick_rate;
+  world->core().relayed = room.relay;
   world->core().seed = seeds.next();
   world->core().referee_seed = seeds.next();
   return world;

@@ -22,7 +22,8 @@ std::string Rules::hooks() const {
                                       {"max_rewind", has.max_rewind.has_value()},
                                       {"assets_hash", has.assets_hash},
                                       {"snap_distance", has.snap_distance.has_value()},
-                                      {"send_turns", has.send_turns}}) {
+                                      {"send_turns", has.send_turns},
+                                      {"Engine", has.engine}}) {
     std::string& list = present ? found : missing;
     list.append(list.empty() ? "; not found: " : ", ").append(name);
   }

@@ -36,12 +36,10 @@ class SteppingMark {
 }  // namespace
 
 void Simulation::step(const FrameData& frame, Certainty certainty) {
+  if (certainty == Certainty::confirmed && traits_.engine) start_engine();
   const SteppingMark mark{*this};
-  HitHistory::begin_tick(*this, frame);
+  begin_tick(frame);
   WorldCore& world = core();
-  world.tick = world.tick + 1;
-  world.events.clear();
-  world.first_spawns.clear();
   begin_frame(frame);
   apply_joins(frame);
   apply_inputs(frame);
@@ -54,9 +52,21 @@ void Simulation::step(const FrameData& frame, Certainty certainty) {
     run_referee();
     world.refereeing = false;
   }
+  end_tick(frame);
+}
 
+void Simulation::begin_tick(const FrameData& frame) {
+  HitHistory::begin_tick(*this, frame);
+  WorldCore& world = core();
+  world.tick = world.tick + 1;
+  world.events.clear();
+  world.messages.clear();
+  world.first_spawns.clear();
+}
+
+void Simulation::end_tick(const FrameData& frame) {
   for (const PlayerId player : frame.leaves) {
-    world.roster.erase(player);
+    core().roster.erase(player);
     erase_part(seat_part(player));
   }
   HitHistory::end_tick(*this);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "netcore/room.hpp"
 #include "wire/packing.hpp"
 #include "world/hit_history.hpp"
 #include "world/keyed_hash.hpp"
@@ -26,12 +27,31 @@ Bytes pack_for(Audience audience, Saver value, Slot blank) {
   return pack_bytes(blank.save);
 }
 
+EmittedEvent make_event(Saver event, Slot blank, Presence where, bool when_confirmed) {
+  if (where.audience == Audience::automatic) {
+    where.audience = where.owner ? Audience::owner : Audience::nearby;
+    if (where.team != 0) where.audience = Audience::team;
+  }
+  try {
+    return {pack_for(where.audience, event, blank), where, when_confirmed};
+  } catch (const std::out_of_range& error) {
+    throw std::out_of_range{std::string{"event "} + error.what()};
+  }
+}
+
 template <class Players>
 auto place_of(Players&& players, PlayerId id) {
   return std::ranges::lower_bound(players, id, {}, &Player::id);
 }
 
 }  // namespace
+
+EmittedEvent make_message(Saver event, Slot blank, const Presence& where) {
+  EmittedEvent message = make_event(event, blank, where, true);
+  if (message.payload.size() <= max_message_size) return message;
+  throw std::length_error{"a message of " + std::to_string(message.payload.size()) + " bytes is over the limit of " +
+                          std::to_string(max_message_size)};
+}
 
 std::span<const Player> Roster::players() const { return players_ ? *players_ : std::span<const Player>{}; }
 
@@ -92,15 +112,7 @@ EntityId WorldCore::next_id(PlayerId player) {
 }
 
 void WorldCore::emit(Saver event, Slot blank, Presence where, bool when_confirmed) {
-  if (where.audience == Audience::automatic) {
-    where.audience = where.owner ? Audience::owner : Audience::nearby;
-    if (where.team != 0) where.audience = Audience::team;
-  }
-  try {
-    events.push_back({pack_for(where.audience, event, blank), where, when_confirmed});
-  } catch (const std::out_of_range& error) {
-    throw std::out_of_range{std::string{"event "} + error.what()};
-  }
+  events.push_back(make_event(event, blank, where, when_confirmed));
 }
 
 std::vector<EntityId> WorldCore::targets() const {

@@ -51,6 +51,7 @@ struct Outcome {
 
   explicit Outcome(const Simulation& simulation) : world{save_world(simulation)} {
     for (const EmittedEvent& event : simulation.core().events) events.push_back(event.payload);
+    for (const EmittedEvent& message : simulation.core().messages) events.push_back(message.payload);
   }
 
   friend bool operator==(const Outcome&, const Outcome&) = default;
@@ -91,8 +92,10 @@ bool differs_in_secret(EntityId id, const Simulation& ours, const Simulation& th
 
 std::vector<Bytes> private_events(const Simulation& world) {
   std::vector<Bytes> payloads;
-  for (const EmittedEvent& event : world.core().events) {
-    if (is_private(event.presence)) payloads.push_back(event.payload);
+  for (const auto* emitted : {&world.core().events, &world.core().messages}) {
+    for (const EmittedEvent& event : *emitted) {
+      if (is_private(event.presence)) payloads.push_back(event.payload);
+    }
   }
   return payloads;
 }
@@ -124,11 +127,15 @@ class SyncTest {
     FrameData frame;
   };
 
+  // An Engine need not be deterministic, and runs only once. So only `step` is played again, and for one tick.
+  [[nodiscard]] bool has_engine() const { return world_->traits().engine; }
+  [[nodiscard]] Certainty repeated() const { return has_engine() ? Certainty::predicted : Certainty::confirmed; }
+
   void play_tick() {
-    if (std::ssize(past_) == match_.rollback) past_.pop_front();
+    if (std::ssize(past_) == (has_engine() ? 1 : match_.rollback)) past_.pop_front();
     past_.push_back({world_->clone(), save_world(*world_), next_frame()});
     world_->step(past_.back().frame, Certainty::confirmed);
-    const Outcome expected{*world_};
+    const Outcome expected = has_engine() ? Outcome{*play_again(past_.back().before->clone())} : Outcome{*world_};
 
     if (agree(Kind::not_repeatable, expected, *play_again(past_.back().before->clone())) && survives_saving(expected) &&
         agree(Kind::not_rolled_back, expected, *roll_back())) {
@@ -178,7 +185,7 @@ class SyncTest {
 
   std::unique_ptr<Simulation> play_again(std::unique_ptr<Simulation> world) {
     shuffle_heap(heap_dice_);
-    world->step(past_.back().frame, Certainty::confirmed);
+    world->step(past_.back().frame, repeated());
     return world;
   }
 
@@ -198,7 +205,7 @@ class SyncTest {
     std::unique_ptr<Simulation> world = world_->clone();
     world->step({}, Certainty::predicted);
     world->assign(*past_.front().before);
-    for (const Past& past : past_) world->step(past.frame, Certainty::confirmed);
+    for (const Past& past : past_) world->step(past.frame, repeated());
     return world;
   }
 

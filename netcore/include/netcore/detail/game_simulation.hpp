@@ -54,7 +54,12 @@ class GameSimulation final : public Simulation {
     return copy;
   }
 
-  void assign(const Simulation& other) override { world_ = world_of(other); }
+  void assign(const Simulation& other) override {
+    stop_engine();
+    world_ = world_of(other);
+  }
+
+  void stop_engine() override { engine_.reset(); }
   [[nodiscard]] const void* typed_world() const override { return &world_; }
 
   void coast([[maybe_unused]] std::int64_t ticks) override {
@@ -150,6 +155,15 @@ class GameSimulation final : public Simulation {
     return same_bytes(world_.inputs_.find(part), world_of(other).inputs_.find(part));
   }
 
+  void start_engine() override {
+    if (engine_) return;
+    if constexpr (Has::engine_takes_game) {
+      engine_ = std::make_shared<typename Hosted::Engine>(std::as_const(world_), *game_);
+    } else if constexpr (Has::engine) {
+      engine_ = std::make_shared<typename Hosted::Engine>(std::as_const(world_));
+    }
+  }
+
   void begin_frame(const FrameData& frame) override {
     frame_.replaced_.clear();
     frame_.commands_.clear();
@@ -181,7 +195,11 @@ class GameSimulation final : public Simulation {
   }
 
   void run_referee() override {
-    if constexpr (Has::referee) game_->referee(world_, frame_);
+    if constexpr (Has::engine) {
+      game_->referee(world_, frame_, *static_cast<typename Hosted::Engine*>(engine_.get()));
+    } else if constexpr (Has::referee) {
+      game_->referee(world_, frame_);
+    }
     world_.settle();
   }
 
@@ -208,6 +226,7 @@ class GameSimulation final : public Simulation {
   std::shared_ptr<const Hosted> game_;
   World<Game> world_;
   Frame<Game> frame_;
+  std::shared_ptr<void> engine_;  // last, as it may refer to the game and the world
 };
 
 // An inherited member has the type of its base's, so a type that differs is another function.
@@ -227,6 +246,7 @@ class GameRules final : public Rules {
   [[nodiscard]] GameTraits traits() const override {
     GameTraits traits{Has::referee,    Has::valid, Has::allows, Has::presence,
                       Has::visibility, Has::coast, Has::blend,  Has::assets_hash};
+    traits.engine = Has::engine;
     traits.predicts = Has::predicts;
     traits.can_be_hit = Has::can_be_hit;
     if constexpr (Has::max_rewind) traits.max_rewind = Hosted::max_rewind;

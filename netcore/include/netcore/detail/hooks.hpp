@@ -69,7 +69,18 @@ struct Hooks {
   static constexpr bool snap_distance = !requires { &Names::snap_distance; };
   static constexpr bool send_turns = !requires { &Names::send_turns; };
 
-  static constexpr bool referee_fits = !referee || requires {
+  // Only if `referee` takes it, as a racing game may well have another type of that name.
+  static constexpr bool engine = requires {
+    { signature_of(&Hosted::referee) } -> Like<void(AnyWorld&, const Frame<Game>&, typename Hosted::Engine&)>;
+  };
+  static constexpr bool engine_takes_game = engine && requires {
+    requires std::is_constructible_v<typename Hosted::Engine, const AnyWorld&, const Hosted&>;
+  };
+
+  static constexpr bool engine_fits = !engine || engine_takes_game || requires {
+    requires std::is_constructible_v<typename Hosted::Engine, const AnyWorld&>;
+  };
+  static constexpr bool referee_fits = !referee || engine || requires {
     { signature_of(&Hosted::referee) } -> Like<void(AnyWorld&, const Frame<Game>&)>;
   };
   static constexpr bool valid_fits = !valid || requires {
@@ -135,7 +146,7 @@ struct Hooks {
 
   static constexpr bool all_fit = types_are_public && world_copies && types_are_the_games && referee_fits && valid_fits &&
       allows_fits && presence_fits && visibility_fits && coast_fits && blend_fits && predicts_fits && assets_hash_fits &&
-      can_be_hit_fits && max_rewind_fits && snap_distance_fits && send_turns_fits;
+      can_be_hit_fits && max_rewind_fits && snap_distance_fits && send_turns_fits && engine_fits;
 };
 // clang-format on
 
@@ -156,7 +167,10 @@ constexpr bool check_game() {
   if constexpr (HasStep<Hosted> && Found::types_are_public) {
     static_assert(Found::referee_fits,
                   "write one public function, no overloads: "
-                  "void referee(netcore::World<Game>&, const netcore::Frame<Game>&) const;");
+                  "void referee(netcore::World<Game>&, const netcore::Frame<Game>& [, Engine&]) const;");
+    static_assert(Found::engine_fits,
+                  "an Engine is made from the world, also after a crash: "
+                  "write Engine(const netcore::World<Game>& [, const Game&]);");
     static_assert(Found::valid_fits, "write one public function, no overloads: bool valid(const Input&) const;");
     static_assert(Found::allows_fits,
                   "write one public function, no overloads: "

@@ -67,6 +67,7 @@ struct GameTraits {
   std::optional<Duration> max_rewind;
   bool send_turns = false;
   std::optional<double> snap_distance;
+  bool engine = false;
   bool other_secrets = false;  // it addresses events, or has `only_for` fields
 };
 
@@ -97,6 +98,11 @@ class Simulation {
   [[nodiscard]] double snap_distance() const;
 
   void step(const FrameData& frame, Certainty certainty);
+  // In place of `step`, for a tick whose result is known: `begin_tick`, then change the parts, then `end_tick`.
+  void begin_tick(const FrameData& frame);
+  void end_tick(const FrameData& frame);
+  // A confirmed step makes the game's Engine if there is none. A clone has none, and `assign` destroys it too.
+  virtual void stop_engine() {}
   // False also for bytes that are no command, and if the game's `allows` throws.
   [[nodiscard]] bool allows(PlayerId player, ByteView command) const;
   // Moves every entity as if nothing happened to it. The tick stays.
@@ -149,6 +155,7 @@ class Simulation {
   [[nodiscard]] virtual bool surely_same_value(EntityId /*part*/, const Simulation& /*other*/) const { return false; }
 
   // A tick calls these in this order. Read what clients sent with `unpack_from_client`.
+  virtual void start_engine() {}
   virtual void begin_frame(const FrameData& frame) = 0;               // for its joins and leaves; it outlives the tick
   virtual void take_input(PlayerId player, const Packed& input) = 0;  // a bad one changes nothing, and may throw
   virtual bool take_command(PlayerId /*player*/, ByteView /*command*/) { return false; }  // false for a bad one

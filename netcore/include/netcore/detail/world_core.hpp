@@ -61,6 +61,9 @@ struct EmittedEvent {
   std::optional<EntityId> source;
 };
 
+// `blank` is a new value of the event's type. Throws std::length_error past `max_message_size`.
+EmittedEvent make_message(Saver event, Slot blank, const Presence& where);
+
 // Sorted by id. Copies share their players, so copying a world does not cost a name per player.
 class Roster {
  public:
@@ -152,6 +155,7 @@ class Table {
 struct WorldCore {
   Tick tick;
   int tick_rate = 0;
+  bool relayed = false;  // no server runs the rules
   std::uint64_t seed = 0;
   // The referee's dice come from the key, or from the seed in a world that has none. Neither is in the state feed.
   std::uint64_t referee_seed = 0;
@@ -173,6 +177,7 @@ struct WorldCore {
   const Simulation* stepping = nullptr;  // its own, while the rules run
   bool refereeing = false;
   std::vector<EmittedEvent> events;
+  std::vector<EmittedEvent> messages;  // from `emit_reliable`; only the server's count
   std::vector<PlayerId> first_spawns;  // the players who got their first entity
 
   [[nodiscard]] Dice dice(EntityId key) const;
