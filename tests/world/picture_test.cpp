@@ -20,11 +20,12 @@ constexpr float usual_move = 8.0F / 50;  // in one picture
 template <class Game>
 class Show : public netcore::testing::Match<Game> {
  public:
-  explicit Show(Mode mode, double loss = 0, Tuning tuning = {})
+  explicit Show(Mode mode, double loss = 0, Tuning tuning = {}, Limits limits = {})
       : netcore::testing::Match<Game>{{.mode = mode,
                                        .link = LinkConditions::even(150ms, loss),
                                        .tuning = tuning,
-                                       .lobby = {.rooms = {.modes = Mode::both}}}} {
+                                       .lobby = {.rooms = {.modes = Mode::both}},
+                                       .server = {.limits = limits}}} {
     this->drive([this](std::size_t index, Client<Game>& player) { player.set_input(keys.at(index)); });
     this->run(4s);
   }
@@ -58,6 +59,11 @@ class Show : public netcore::testing::Match<Game> {
   std::array<Keys, 2> keys;
   std::array<std::vector<Actor>, 2> films;
 };
+
+struct ForgetsWhoAsks : Plain {
+  static bool predicts(const Actor& /*actor*/) { return true; }
+};
+static_assert(detail::Hooks<Plain>::predicts_fits && !detail::Hooks<ForgetsWhoAsks>::predicts_fits);
 
 class Picture : public ::testing::TestWithParam<Mode> {};
 INSTANTIATE_TEST_SUITE_P(, Picture, ::testing::Values(Mode::frame, Mode::state),
@@ -99,6 +105,29 @@ TEST_P(Picture, NothingMovesInAPause) {
     expect_a_pause_to_hold<Plain>(GetParam(), {.predict_others = predict_others});
     expect_a_pause_to_hold<Tuned>(GetParam(), {.predict_others = predict_others});
   }
+}
+
+TEST(PictureOfACrowd, NothingMovesInAPauseWhileSnapshotsArriveInPart) {
+  Show<Tuned> show{Mode::state, 0.1, {}, {.bytes_per_second = 2000}};
+  for (int ball = 0; ball < 50; ++ball) {
+    show.order(Verb::spawn, {}, {.kind = Kind::shot, .x = 100.1F * static_cast<float>(ball), .speed = 1.1F});
+  }
+  show.run(2s);
+  show.order(Verb::pause, {});
+  show.run(3s);
+
+  int stale = 0;
+  show.watch([&](std::size_t /*index*/, Client<Tuned>& player) {
+    for (const auto& [id, actor] : show.world().entities()) {
+      if (actor.kind != Kind::shot) continue;
+      stale += player.is_stale(id) ? 1 : 0;
+      ASSERT_NEAR(player.view()->find(id)->x, actor.x, 0.01);
+    }
+  });
+  // These take up the link.
+  for (int gem = 0; gem < 100; ++gem) show.order(Verb::spawn, {}, {.kind = Kind::gem, .x = 1.1F, .z = 2.2F});
+  show.run(1s);
+  EXPECT_GT(stale, 0);
 }
 
 // A press is news to the other player. A held key is not: the frame feed predicts what it does.
