@@ -151,8 +151,10 @@ class GameSimulation final : public Simulation {
   }
 
   [[nodiscard]] bool surely_same_value(EntityId part, const Simulation& other) const override {
-    if (is_entity(part)) return same_bytes(world_.find(part), world_of(other).find(part));
-    return same_bytes(world_.inputs_.find(part), world_of(other).inputs_.find(part));
+    const World<Game>& theirs = world_of(other);
+    std::size_t row = next_row_;
+    if (is_entity(part)) return same_bytes(world_.entities_.find(part, next_row_), theirs.entities_.find(part, row));
+    return same_bytes(world_.inputs_.find(part, next_row_), theirs.inputs_.find(part, row));
   }
 
   void start_engine() override {
@@ -212,7 +214,7 @@ class GameSimulation final : public Simulation {
 
   [[nodiscard]] Presence run_presence([[maybe_unused]] EntityId id) const override {
     if constexpr (Has::presence) {
-      if (const Entity* entity = world_.find(id)) {
+      if (const Entity* entity = world_.entities_.find(id, next_row_)) {
         if constexpr (requires { game_->presence(*entity, world_.settings()); }) {
           return game_->presence(*entity, world_.settings());
         } else {
@@ -225,6 +227,7 @@ class GameSimulation final : public Simulation {
 
   std::shared_ptr<const Hosted> game_;
   World<Game> world_;
+  mutable std::size_t next_row_ = 0;  // only a guess, for the loops over all parts
   Frame<Game> frame_;
   std::shared_ptr<void> engine_;  // last, as it may refer to the game and the world
 };

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -78,20 +77,6 @@ class Roster {
   std::shared_ptr<std::vector<Player>> players_;
 };
 
-// Atomic, as several threads may read one world. A copy starts afresh.
-class RowGuess {
- public:
-  RowGuess() = default;
-  RowGuess(const RowGuess& /*other*/) noexcept {}
-  RowGuess& operator=(const RowGuess& /*other*/) noexcept { return *this; }
-
-  [[nodiscard]] std::size_t get() const { return row_.load(std::memory_order_relaxed); }
-  void set(std::size_t row) { row_.store(row, std::memory_order_relaxed); }
-
- private:
-  std::atomic<std::size_t> row_ = 0;
-};
-
 // Values sorted by id, in one run of memory.
 template <class T>
 class Table {
@@ -105,6 +90,13 @@ class Table {
   }
 
   [[nodiscard]] T* find(EntityId id) { return const_cast<T*>(std::as_const(*this).find(id)); }
+
+  // For a caller that goes through the rows in order. It tries `next` first, and leaves it at the row after.
+  [[nodiscard]] const T* find(EntityId id, std::size_t& next) const {
+    const std::size_t row = holds(next, id) ? next : place(id);
+    next = row + 1;
+    return holds(row, id) ? &rows_[row].value : nullptr;
+  }
 
   T& find_or_add(EntityId id) {
     const std::size_t row = place(id);
@@ -127,16 +119,8 @@ class Table {
  private:
   static std::uint64_t key_of(EntityId id) { return std::uint64_t{id.spawner.value} << 32U | id.serial; }
 
-  // Most callers go through the rows in order.
-  [[nodiscard]] std::size_t place(EntityId id) const {
-    const std::size_t guess = next_.get();
-    const std::size_t row = holds(guess, id) ? guess : search(id);
-    next_.set(row + 1);
-    return row;
-  }
-
   // A binary search whose steps need no branch, as a processor would guess half of them wrong.
-  [[nodiscard]] std::size_t search(EntityId id) const {
+  [[nodiscard]] std::size_t place(EntityId id) const {
     if (rows_.empty()) return 0;
     const std::uint64_t key = key_of(id);
     std::size_t row = 0;
@@ -149,7 +133,6 @@ class Table {
   [[nodiscard]] bool holds(std::size_t row, EntityId id) const { return row < rows_.size() && rows_[row].id == id; }
 
   std::vector<WithId<T>> rows_;
-  mutable RowGuess next_;
 };
 
 struct WorldCore {
