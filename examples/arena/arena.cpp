@@ -24,6 +24,8 @@ void for_each(World& world, Visitor visit) {
   }
 }
 
+netcore::Presence presence_at(Vec2 place) { return {.x = place.x.to_double(), .y = place.y.to_double()}; }
+
 Vec2 on_field(Vec2 place) {
   return {std::clamp(place.x, fighter_radius, field_size.x - fighter_radius),
           std::clamp(place.y, fighter_radius, field_size.y - fighter_radius)};
@@ -56,6 +58,49 @@ void control(World& world, const Frame& frame, PlayerId player, Fighter& fighter
   world.spawn(player, Bullet{fighter.team, fighter.position, velocity, world.tick() + bullet_ticks});
 }
 
+void wound(Fighter& fighter) {
+  if (!fighter.shielded()) fighter.health = std::max(fighter.health - 1, 0);
+}
+
+// The enemy that a shot meets first, or else the one that it misses most narrowly.
+Verdict judge(std::span<const netcore::WithId<Arena::Entity>> targets, const Fighter& shooter, Vec2 aim) {
+  Verdict verdict{.muzzle = shooter.position, .aim = aim};
+  const Vec2 ahead = normalized(aim - shooter.position);
+  std::pair best{Fixed::highest(), Fixed::highest()};
+  for (const auto& [id, entity] : targets) {
+    const auto* enemy = std::get_if<Fighter>(&entity);
+    if (!enemy || enemy->team == shooter.team || !within(enemy->position, shooter.position, rifle_range)) continue;
+    const Vec2 way = enemy->position - shooter.position;
+    const std::pair miss_and_distance{std::max(abs(cross(ahead, way)) - fighter_radius, Fixed{}), dot(ahead, way)};
+    if (miss_and_distance.second <= Fixed{} || miss_and_distance >= best) continue;
+    best = miss_and_distance;
+    verdict.hit = best.first == Fixed{};
+    verdict.target = id.spawner;
+    verdict.judged_at = enemy->position;
+  }
+  return verdict;
+}
+
+void fire_rifle(World& world, PlayerId player, const Fighter& shooter, Vec2 aim) {
+  const Arena::Settings& settings = world.settings();
+  auto* pouch = std::get_if<Pouch>(world.find(pouch_id(player)));
+  if (!pouch || pouch->rounds == 0) return;
+  if (!settings.practice) --pouch->rounds;
+
+  // All of the lag compensation is this call. The wound goes to the target as it is now.
+  Verdict verdict =
+      settings.compensates ? judge(world.as_seen_by(player), shooter, aim) : judge(world.entities(), shooter, aim);
+  if (auto* target = std::get_if<Fighter>(verdict.target ? world.find(fighter_id(verdict.target)) : nullptr)) {
+    verdict.present_at = target->position;
+    if (verdict.hit && !settings.practice) wound(*target);
+  }
+
+  const Fixed reach = verdict.hit ? length(verdict.judged_at - shooter.position) : rifle_range;
+  const Tracer tracer{shooter.position, shooter.position + normalized(aim - shooter.position) * reach};
+  world.emit_from(fighter_id(player), tracer, presence_at(shooter.position));
+  world.emit_confirmed(verdict, {.owner = player});
+}
+
 void shove_apart(Fighter& one, Fighter& other) {
   if (!within(one.position, other.position, fighter_radius * 2)) return;
   const Vec2 gap = other.position - one.position;
@@ -70,8 +115,8 @@ void fly(World& world, netcore::EntityId id, const Bullet& bullet) {
   for_each<Fighter>(world, [&](netcore::EntityId /*target*/, Fighter& fighter) {
     if (fighter.team == bullet.team || !within(fighter.position, bullet.position, fighter_radius)) return;
     if (!world.despawn(id)) return;
-    if (!fighter.shielded()) fighter.health = std::max(fighter.health - 1, 0);
-    world.emit(bullet.position, Arena::presence(bullet));
+    wound(fighter);
+    world.emit(Spark{bullet.position}, presence_at(bullet.position));
   });
 }
 
@@ -131,7 +176,10 @@ void count_deaths(World& world) {
     if (fighter.health > 0) return;
     const Team scorer = rival_of(fighter.team);
     if (++world.shared.score.at(index_of(scorer)) >= world.settings().winning_score) declare_winner(world, scorer);
+    netcore::Teleports respawns = fighter.respawns;
+    respawns.mark();
     fighter = fresh_fighter(id.spawner, fighter.team);
+    fighter.respawns = respawns;
   });
 }
 
@@ -141,6 +189,9 @@ void Arena::step(World& world, const Frame& frame) {
   for (const auto& [player, order] : frame.commands()) obey(world, player, order);
   if (world.shared.phase != Phase::fighting) return;
 
+  for_each<Fighter>(world, [&](netcore::EntityId id, const Fighter& fighter) {
+    for (const Vec2 aim : frame.presses(id.spawner, &Input::rifle)) fire_rifle(world, id.spawner, fighter, aim);
+  });
   for_each<Fighter>(world, [&](netcore::EntityId id, Fighter& fighter) { control(world, frame, id.spawner, fighter); });
   for (auto& row : world.entities()) coast(row.value);
   for_each<Fighter>(world, [&](netcore::EntityId id, Fighter& one) {
@@ -181,15 +232,14 @@ bool Arena::allows(const World& world, PlayerId player, Order order) {
 }
 
 netcore::Presence Arena::presence(const Entity& entity) {
-  const auto at = [](Vec2 place) { return netcore::Presence{.x = place.x.to_double(), .y = place.y.to_double()}; };
   if (const auto* fighter = std::get_if<Fighter>(&entity)) {
-    netcore::Presence lookout = at(fighter->position);
+    netcore::Presence lookout = presence_at(fighter->position);
     lookout.sight = sight;
     lookout.team = 1 + static_cast<std::uint32_t>(fighter->team);
     return lookout;
   }
-  if (const auto* bullet = std::get_if<Bullet>(&entity)) return at(bullet->position);
-  if (const auto* crate = std::get_if<Crate>(&entity)) return at(crate->position);
+  if (const auto* bullet = std::get_if<Bullet>(&entity)) return presence_at(bullet->position);
+  if (const auto* crate = std::get_if<Crate>(&entity)) return presence_at(crate->position);
   return {.audience = netcore::Audience::owner};
 }
 
@@ -229,7 +279,7 @@ netcore::LobbyOptions lobby(netcore::Mode modes) {
 
 void Bot::play(Client& client) {
   if (client.status() != netcore::Status::playing) return;
-  const World& world = *client.predicted();
+  const World& world = *client.view();
   const Fighter* me = fighter_of(world, client.player());
   if (!me || world.tick() < next_thought_) return;
   next_thought_ = world.tick() + dice_.between(10, 30);
@@ -243,7 +293,8 @@ void Bot::play(Client& client) {
     const Fighter* enemy = slot.team == me->team ? nullptr : fighter_of(world, slot.player);
     if (!enemy || !within(enemy->position, me->position, Fixed::from_double(sight))) continue;
     input_.aim = aim_along(enemy->position - me->position);
-    input_.fire.press();
+    const Vec2 tremor{Fixed{}, Fixed::ratio(dice_.between(-15, 15), 10)};
+    dice_.one_in(2) ? input_.fire.press() : input_.rifle.press(enemy->position + tremor);
     break;
   }
   const bool ready = slot_of(world, client.player())->ready;

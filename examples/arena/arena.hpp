@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "netcore/netcore.hpp"
+#include "netcore/values.hpp"
 
 namespace arena {
 
@@ -21,6 +22,7 @@ inline constexpr int tick_rate = 60;
 inline constexpr Vec2 field_size{Fixed{40}, Fixed{24}};
 inline constexpr Fixed fighter_radius = Fixed::ratio(1, 2);
 inline constexpr double sight = 10;
+inline constexpr Fixed rifle_range = Fixed::from_double(sight);
 inline constexpr int full_health = 3;
 inline constexpr int most_rounds = 60;
 inline constexpr int shield_cycle = 5 * tick_rate;  ///< The shield is up for the first second of it.
@@ -35,13 +37,15 @@ struct Fighter {
   Vec2 velocity;
   int health = full_health;
   int recharge = 0;  ///< Ticks until the shield can be raised again.
+  netcore::Teleports respawns;
 
   [[nodiscard]] bool shielded() const { return recharge > shield_cycle - tick_rate; }
 
   template <class Archive>
   void serialize(Archive& archive) {
     archive(field("team", team, Team::red, Team::blue), field("position", position), field("velocity", velocity),
-            field("health", health, 0, full_health), field("recharge", recharge, 0, shield_cycle));
+            field("health", health, 0, full_health), field("recharge", recharge, 0, shield_cycle),
+            field("respawns", respawns));
   }
 };
 
@@ -78,6 +82,36 @@ struct Crate {
   }
 };
 
+/// Something struck a fighter here.
+using Spark = Vec2;
+
+/// The path of a rifle shot.
+struct Tracer {
+  Vec2 from;
+  Vec2 to;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(field("from", from), field("to", to));
+  }
+};
+
+/// How the server judged a rifle shot. Only its shooter is told.
+struct Verdict {
+  Vec2 muzzle;
+  Vec2 aim;
+  bool hit = false;
+  PlayerId target;  ///< Who was hit, or else most narrowly missed. Nobody if no enemy was in range.
+  Vec2 judged_at;   ///< Where the server took the target to be,
+  Vec2 present_at;  ///< and where it had got to by then.
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(field("muzzle", muzzle), field("aim", aim), field("hit", hit), field("target", target),
+            field("judged_at", judged_at), field("present_at", present_at));
+  }
+};
+
 struct Slot {
   PlayerId player;
   Team team = Team::red;
@@ -92,18 +126,20 @@ struct Slot {
 };
 
 struct Arena {
-  static constexpr netcore::GameId id{"arena", 1};
+  static constexpr netcore::GameId id{"arena", 2};
   static constexpr double snap_distance = 3;
 
   struct Input {
     int x = 0;
     int y = 0;
-    std::uint8_t aim = 0;  ///< In 256ths of a turn.
-    netcore::Presses fire;
+    std::uint8_t aim = 0;                 ///< In 256ths of a turn.
+    netcore::Presses fire;                ///< A bullet, along `aim`.
+    netcore::PressesWith<Vec2, 1> rifle;  ///< A shot that hits at once, through this point.
 
     template <class Archive>
     void serialize(Archive& archive) {
-      archive(field("x", x, -1, 1), field("y", y, -1, 1), field("aim", aim), field("fire", fire));
+      archive(field("x", x, -1, 1), field("y", y, -1, 1), field("aim", aim), field("fire", fire),
+              field("rifle", rifle));
     }
   };
 
@@ -125,16 +161,19 @@ struct Arena {
   struct Settings {
     int players_to_start = 4;
     int winning_score = 10;
+    bool practice = false;    ///< The rifle takes no rounds and no health.
+    bool compensates = true;  ///< Off, the rifle is judged against the server's present.
 
     template <class Archive>
     void serialize(Archive& archive) {
-      archive(field("players_to_start", players_to_start), field("winning_score", winning_score));
+      archive(field("players_to_start", players_to_start), field("winning_score", winning_score),
+              field("practice", practice), field("compensates", compensates));
     }
   };
 
   using Entity = std::variant<Fighter, Pouch, Bullet, Crate>;
   using Command = Order;
-  using Event = Vec2;     ///< A bullet struck here.
+  using Event = std::variant<Spark, Tracer, Verdict>;
   using Profile = Pouch;  ///< What a player starts with.
 
   /// Moving, shoving, shooting, and the orders that a player should feel at once.
@@ -144,6 +183,7 @@ struct Arena {
   static bool allows(const netcore::World<Arena>& world, PlayerId player, Order order);
   static netcore::Presence presence(const Entity& entity);
   static void coast(Entity& entity);
+  static bool can_be_hit(const Entity& entity) { return std::holds_alternative<Fighter>(entity); }
 };
 
 using World = netcore::World<Arena>;
@@ -163,7 +203,7 @@ std::uint8_t aim_along(Vec2 direction);
 /// A room whose `modes` name the frame feed keeps no secrets.
 netcore::LobbyOptions lobby(netcore::Mode modes);
 
-/// Readies up, roams, and shoots at the enemies that its client knows of.
+/// Readies up, roams, and shoots at the enemies that it sees.
 class Bot {
  public:
   explicit Bot(std::uint64_t seed) : dice_{seed} {}

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "arena/shot_review.hpp"
 #include "cli/imgui_backend.hpp"
 #include "common/example.hpp"
 #include "netcore/overlay.hpp"
@@ -17,6 +18,7 @@ using namespace std::chrono_literals;
 
 constexpr float scale = 18;  // pixels to a unit
 const ImVec2 corner{16, 176};
+constexpr float review_left = 300;
 constexpr ImU32 white = IM_COL32(235, 235, 240, 255);
 
 ImVec2 on_screen(Vec2 place) { return {corner.x + place.x.to_float() * scale, corner.y + place.y.to_float() * scale}; }
@@ -67,15 +69,34 @@ class Window {
   SDL_Renderer* renderer_ = nullptr;
 };
 
-void read_controls(const Fighter& me, Arena::Input& input) {
+Vec2 on_field(ImVec2 pixel) {
+  return {Fixed::from_double((pixel.x - corner.x) / scale), Fixed::from_double((pixel.y - corner.y) / scale)};
+}
+
+void read_controls(const World& view, const Fighter& me, Arena::Input& input, ShotReview& review) {
   const Uint8* keys = SDL_GetKeyboardState(nullptr);
   input.x = keys[SDL_SCANCODE_D] - keys[SDL_SCANCODE_A];
   input.y = keys[SDL_SCANCODE_S] - keys[SDL_SCANCODE_W];
-  if (ImGui::GetIO().WantCaptureMouse || !ImGui::IsMouseClicked(ImGuiMouseButton_Left)) return;
-  const ImVec2 from = on_screen(me.position);
-  const ImVec2 to = ImGui::GetMousePos();
-  input.aim = aim_along({Fixed::from_double(to.x - from.x), Fixed::from_double(to.y - from.y)});
-  input.fire.press();
+  if (ImGui::GetIO().WantCaptureMouse) return;
+  const Vec2 pointer = on_field(ImGui::GetMousePos());
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+    input.rifle.press(pointer);
+    review.note_shot(view, me, pointer);
+  }
+  if (ImGui::IsMouseClicked(ImGuiMouseButton_Right)) {
+    input.aim = aim_along(pointer - me.position);
+    input.fire.press();
+  }
+}
+
+void draw_effect(const Arena::Event& effect) {
+  ImDrawList& canvas = *ImGui::GetBackgroundDrawList();
+  canvas.PushClipRect(corner, on_screen(field_size));
+  if (const auto* spark = std::get_if<Spark>(&effect)) canvas.AddCircle(on_screen(*spark), 8, white);
+  if (const auto* tracer = std::get_if<Tracer>(&effect)) {
+    canvas.AddLine(on_screen(tracer->from), on_screen(tracer->to), IM_COL32(255, 190, 60, 255), 2);
+  }
+  canvas.PopClipRect();
 }
 
 void draw_field(const World& world, const Fighter& me) {
@@ -110,7 +131,7 @@ void draw_status(const World& world, PlayerId me) {
     const auto [red, blue] = world.shared.score;
     const Pouch* pouch = pouch_of(world, me);
     ImGui::Text("Red %d, blue %d. You have %d rounds.", red, blue, pouch ? pouch->rounds : 0);
-    ImGui::TextDisabled("WASD runs, and a click shoots.");
+    ImGui::TextDisabled("WASD runs. A click fires the rifle,\nand a right click a slow bullet.");
     return;
   }
   for (const Slot& slot : world.shared.slots) {
@@ -140,10 +161,11 @@ class Screen {
     client_.update(netcore::now());
     overlay_.update(client_, netcore::now());
     while (const auto notice = client_.poll()) overlay_.note(*notice);
-    while (const auto hit = client_.poll_event()) {
-      if (!hit->cancelled) sparks_.emplace(netcore::now(), hit->event);
+    while (const auto fired = client_.poll_event()) {
+      if (const auto* verdict = std::get_if<Verdict>(&fired->event)) review_.note_verdict(*verdict);
+      if (!fired->cancelled) effects_.emplace(netcore::now(), fired->event);
     }
-    sparks_.erase(sparks_.begin(), sparks_.lower_bound(netcore::now() - 150ms));
+    effects_.erase(effects_.begin(), effects_.lower_bound(netcore::now() - 150ms));
 
     const World* world = client_.confirmed();
     if (world && world->finished()) result_ = result_of(world->shared);
@@ -154,17 +176,23 @@ class Screen {
     ImGui::SetNextWindowPos({corner.x, 16});
     ImGui::SetNextWindowSize({field_size.x.to_float() * scale, corner.y - 32});
     ImGui::Begin("Arena", nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize);
+    ImGui::BeginGroup();
     const bool held_before = std::exchange(space_held_, SDL_GetKeyboardState(nullptr)[SDL_SCANCODE_SPACE] != 0);
     const World* world = client_.view();
     if (const Fighter* me = world ? fighter_of(*world, client_.player()) : nullptr) {
-      read_controls(*me, input_);
+      read_controls(*world, *me, input_, review_);
       draw_field(*world, *me);
       draw_status(*client_.predicted(), client_.player());
       const auto order = offer_orders(*client_.predicted(), client_.player(), space_held_ && !held_before);
       if (order) client_.send(*order);
     }
-    for (const auto& [time, place] : sparks_) ImGui::GetBackgroundDrawList()->AddCircle(on_screen(place), 8, white);
+    for (const auto& [time, effect] : effects_) draw_effect(effect);
     ImGui::TextUnformatted(result_.c_str());
+    ImGui::EndGroup();
+    ImGui::SameLine(review_left);
+    ImGui::BeginGroup();
+    review_.draw();
+    ImGui::EndGroup();
     ImGui::End();
 
     ImGui::SetNextWindowPos({on_screen(field_size).x + 16, 16}, ImGuiCond_Once);
@@ -176,7 +204,8 @@ class Screen {
   Arena::Input input_;
   bool space_held_ = false;
   netcore::Overlay overlay_;
-  std::multimap<netcore::Time, Vec2> sparks_;
+  std::multimap<netcore::Time, Arena::Event> effects_;
+  ShotReview review_;
   std::string result_;
 };
 

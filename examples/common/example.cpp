@@ -18,10 +18,8 @@ std::optional<netcore::Duration> time_limit;
 void add_flag(CLI::App& app, const Flag& flag) {
   if (bool* const* on = std::get_if<bool*>(&flag.value)) {
     app.add_flag(flag.name, **on, flag.help);
-  } else if (std::uint16_t* const* number = std::get_if<std::uint16_t*>(&flag.value)) {
-    app.add_option(flag.name, **number, flag.help)->capture_default_str();
   } else {
-    app.add_option(flag.name, *std::get<std::string*>(flag.value), flag.help)->capture_default_str();
+    std::visit([&](auto* value) { app.add_option(flag.name, *value, flag.help)->capture_default_str(); }, flag.value);
   }
 }
 

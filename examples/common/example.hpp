@@ -15,7 +15,7 @@ namespace example {
 
 struct Flag {
   std::string name;
-  std::variant<bool*, std::uint16_t*, std::string*> value;
+  std::variant<bool*, std::uint16_t*, std::uint64_t*, double*, std::string*> value;
   std::string help;
 };
 

@@ -141,6 +141,49 @@ TEST_P(ArenaInEachMode, ThreeHitsWinTheMatchAndTheServersProgramReadsTheResult) 
   EXPECT_EQ(fight.client(3).why_out().value().reason, netcore::Reason::finished);
 }
 
+TEST_P(ArenaInEachMode, TheRifleWoundsAtOnceAndTellsOnlyItsShooterTheVerdict) {
+  Fight fight{GetParam()};
+  fight.start();
+  fight.inputs[0].x = 1;
+  fight.run(5s);
+  fight.inputs[0].x = 0;
+  fight.run(500ms);
+
+  fight.inputs[0].rifle.press(fight.fighter(1).position);
+  fight.run(500ms);
+
+  EXPECT_EQ(fight.fighter(1).health, full_health - 1);
+  EXPECT_EQ(pouch_of(fight.world(), fight.client(0).player())->rounds, 19);
+  EXPECT_TRUE(std::get<Verdict>(fight.events(0).at(1).event).hit);
+  ASSERT_EQ(fight.events(1).size(), 1U);
+  EXPECT_TRUE(std::holds_alternative<Tracer>(fight.events(1)[0].event));
+}
+
+double figure_in(const std::string& json, const std::string& name) {
+  const std::string key = '"' + name + "\": ";
+  return std::stod(json.substr(json.find(key) + key.size()));
+}
+
+std::string hits_with(std::vector<std::string> flags) {
+  flags.insert(flags.begin(),
+               {test_support::program("example-arena"), "--hits", "--rtt", "120", "--jitter", "15", "--loss", "2"});
+  test_support::Process trial{flags};
+  EXPECT_EQ(trial.wait(), 0) << trial.errors();
+  return trial.output();
+}
+
+TEST_P(ArenaInEachMode, APerfectAimHitsADodgingTargetAndOneBesideItMisses) {
+  const std::string result = hits_with({"--mode", std::string{name_of(GetParam())}});
+
+  EXPECT_GE(figure_in(result, "shots"), 300);
+  EXPECT_GE(figure_in(result, "hit_percent"), 99);
+  EXPECT_LE(figure_in(result, "near_miss_hit_percent"), 1);
+}
+
+TEST(Arena, WithoutCompensationAPerfectAimMostlyMisses) {
+  EXPECT_LT(figure_in(hits_with({"--no-compensation"}), "hit_percent"), 50);
+}
+
 TEST(Arena, OnceAllAreReadyOnlyThoseWithASeatGetIn) {
   Fight fight{Mode::frame};
   fight.start();
@@ -252,6 +295,7 @@ void press_keys(netcore::Dice& dice, Arena::Input& input) {
   if (!dice.one_in(20)) return;
   input.aim = static_cast<std::uint8_t>(dice.next());
   input.fire.press();
+  if (dice.one_in(2)) input.rifle.press({Fixed{dice.between(0, 40)}, Fixed{dice.between(0, 24)}});
 }
 
 std::optional<Order> give_order(netcore::Dice& dice, const World& /*world*/, PlayerId /*player*/) {

@@ -1,6 +1,7 @@
 // Speaks the protocol by hand, to say what a real client never would.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -14,7 +15,11 @@ class RawClient {
   static constexpr detail::Visit visit = 1;
   static constexpr detail::Epoch epoch = 1;
 
-  explicit RawClient(DotMatch& match) : match_{&match}, transport_{match.network().open()} {
+  template <class Game>
+  explicit RawClient(netcore::testing::Match<Game>& match)
+      : match_{&match},
+        newest_player_{[&match] { return match.world().players().back().id; }},
+        transport_{match.network().open()} {
     link_ = transport_->connect(match.server().address());
     run(100ms);
   }
@@ -25,7 +30,7 @@ class RawClient {
     send(detail::msg::Login{.game = std::string{game.name}, .game_version = game.version});
     send(detail::msg::Join{.visit = visit, .feeds = {{Feed::frame, epoch}, {Feed::state, epoch}}});
     run(200ms);
-    return match_->world().players().back().id;
+    return newest_player_();
   }
 
   void send(const detail::ClientMessage& message) { send(Channel::control, detail::encode(message)); }
@@ -57,7 +62,8 @@ class RawClient {
     return false;
   }
 
-  DotMatch* match_;
+  netcore::testing::AnyMatch* match_;
+  std::function<PlayerId()> newest_player_;
   std::unique_ptr<Transport> transport_;
   LinkId link_{};
   std::uint32_t sequence_ = 0;

@@ -146,6 +146,8 @@ class PressesWith {
     data_.back() = std::move(data);
   }
 
+  /// All that it holds, for the game's `valid`. Before `kept` presses, some are `Data{}`.
+  [[nodiscard]] constexpr std::span<const Data> data() const { return data_; }
   /// Oldest first. It points into this object.
   [[nodiscard]] constexpr std::span<const Data> since(const PressesWith& earlier) const {
     const int presses = count_.since(earlier.count_);
