@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "arena/shot_review.hpp"
-#include "cli/imgui_backend.hpp"
 #include "common/example.hpp"
+#include "common/window.hpp"
 #include "netcore/overlay.hpp"
 
 namespace arena {
@@ -23,51 +23,6 @@ constexpr ImU32 white = IM_COL32(235, 235, 240, 255);
 
 ImVec2 on_screen(Vec2 place) { return {corner.x + place.x.to_float() * scale, corner.y + place.y.to_float() * scale}; }
 ImU32 colour_of(Team team) { return team == Team::red ? IM_COL32(240, 96, 88, 255) : IM_COL32(88, 160, 250, 255); }
-
-class Window {
- public:
-  Window() {
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    if (SDL_Init(SDL_INIT_VIDEO) != 0 || SDL_CreateWindowAndRenderer(1264, 624, 0, &window_, &renderer_) != 0) {
-      throw std::runtime_error{std::string{"cannot open a window: "} + SDL_GetError()};
-    }
-    SDL_SetWindowTitle(window_, "Arena");
-    SDL_RenderSetVSync(renderer_, 1);
-    ImGui::CreateContext();
-    ImGui::GetIO().IniFilename = nullptr;
-    netcore::cli::imgui::start(window_, renderer_);
-  }
-  Window(const Window&) = delete;
-  Window& operator=(const Window&) = delete;
-  ~Window() {
-    netcore::cli::imgui::stop();
-    ImGui::DestroyContext();
-    SDL_DestroyRenderer(renderer_);
-    SDL_DestroyWindow(window_);
-    SDL_Quit();
-  }
-
-  // False once the window has been closed.
-  static bool begin_picture() {
-    for (SDL_Event event; SDL_PollEvent(&event) != 0; netcore::cli::imgui::take(event)) {
-      if (event.type == SDL_QUIT) return false;
-    }
-    netcore::cli::imgui::new_frame();
-    return true;
-  }
-
-  void end_picture() {
-    ImGui::Render();
-    SDL_SetRenderDrawColor(renderer_, 14, 16, 22, 255);
-    SDL_RenderClear(renderer_);
-    netcore::cli::imgui::render(ImGui::GetDrawData(), renderer_);
-    SDL_RenderPresent(renderer_);
-  }
-
- private:
-  SDL_Window* window_ = nullptr;
-  SDL_Renderer* renderer_ = nullptr;
-};
 
 Vec2 on_field(ImVec2 pixel) {
   return {Fixed::from_double((pixel.x - corner.x) / scale), Fixed::from_double((pixel.y - corner.y) / scale)};
@@ -212,9 +167,9 @@ class Screen {
 }  // namespace
 
 void play_in_window(Client& client, const std::function<void()>& each_picture) {
-  Window window;
+  example::Window window{"Arena", 1264, 624};
   Screen screen{client};
-  while (example::keep_going() && Window::begin_picture()) {
+  while (example::keep_going() && example::Window::begin_picture()) {
     each_picture();
     screen.update();
     screen.draw();
