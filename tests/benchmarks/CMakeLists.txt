@@ -16,6 +16,8 @@ target_link_libraries(bare-relay PRIVATE PkgConfig::ENET)
 
 add_executable(library-server EXCLUDE_FROM_ALL library_server.cpp)
 target_link_libraries(library-server PRIVATE walk_rules)
+add_executable(motion-benchmark EXCLUDE_FROM_ALL motion_benchmark.cpp)
+target_link_libraries(motion-benchmark PRIVATE netcore::testing test_support)
 add_executable(objects-benchmark EXCLUDE_FROM_ALL objects_benchmark.cpp)
 target_link_libraries(objects-benchmark PRIVATE netcore::netcore test_support)
 add_dependencies(objects-benchmark bare-relay)

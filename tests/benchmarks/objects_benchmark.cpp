@@ -23,7 +23,7 @@ using namespace std::chrono_literals;
 using test_support::Objects;
 
 constexpr int players = 100;
-constexpr std::size_t objects = 100;
+constexpr std::size_t many_objects = 100;
 constexpr int rounds = 3;
 constexpr std::chrono::seconds run_time{4};
 constexpr double limit = 2;
@@ -48,7 +48,7 @@ void serve(Server& server, Duration duration) {
 }
 
 // Microseconds for each player and tick.
-double measure_server() {
+double measure_server(std::size_t objects) {
   Server server{
       {.bind = "127.0.0.1",
        .port = 0,
@@ -71,10 +71,9 @@ double measure_server() {
 
   // A server that sends less than it should, or is sent less, looks cheaper than it is.
   const auto player_ticks = static_cast<double>(after.ticks - before.ticks) * players;
-  const double bits_per_object =
-      8 * static_cast<double>(after.state_bytes - before.state_bytes) / player_ticks / objects;
+  const double bits = 8 * static_cast<double>(after.state_bytes - before.state_bytes) / player_ticks;
   const auto received = static_cast<double>(after.traffic.datagrams_received - before.traffic.datagrams_received);
-  if (before.players < players || received < 0.9 * player_ticks || bits_per_object < 15) {
+  if (before.players < players || received < 0.9 * player_ticks || bits < 15.0 * static_cast<double>(objects)) {
     throw std::runtime_error{"the players did not keep up: the machine is overloaded"};
   }
   return microseconds / player_ticks;
@@ -90,18 +89,23 @@ double measure_relay(const std::filesystem::path& program) {
 
 int main(int /*argc*/, char** argv) try {
   std::vector<double> relay;
+  std::vector<double> empty;
   std::vector<double> server;
   for (int round = 0; round < rounds; ++round) {
     relay.push_back(measure_relay(std::filesystem::path{argv[0]}.replace_filename("bare-relay")));
-    server.push_back(measure_server());
+    empty.push_back(measure_server(0));
+    server.push_back(measure_server(many_objects));
   }
   std::ranges::sort(relay);
+  std::ranges::sort(empty);
   std::ranges::sort(server);
   const double ratio = server[rounds / 2] / relay[rounds / 2];
   std::cout.precision(3);
   std::cout << "bare ENet relay: " << relay[rounds / 2] << " µs for each player and tick\n"
-            << "state feed: " << server[rounds / 2] << " µs, " << ratio << " times the relay; the limit is " << limit
-            << '\n';
+            << "state feed, no objects: " << empty[rounds / 2] << " µs, " << empty[rounds / 2] / relay[rounds / 2]
+            << " times the relay\n"
+            << "state feed, 100 objects: " << server[rounds / 2] << " µs, " << ratio
+            << " times the relay; the limit is " << limit << '\n';
   return ratio <= limit ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << "objects-benchmark: " << error.what() << '\n';

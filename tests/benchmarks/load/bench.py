@@ -4,7 +4,6 @@
 import argparse
 import statistics
 import sys
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import product
@@ -19,6 +18,7 @@ FRAME_ROOMS = Crowd(1000, 10, "frame")
 STATE_ROOMS = Crowd(1000, 10, "state")
 LARGE_ROOM = Crowd(1000, 1000, "state", "open:120")
 SMALL_ROOM = Crowd(100, 100, "state", "open:31")
+HALF_CROWDS = (Crowd(500, 10, "frame"), Crowd(500, 10, "state"), Crowd(500, 500, "state", "open:85"))
 
 
 @dataclass(frozen=True)
@@ -63,25 +63,16 @@ class Bench:
             yield Row(f"Memory per player, {describe(crowd)}", f"{kib:.1f} KiB", "32 KiB", kib <= 32)
 
     def compare(self) -> Iterator[Row]:
-        """netcore-server, a server of the library alone and another build's, in turn. Each has its own build's bots."""
-        library = Programs(self.programs.folder, library_only=True)
-        servers = [self.programs, library, *([self.other] if self.other else [])]
-        crowds = (FRAME_ROOMS, STATE_ROOMS, LARGE_ROOM)
-        relay: list[float] = []
-        costs: dict[tuple[Crowd, Programs], list[float]] = defaultdict(list)
-        for _ in range(self.rounds):
-            relay.append(runs.relay_microseconds(self.programs, "enet", FRAME_ROOMS.players, self.seconds))
-            for crowd, server in product(crowds, servers):
-                costs[crowd, server].append(runs.load(server, crowd, self.seconds).microseconds)
-
-        yield cpu_row("bare ENet relay", relay, relay)
-        for crowd in crowds:
-            ours = costs[crowd, self.programs]
-            yield cpu_row(describe(crowd), ours, relay)
-            yield cpu_row("  the library alone, against that", costs[crowd, library], ours, 1.1)
-            if self.other:
-                yield cpu_row("  the other build", costs[crowd, self.other], relay)
-                yield cpu_row("  this build, against the other", ours, costs[crowd, self.other], 1.0)
+        """netcore-server beside a server of the library alone, and beside another build's. Each has its own bots."""
+        rivals = [("the library alone", Programs(self.programs.folder, library_only=True), 0.9, 1.1)]
+        if self.other:
+            rivals.append(("the other build", self.other, 0.0, 1.0))
+        for crowd, (name, rival, least, most) in product(HALF_CROWDS, rivals):
+            pairs = [runs.side_by_side([self.programs, rival], crowd, self.seconds) for _ in range(self.rounds)]
+            ratios = [ours / theirs for ours, theirs in pairs]
+            ratio = statistics.median(ratios)
+            yield Row(f"{describe(crowd)}, against {name}", f"{ratio:.2f}× ({min(ratios):.2f} to {max(ratios):.2f})",
+                      f"{least}× to {most}×", least <= ratio <= most)
 
     def traffic(self) -> Iterator[Row]:
         cases = [(Crowd(4, 4, "frame"), 4, 1500), (Crowd(4, 4, "state"), 4, 1700), (LARGE_ROOM, 32, 3600)]

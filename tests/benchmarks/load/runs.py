@@ -67,6 +67,14 @@ def load_from(programs: Programs, crowd: Crowd, seconds: int, bot_processes: int
         after = server.metrics()
         memory = server.process.resident_bytes() - idle_memory
 
+    require_full_load(before, after, crowd)
+    return Load(
+        microseconds=core_share * 1e6 / crowd.players / TICK_RATE,
+        memory=memory / crowd.players,
+    )
+
+
+def require_full_load(before: dict[str, float], after: dict[str, float], crowd: Crowd) -> None:
     if after["desyncs_total"] > 0:
         raise BenchError("a bot lost sync")
     grown = {name: after[name] - before.get(name, 0) for name in after}
@@ -76,10 +84,24 @@ def load_from(programs: Programs, crowd: Crowd, seconds: int, bot_processes: int
     # So does one that falls behind, and gives ticks up.
     if grown["late_ticks_total"] > 0.05 * grown["ticks_total"]:
         raise Overloaded("too many ticks were late: the machine is overloaded")
-    return Load(
-        microseconds=core_share * 1e6 / crowd.players / TICK_RATE,
-        memory=memory / crowd.players,
-    )
+
+
+def side_by_side(builds: list[Programs], crowd: Crowd, seconds: int) -> list[float]:
+    """The CPU time of servers that run at once, so that a change in the machine's speed touches them all alike."""
+    with ExitStack() as stack:
+        servers = [stack.enter_context(programs.server(crowd.server_flags())) for programs in builds]
+        for programs, server in zip(builds, servers):
+            stack.enter_context(programs.bots(server.port, crowd.bot_flags(crowd.players) + " --load"))
+        for server in servers:
+            server.wait_for_players(crowd.players)
+        time.sleep(WARM_UP)
+
+        before = [(server.metrics(), server.process.cpu_seconds()) for server in servers]
+        time.sleep(seconds)
+        costs = [server.process.cpu_seconds() - cpu for server, (_, cpu) in zip(servers, before)]
+        for server, (metrics, _) in zip(servers, before):
+            require_full_load(metrics, server.metrics(), crowd)
+    return costs
 
 
 def bytes_per_second(programs: Programs, crowd: Crowd, probes: int, seconds: int) -> Traffic:
