@@ -5,6 +5,7 @@
 #include "crates/check.hpp"
 #include "crates/crates.hpp"
 #include "crates/window.hpp"
+#include "netcore/link_simulator.hpp"
 
 namespace crates {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 struct Flags {
   bool serve = false;
   std::string connect;
+  std::uint16_t round_trip = 100;
   netcore::ServerOptions server;
 };
 
@@ -37,14 +39,18 @@ void play([[maybe_unused]] const std::string& address, [[maybe_unused]] const st
 #endif
 }
 
-void play_with_bots() {
+void play_with_bots(const Flags& flags) {
   netcore::Server server{{.bind = "127.0.0.1", .port = 0}};
   host(server);
   const std::string address = to_string(server.address());
   std::deque<Client> bots;
   while (bots.size() < 3) bots.emplace_back(netcore::ClientOptions{.address = address, .tuning = {.predict = false}});
-  play(address, [&] {
+  netcore::LinkSimulator link{server.address(),
+                              netcore::LinkConditions::even(std::chrono::milliseconds{flags.round_trip})};
+  play(to_string(link.address()), [&] {
+    link.update(netcore::now());
     server.update(netcore::now());
+    link.update(netcore::now());
     for (Client& bot : bots) {
       play_as_bot(bot);
       bot.update(netcore::now());
@@ -54,7 +60,7 @@ void play_with_bots() {
 
 void run(const Flags& flags) {
   if (flags.serve) return serve(flags);
-  if (flags.connect.empty()) return play_with_bots();
+  if (flags.connect.empty()) return play_with_bots(flags);
   play(flags.connect, [] {});
 }
 
@@ -67,6 +73,7 @@ int main(int argc, char** argv) {
       {.name = "example-crates",
        .description = "Football among 200 crates. With no flags, you and three bots play on this machine.",
        .flags = {{"--connect", &flags.connect, "Play on the server at HOST[:PORT], or by its invite"},
+                 {"--rtt", &flags.round_trip, "Milliseconds of round trip, with bots"},
                  {"--serve", &flags.serve, "Be a server, with no window"},
                  {"--bind", &flags.server.bind, "The address to serve on"},
                  {"--port", &flags.server.port, "The port to serve on; 0 picks a free one"},

@@ -12,7 +12,7 @@
 namespace crates {
 namespace {
 
-constexpr float scale = 17;  // pixels to a metre
+constexpr float scale = 15;  // pixels to a metre
 const ImVec2 centre_spot{16 + half_length * scale, 56 + half_width* scale};
 constexpr ImU32 white = IM_COL32(235, 235, 240, 255);
 constexpr ImU32 chalk = IM_COL32(70, 96, 80, 255);
@@ -63,7 +63,7 @@ Crates::Input read_keys() {
 }  // namespace
 
 void play_in_window(Client& client, const std::function<void()>& each_picture) {
-  example::Window window{"Crates", 1360, 548};
+  example::Window window{"Crates", 1264, 492};
   netcore::Overlay overlay;
   std::string news = "WASD or the arrows push. Bright crates are predicted.";
   while (example::keep_going() && example::Window::begin_picture()) {

@@ -224,6 +224,53 @@ TEST_P(Picture, ARespawnSnapsUntold) {
   }
 }
 
+// Ten ticks' worth of walking is no more than a wrong guess could be off by.
+TEST_P(Picture, MyOwnRespawnSnapsAlongTheWayThatIWalk) {
+  Show<Plain> show{GetParam()};
+  show.keys[0].walks = true;
+  show.film(show.avatar(0));
+  show.run(1s);
+  show.keys[0].walks = false;
+  show.run(1500ms);
+
+  const float before = show.world().find(show.avatar(0))->x;
+  show.film(show.avatar(0));
+  show.order(Verb::respawn, show.avatar(0), {.x = 10});
+  show.run(1s);
+  for (const std::vector<Actor>& pictures : show.films) {
+    for (const Actor& actor : pictures) ASSERT_NEAR(std::abs(actor.x - before - 5), 5, 0.01);
+    EXPECT_NEAR(pictures.back().x, before + 10, 0.01);
+  }
+}
+
+TEST_P(Picture, NobodyRunsBackwardBeforeATeleport) {
+  Show<Plain> show{GetParam()};
+  show.keys[0].walks = true;
+  show.run(1s);
+  show.film(show.avatar(0));
+  for (int jump = 0; jump < 4; ++jump) {
+    show.cut_link(1, 30ms + jump * 20ms);  // so that the view has run ahead of its news
+    show.run(50ms);
+    show.order(Verb::teleport, show.avatar(0), {.x = 50});
+    show.run(1s);
+  }
+  EXPECT_TRUE(std::ranges::is_sorted(show.films[1], {}, &Actor::x));
+}
+
+TEST_P(Picture, OneThatIsSeldomDrawnIsAsTrueAsAnother) {
+  const auto last_place = [](bool draws_all) {
+    Show<Plain> show{GetParam()};
+    show.keys[0].walks = true;
+    if (draws_all) show.film(show.avatar(0));
+    for (int look = 0; look < 8; ++look) {
+      show.run(400ms);
+      static_cast<void>(show.client(1).view());
+    }
+    return show.client(1).view()->find(show.avatar(0))->x;
+  };
+  EXPECT_NEAR(last_place(false), last_place(true), 0.01);
+}
+
 TEST_P(Picture, AMarkedTeleportSnapsHoweverShort) {
   for (const Verb verb : {Verb::teleport, Verb::respawn}) {
     Show<Tuned> show{GetParam()};

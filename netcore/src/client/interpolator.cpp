@@ -130,7 +130,9 @@ bool Interpolator::draw_entity(EntityId id, bool in_present) {
   const Layer layer = ease(drawn, in_present);
   if (!in_present && !layer.now.from->has_part(id)) return false;
 
-  if (!drawn.offsets.empty() && sampler_.sample(id, layer.before, drawn.pace, pose_) && pose_.continues(drawn.pose)) {
+  const bool has_last_moment = layer.last_tick >= static_cast<double>(worlds_->oldest()->tick().value);
+  if (has_last_moment && !drawn.offsets.empty() && sampler_.sample(id, layer.before, drawn.pace, pose_) &&
+      pose_.continues(drawn.pose)) {
     sampler_.add_correction(id, pose_, drawn.pose, drawn.pace, drawn.offsets);
   }
   if (!sampler_.sample(id, layer.now, drawn.pace, pose_)) return false;
@@ -138,7 +140,9 @@ bool Interpolator::draw_entity(EntityId id, bool in_present) {
   drawn.pose = pose_;
   drawn.drawn_at = moment_.now;
 
-  for (double& offset : drawn.offsets) offset = std::abs(offset) > unseen_offset ? offset * fading_ : 0;
+  // While it is held still, a fading offset would move it backward.
+  const double fading = sampler_.awaits_jump() ? 1 : fading_;
+  for (double& offset : drawn.offsets) offset = std::abs(offset) > unseen_offset ? offset * fading : 0;
   // A new input takes effect on the next tick. Meanwhile the entity starts on the speed change that it will bring, so
   // that a key is answered in the very next picture.
   if (anticipates_ && in_present && drawn.lead == 0) {

@@ -7,7 +7,7 @@ namespace netcore::detail {
 namespace {
 
 // A change in one tick is a jump if it is worth more than this many at the field's pace...
-constexpr double jump_ticks = 8;
+constexpr double jump_ticks = 5;
 // ...and this many times those of the ticks beside it. The pace is looked at again when it is passed by as much.
 constexpr double steady_ratio = 2;
 // A wrong guess goes the wrong way at worst, and a pace may be half of the true one.
@@ -35,7 +35,8 @@ void PoseSampler::begin(PredictionBuffer& worlds, Simulation& picture) {
 }
 
 bool PoseSampler::sample(EntityId id, const Span& span, Pace& pace, Pose& pose) {
-  if (!has_in_both(span, id) || moved_too_far(id, *span.from, *span.to)) {
+  awaits_jump_ = has_in_both(span, id) && moved_too_far(id, *span.from, *span.to);
+  if (!has_in_both(span, id) || awaits_jump_) {
     const Simulation& world = span.from->has_part(id) ? *span.from : *span.to;
     if (!world.has_part(id)) return false;
     pose.read(world, id);
@@ -44,6 +45,7 @@ bool PoseSampler::sample(EntityId id, const Span& span, Pace& pace, Pose& pose) 
     pose.read(*span.to, id);
     if (pose.teleports() != from_.teleports()) {
       pose = from_;
+      awaits_jump_ = true;
     } else if (picture_->blend_part(id, *span.from, *span.to, static_cast<float>(span.fraction))) {
       pose.read(*picture_, id);
     } else if (pose.matches(from_)) {
@@ -109,12 +111,16 @@ void PoseSampler::add_correction(EntityId id, const Pose& right, const Pose& dra
   const Simulation* confirmed = worlds_->confirmed();
   const auto predicted_ticks = static_cast<double>(worlds_->newest()->tick() - confirmed->tick());
   const double ticks = std::max(jump_ticks, error_per_predicted_tick * predicted_ticks);
-  const auto jumps = [&](std::size_t at) { return is_too_far(drawn[at] - right[at], pace.reach(at, ticks)); };
-  if (std::ranges::none_of(right.lines(), jumps)) return;
+  const auto is_beyond = [&](std::size_t at, double reach) { return is_too_far(drawn[at] - right[at], reach); };
+  const auto is_large = [&](std::size_t at) { return is_beyond(at, pace.reach(at, jump_ticks) / 2); };
+  if (std::ranges::none_of(right.lines(), is_large)) return;
   // What only `referee` moves stands still in every prediction.
   learn_pace(id, span_before({confirmed, confirmed}), right, pace);
   for (const std::size_t at : right.lines()) {
-    if (jumps(at)) offset[at] = old_offset_[at];
+    // Either no wrong guess goes so far, or the confirmed worlds have just shown the jump.
+    const double leap = std::max(speeds_[at], earlier_speeds_[at]);
+    const bool has_leapt = is_too_far(leap, pace.reach(at, jump_ticks)) && is_beyond(at, leap / 2);
+    if (has_leapt || is_beyond(at, pace.reach(at, ticks))) offset[at] = old_offset_[at];
   }
 }
 

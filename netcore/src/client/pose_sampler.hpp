@@ -19,6 +19,8 @@ class PoseSampler {
 
   // False if neither world has the entity.
   bool sample(EntityId id, const Span& span, Pace& pace, Pose& pose);
+  // Whether the last `sample` held the entity still, as it is about to jump.
+  [[nodiscard]] bool awaits_jump() const { return awaits_jump_; }
   // Adds the way from the pose that is right to the one that was drawn, unless it is too far to smooth.
   void add_correction(EntityId id, const Pose& right, const Pose& drawn, Pace& pace, Pose::Offset& offset);
   // Adds a share of the change in speed that the tick after `span` will bring.
@@ -39,7 +41,8 @@ class PoseSampler {
   PredictionBuffer* worlds_ = nullptr;
   Simulation* picture_ = nullptr;
   const Simulation* preview_ = nullptr;  // once made for this picture
-  std::unique_ptr<Simulation> bench_;    // holds the second argument of the game's `blend`
+  bool awaits_jump_ = false;
+  std::unique_ptr<Simulation> bench_;  // holds the second argument of the game's `blend`
 
   Pose from_;
   Pose to_;

@@ -6,8 +6,9 @@ namespace netcore::detail {
 namespace {
 
 constexpr Duration longest_prediction = std::chrono::milliseconds{500};
-// The interpolator compares each picture with the one before, which may be this many ticks older.
-constexpr std::int64_t ticks_between_pictures = 4;
+// The interpolator compares each picture with the one before, which may be this much older.
+constexpr Duration between_pictures = std::chrono::milliseconds{50};
+constexpr std::int64_t fewest_ticks_between_pictures = 4;
 
 }  // namespace
 
@@ -29,12 +30,13 @@ void Predictor::reconcile(Tick server_tick) {
 void Predictor::predict(const Tuning& tuning, Tick server_tick, Tick view_tick) {
   const bool draws_all_ahead = tuning.predict && tuning.predict_others && !seats_->players().empty();
   events_->show_through(draws_all_ahead ? server_tick : view_tick);
+  const Tick last_drawn = view_tick - std::max(fewest_ticks_between_pictures, between_pictures / room_->tick_period());
   for (FeedReceiver* feed : feeds_->both()) {
     PredictionBuffer& worlds = feed->worlds();
     if (!feed->is_on() || !worlds.confirmed()) continue;
     const bool fires_events = feed == &feeds_->main() && feed->is_live() && seats_->inputs().newest_stamp();
     worlds.predict(target_of(*feed, tuning, server_tick, view_tick), fires_events ? events_ : nullptr, draws_all_ahead);
-    worlds.forget_before(tuning.interpolate ? view_tick - ticks_between_pictures : worlds.confirmed()->tick());
+    worlds.forget_before(tuning.interpolate ? last_drawn : worlds.confirmed()->tick());
   }
 }
 
