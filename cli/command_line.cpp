@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/text.hpp"
+#include "netcore/text.hpp"
 
 namespace netcore::cli {
 namespace {

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "cli/command_line.hpp"
+#include "netcore/serialize.hpp"
 #include "netcore/text.hpp"
 
 namespace netcore::cli {
@@ -27,6 +28,11 @@ int report(const Program& program, const std::exception& cause, int status) {
 
 }  // namespace
 
+int status_for(const std::exception& error) {
+  const bool bad_input = dynamic_cast<const std::invalid_argument*>(&error) || dynamic_cast<const DecodeError*>(&error);
+  return bad_input ? exit_bad_usage : exit_failure;
+}
+
 int run_program(const Program& program, int argc, const char* const* argv) noexcept {
   catch_stop_signals();
   // It outlives `run`, which may ask it what was given.
@@ -42,10 +48,8 @@ int run_program(const Program& program, int argc, const char* const* argv) noexc
   } catch (const CLI::ParseError& error) {
     std::fprintf(stderr, "Run %s --help for the flags.\n", program.name.c_str());
     return report(program, error, exit_bad_usage);
-  } catch (const std::invalid_argument& error) {
-    return report(program, error, exit_bad_usage);
   } catch (const std::exception& error) {
-    return report(program, error, exit_failure);
+    return report(program, error, status_for(error));
   }
 }
 

@@ -1,6 +1,7 @@
 // How all the programs start, stop and fail.
 #pragma once
 
+#include <exception>
 #include <functional>
 #include <string>
 #include <vector>
@@ -19,12 +20,15 @@ struct Program {
   std::string description;
   /// Declares the flags. `--help` and `--version` are there already.
   std::function<void(CLI::App&)> add_flags;
-  /// Returns the exit status, or throws: std::invalid_argument for `exit_bad_usage`, else for `exit_failure`.
+  /// Returns the exit status, or throws: see `status_for`.
   std::function<int()> run;
   std::string version;  ///< By default netcore's.
   /// Flags for which an empty value has a meaning of its own. For all others it is an error.
   std::vector<std::string> may_be_empty;
 };
+
+/// `exit_bad_usage` for std::invalid_argument and DecodeError, and else `exit_failure`.
+int status_for(const std::exception& error);
 
 /// All of a `main`: catches the stop signals, reads the flags and runs. After a failure, the last line on standard
 /// error is "NAME: CAUSE".

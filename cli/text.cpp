@@ -57,15 +57,6 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-std::string in_quotes(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') escaped += '\\';
-    escaped += letter;
-  }
-  return '"' + printable(escaped) + '"';
-}
-
 std::vector<std::string> words_of(std::string_view text) {
   std::istringstream words{std::string{text}};
   return {std::istream_iterator<std::string>{words}, {}};

@@ -13,8 +13,6 @@ namespace netcore::cli {
 std::string lower_case(std::string_view text);
 /// Without the spaces at either end, also the no-break and the ideographic one.
 std::string_view trimmed(std::string_view text);
-/// In double quotes, and safe for one line of a log.
-std::string in_quotes(std::string_view text);
 /// What stands between the spaces.
 std::vector<std::string> words_of(std::string_view text);
 

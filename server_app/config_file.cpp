@@ -51,7 +51,7 @@ std::string hint_for(std::string_view key, const Settings& here, bool top_level,
   std::vector<std::string> valid;
   for (const Setting& setting : here) valid.push_back(setting.key);
   if (top_level) valid.insert(valid.end(), {std::string{limits_key}, std::string{lobby_key}, std::string{version_key}});
-  std::string nearest = "the nearest valid key is " + cli::in_quotes(cli::nearest(key, valid));
+  std::string nearest = "the nearest valid key is " + in_quotes(cli::nearest(key, valid));
 
   Config any{program};
   if (find_setting(top_level_settings(any), key) || cli::lower_case(key) == version_key)
@@ -159,7 +159,7 @@ class ConfigFile {
       fail(table.source(), "a lobby's name cannot be empty or contain \"/\"");
     }
     if (std::ranges::any_of(config.lobbies, [&](const LobbyConfig& other) { return other.options.name == name; })) {
-      fail(table.source(), "two lobbies are named " + cli::in_quotes(name));
+      fail(table.source(), "two lobbies are named " + in_quotes(name));
     }
     if (!lobby.options.clients_open_rooms && lobby.standing_rooms.empty()) {
       fail(table.source(), "nobody could join this lobby: with clients_open_rooms = false, it needs rooms = [...]");
@@ -181,7 +181,7 @@ class ConfigFile {
 
       const Setting* setting = find_setting(settings, key);
       if (!setting) {
-        fail(key.source(), "unknown key " + cli::in_quotes(shortened(key, longest_key_shown)) + ": " +
+        fail(key.source(), "unknown key " + in_quotes(shortened(key, longest_key_shown)) + ": " +
                                hint_for(key, settings, top_level, program_));
       }
       // A file that a replaced key names need not exist.

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/text.hpp"
+#include "netcore/text.hpp"
 
 namespace netcore::server_app {
 namespace {
@@ -26,7 +27,7 @@ std::string as_json(std::string_view text) {
 std::string written(const LogField& field, LogFormat format) {
   if (const auto* number = std::get_if<std::uint64_t>(&field.value)) return std::to_string(*number);
   const auto& text = std::get<std::string>(field.value);
-  return format == LogFormat::json ? as_json(text) : cli::in_quotes(text);
+  return format == LogFormat::json ? as_json(text) : in_quotes(text);
 }
 
 }  // namespace

@@ -81,7 +81,7 @@ int obey(const AnyProgram& program, CommandLine given) {
     return EXIT_SUCCESS;
   } catch (const std::exception& error) {
     log.write(LogLevel::error, "failed", {{"text", error.what()}});
-    return dynamic_cast<const std::invalid_argument*>(&error) ? cli::exit_bad_usage : cli::exit_failure;
+    return cli::status_for(error);
   }
 }
 

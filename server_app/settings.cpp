@@ -39,7 +39,7 @@ Text choice(Enum& target, std::vector<std::string> names) {
     if (found == names.end()) {
       std::string all;
       for (const std::string& name : names) all += (all.empty() ? "" : ", ") + name;
-      throw std::invalid_argument{cli::in_quotes(value) + " is none of " + all};
+      throw std::invalid_argument{in_quotes(value) + " is none of " + all};
     }
     target = static_cast<Enum>(found - names.begin());
   }};
@@ -69,7 +69,7 @@ Text folder_name(std::string& target, const path& folder) {
 Text address_text(std::string& target) {
   return {[&target](const std::string& address) {
     if (address.empty() || address.find_first_of("/ ") != std::string::npos || !is_printable(address)) {
-      throw std::invalid_argument{cli::in_quotes(address) + " is no address, such as example.org or example.org:7777"};
+      throw std::invalid_argument{in_quotes(address) + " is no address, such as example.org or example.org:7777"};
     }
     target = address;
   }};
@@ -206,7 +206,7 @@ std::string Setting::expectation() const {
 }
 
 void Setting::set_from(std::string_view value) const {
-  const auto unexpected = [&] { return std::invalid_argument{cli::in_quotes(value) + " is not " + expectation()}; };
+  const auto unexpected = [&] { return std::invalid_argument{in_quotes(value) + " is not " + expectation()}; };
 
   if (const auto* range = std::get_if<Number>(&kind)) {
     std::int64_t whole = 0;

@@ -117,6 +117,18 @@ TEST(Budget, IsNotCutByRandomLossOrJitter) {
   EXPECT_EQ(lossy.own_stale, 0);
 }
 
+// Many packets overtake one another then, and their snapshots are of no use. That is no loss.
+TEST(Budget, IsNotCutByJitterLongerThanATick) {
+  ObjectMatch match{{100, {Motion::wander}}, LinkConditions::even(100ms, 0, 30ms), {}, 60};
+  match.run(3s);
+  EXPECT_GT(match.measure(4s).fresh, 0.97);
+}
+
+TEST(Budget, LetsAClientJoinWhenBareTicksWouldFillIt) {
+  ObjectMatch match{{200, {Motion::rest}}, wide_link, {.bytes_per_second = 2000}, 128};
+  EXPECT_TRUE(match.settle(5s));
+}
+
 TEST(Budget, ComesBackAfterTheRouteGetsLonger) {
   ObjectMatch match{{300, {Motion::wander}}, LinkConditions::even(40ms)};
   match.set_link(0, LinkConditions::even(240ms));

@@ -109,6 +109,7 @@ TEST(Priority, AnEntityThatWaitsKeepsMovingOnScreen) {
     waits += match.client(0).is_stale(bee(150)) ? 1 : 0;
     EXPECT_NEAR(drawn.y - last.y, 0.32, 0.1);
     EXPECT_GT(drawn.x, last.x);
+    EXPECT_NE(drawn.attitude, last.attitude);
     last = drawn;
   }
   EXPECT_GT(waits, 50);
@@ -225,6 +226,24 @@ TEST(Oversized, AnEntityLargerThanADatagramArrivesAndChanges) {
     EXPECT_EQ(match.seen_by(0, bee(7)).name, std::string(5000, letter));
   }
   EXPECT_TRUE(match.all_agree());
+}
+
+TEST(Oversized, CostsLittleOnceItHasChanged) {
+  SwarmMatch match;
+  match.spawn(1, {.buzzes = true, .name = std::string(3000, 'a')});
+  match.run(1s);
+  const std::uint64_t before = match.client(0).stats().state.bytes_received;
+  match.order([](World<Swarm>& world) { world.find(bee(1))->name.assign(3000, 'z'); });
+  match.run(1s);
+  EXPECT_LT(match.client(0).stats().state.bytes_received - before, 4500U);
+}
+
+TEST(Profile, NamesHiddenFieldsAsSuch) {
+  SwarmMatch match;
+  match.client(0).set_tuning({.profile = true});
+  match.spawn(1, {.has_secrets = true});
+  match.run(1s);
+  EXPECT_EQ(match.client(0).stats().state.profile.at("entity").field_bits.count("(hidden)"), 1U);
 }
 
 // SWARM_SEEDS=N tries more.

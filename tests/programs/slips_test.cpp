@@ -31,6 +31,13 @@ TEST(Slips, AnEmptyValueNeverMeansOff) {
   }
 }
 
+TEST(Slips, AnAddressOfTheWrongFormIsNamed) {
+  EXPECT_THAT(refusal_of({program("netcore-server"), "--port", "0", "--seconds", "1"}, {"--bind", "127.0.0.1:7790"}),
+              HasSubstr("names another port"));
+  EXPECT_THAT(refusal_of({program("walk-bots"), "--seconds", "1"}, {"--connect", "udp://127.0.0.1:1"}),
+              HasSubstr("example.org:7777"));
+}
+
 TEST(Slips, AnEmptyVariableOpensNoServer) {
   for (const Arguments& command : {server, bots}) {
     EXPECT_THAT(refusal_of({"env", "NETCORE_PASSWORD="}, command),

@@ -8,6 +8,7 @@
 
 #include "netcore/fixed.hpp"
 #include "netcore/rules.hpp"
+#include "netcore/text.hpp"
 #include "wire/field_list.hpp"
 
 namespace {

@@ -465,6 +465,13 @@ TEST_F(Journals, AKeyThatIsMissingBesideAnOpenJournalIsNotReplaced) {
   EXPECT_EQ(load(), SecretKey{7});
 }
 
+TEST_F(Journals, AKeyThatLinksToNothingIsNotReplaced) {
+  fs::create_symlink(dir.file("unmounted/key"), dir.file("server.key"));
+  EXPECT_THAT([this] { store->key([] { return SecretKey{7}; }); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("server.key")));
+  EXPECT_TRUE(fs::is_symlink(dir.file("server.key")));
+}
+
 TEST_F(Journals, TwoServersCannotShareAFolderEvenWithoutItsLockFile) {
   fs::remove(dir.file("lock"));
   EXPECT_THAT([this] { JournalStore(dir.path(), {}); }, ThrowsMessage<std::runtime_error>(HasSubstr("another server")));

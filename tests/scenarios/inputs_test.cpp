@@ -372,7 +372,8 @@ TEST(Liar, WhoClaimsAPerfectLinkAndAsksForBaseAfterBaseGetsNoMoreThanTheCap) {
   for (int tick = 0; tick < 200; ++tick) {
     if (tick % 40 == 39) liar.send(detail::msg::StartFeed{Feed::state, ++epoch});
     const Tick now = match.world().tick();
-    liar.send_packet({.snapshot = {{epoch, {.through = now}}}, .heard = {{now, 60s}}});
+    const auto all_packets = static_cast<std::uint8_t>(match.server().stats().traffic.datagrams_sent);
+    liar.send_packet({.snapshot = {{epoch, {.through = now}}}, .heard = {{now, 60s, {}, all_packets}}});
     liar.run(50ms);
   }
   EXPECT_NEAR(static_cast<double>(match.server().stats().traffic.bytes_sent - before) / 10 / cap, 0.9, 0.15);

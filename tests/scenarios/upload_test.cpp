@@ -75,6 +75,30 @@ TEST(Upload, RepeatsEnoughForTheLoss) {
   }
 }
 
+// Each frame would be repeated for a round trip, which is several times what the link carries.
+TEST(ThinLink, CarriesTheFrameFeedOfManyBusyPlayers) {
+  Match<TwinStick> match{{.players = 8,
+                          .mode = Mode::frame,
+                          .link = fair_link,
+                          .tuning = {.predict = false},
+                          .lobby = {.rooms = {.tick_rate = 60}},
+                          .picture = 16ms}};
+  match.drive([&](std::size_t index, Client<TwinStick>& client) {
+    const float phase = std::chrono::duration<float>{match.elapsed()}.count() + static_cast<float>(index);
+    client.set_input({std::sin(phase), std::cos(phase), phase});
+  });
+  LinkConditions thin = fair_link;
+  thin.down.bytes_per_second = 16'000;
+  match.set_link(0, thin);
+  match.run(8s);
+
+  for (int look = 0; look < 12; ++look) {
+    match.run(250ms);
+    EXPECT_LT(match.world().tick() - match.client(0).confirmed()->tick(), 18);
+    EXPECT_LT(match.client(0).stats().round_trip, 200ms);
+  }
+}
+
 IN_EACH_FEED(FastRooms);
 
 TEST_P(FastRooms, TakeInputsInTimeFromAGameThatDrawsLessOftenThanTheyTick) {

@@ -18,6 +18,15 @@ TEST_F(Rooms, PasswordsAreCheckedButATokenNeedsNoRoomPassword) {
   expect_out(owner, Reason::replaced, "token");
 }
 
+TEST_F(Rooms, ARefusalSaysThatTheTokenFitsNoSeat) {
+  const AnyClient& owner = join({.wishes = {.size = 1}});
+  std::vector<std::string> altered = owner.tokens();
+  altered.front().back() ^= 1;
+  expect_out(join({.tokens = altered}), Reason::room_full, "token fits no seat");
+  EXPECT_THAT(join().why_out()->text, ::testing::Not(HasSubstr("token")));
+  expect_in(owner, "default/main");
+}
+
 // The same name and version as Tally, and a world of another shape.
 struct Impostor {
   static constexpr GameId id = Tally::id;

@@ -49,6 +49,8 @@ TEST(ServerProgram, AWrongFlagOrFileExitsWithTwo) {
   expect_failure({"--config", folder.file("none.toml")}, 2, "none.toml: No such file");
   expect_failure({"--config", folder.write("typo.toml", "\nprot = 1")}, 2, R"(line 2: unknown key "prot")");
   expect_failure({"--map", folder.write("map.txt", "#####\n#.?.#\n#####\n")}, 2, "line 2");
+  expect_failure({"--port", "0", "--data-dir", std::filesystem::path{folder.write("server.key", "junk")}.parent_path()},
+                 2, "holds no server key");
   expect_failure({"--port", "0", "--agones"}, 2, "AGONES_SDK_HTTP_PORT", {{"AGONES_SDK_HTTP_PORT", "many"}});
 }
 
@@ -126,6 +128,21 @@ TEST(ServerProgram, ARenamedLobbyStopsTheStartAndCostsNoMatch) {
   expect_failure(with_lobby("new"), 2, "such as old/main: have a lobby named old again");
   RunningServer again{with_lobby("old")};
   EXPECT_THAT(again.wait_for_error("room_resumed"), HasSubstr("old/main"));
+}
+
+TEST(ServerProgram, AnotherKeyStopsTheStartAndCostsNoMatch) {
+  const TempDir folder;
+  const Arguments flags{"--port",     "0",
+                        "--config",   folder.write("server.toml", "[[lobby]]\nrooms = ['main']"),
+                        "--data-dir", folder.file("data")};
+  RunningServer{flags}.stop();
+  const std::string key = test_support::read_file(folder.file("data/server.key"));
+
+  folder.write("data/server.key", "netcore-server-key 1\n" + std::string(64, 'a'));
+  expect_failure(flags, 1, R"(default/main\" was played under another server key)");
+  folder.write("data/server.key", key);
+  RunningServer again{flags};
+  EXPECT_THAT(again.wait_for_error("room_resumed"), HasSubstr("default/main"));
 }
 
 TEST(ServerProgram, AJournalThatFailsShowsInTheMetrics) {

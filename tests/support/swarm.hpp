@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "netcore/fixed.hpp"
+#include "netcore/values.hpp"
 #include "netcore/world.hpp"
 
 namespace test_support {
@@ -15,7 +15,8 @@ struct Bee {
   netcore::Fixed x;
   netcore::Fixed glide;  // per tick; `coast` knows it
   float y = 0;
-  int climb = 0;  // per tick; only the referee knows it
+  int climb = 0;               // per tick; only the referee knows it
+  netcore::Rotation attitude;  // it turns with `y`
   std::uint32_t noise = 0;
   bool buzzes = false;  // its noise is new on every tick
   int level = 0;
@@ -34,7 +35,8 @@ struct Bee {
   template <class Archive>
   void serialize(Archive& archive) {
     using netcore::Audience;
-    archive(x, glide, y, climb, noise, buzzes, level, priority, sight, owner, team, parent, name, has_secrets);
+    archive(x, glide, y, climb, attitude, noise, buzzes, level, priority, sight, owner, team, parent, name,
+            has_secrets);
     if (has_secrets) archive(netcore::only_for(Audience::team, plan), netcore::only_for(Audience::owner, ammo, boost));
   }
 };
@@ -97,6 +99,7 @@ struct SwarmKeeper : Swarm {
   void referee(netcore::World<Swarm>& world, const netcore::Frame<Swarm>& /*frame*/) const {
     for (auto& [entity, bee] : world.entities()) {
       bee.y += static_cast<float>(bee.climb) / 8;
+      if (bee.climb != 0) bee.attitude = netcore::Rotation::from_quaternion({.x = bee.y / 300.0});
       if (bee.buzzes) bee.noise = static_cast<std::uint32_t>(world.dice(entity).next());
     }
     if (script) script(world);

@@ -164,7 +164,7 @@ TEST(FrameFeed, RepeatsFramesUntilTheyAreAcknowledged) {
     FrameData frame;
     room.step(frame);
     BitWriter out;
-    feed.write_live(out);
+    feed.write_live(out, feed_bits);
     return out.reader().read_small(2);
   };
   EXPECT_EQ(frames_in_packet(), 1U);

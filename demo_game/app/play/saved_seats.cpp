@@ -20,8 +20,8 @@ constexpr std::size_t max_seat_file_size = 65536;
 // "main" and "default/main" are one room, reached by a flag and by the menu.
 std::vector<std::string> heading_for(const SeatOwner& owner) {
   std::vector<std::string> lines{"walk demo seats 1", "server " + owner.server,
-                                 "room " + cli::in_quotes(owner.room.substr(owner.room.find('/') + 1))};
-  for (const std::string& name : owner.names) lines.push_back("player " + cli::in_quotes(name));
+                                 "room " + netcore::in_quotes(owner.room.substr(owner.room.find('/') + 1))};
+  for (const std::string& name : owner.names) lines.push_back("player " + netcore::in_quotes(name));
   return lines;
 }
 

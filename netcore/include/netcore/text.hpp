@@ -18,6 +18,8 @@ std::size_t printable_character_size(std::string_view text);
 bool is_printable(std::string_view text);
 /// With every other byte written as `\xNN`.
 std::string printable(std::string_view text);
+/// The same in double quotes, with those and backslashes inside escaped.
+std::string in_quotes(std::string_view text);
 /// The first `most` bytes, or fewer where that would split a character.
 std::string_view shortened(std::string_view text, std::size_t most);
 

@@ -24,7 +24,8 @@ std::uint32_t LinkMonitor::note_sent(Tick newest_input) {
 }
 
 LinkMonitor::Reading LinkMonitor::note_received(const ServerHeader& header) {
-  if (header.tick > server_tick_) untold_ = {header.tick, updated_at_, since_update_};
+  ++packets_;
+  if (header.tick > server_tick_) untold_ = {header.tick, updated_at_, since_update_, packets_};
   stats_->server_tick = server_tick_ = std::max(server_tick_, header.tick);
   Reading reading{.ends_tick = header.stride > 0 && note_tick(header.tick, header.stride)};
   if (header.report) note_report(*header.report);
@@ -51,7 +52,7 @@ std::optional<Heard> LinkMonitor::take_heard(const Traffic& traffic) {
   const Arrival arrival = *std::exchange(untold_, std::nullopt);
   bytes_when_told_ = traffic.bytes_received;
   told_at_ = updated_at_;
-  return Heard{arrival.tick, updated_at_ - arrival.at, arrival.blur};
+  return Heard{arrival.tick, updated_at_ - arrival.at, arrival.blur, arrival.packets};
 }
 
 // False for a copy, or for a tick that is too old to tell. The ticks that the server skipped are not lost.

@@ -81,8 +81,10 @@ class LinkMonitor {
     Tick tick;
     Time at;
     Duration blur;
+    std::uint8_t packets;
   };
   std::optional<Arrival> untold_;  // the first packet of the newest tick
+  std::uint8_t packets_ = 0;
   std::uint64_t bytes_when_told_ = 0;
   Time told_at_;
 

@@ -24,10 +24,11 @@ bool FrameFeed::acknowledge(Tick tick) {
 
 bool FrameFeed::fits_live() const {
   constexpr std::size_t count_bits = 32;
-  return !unanswered_ && log_->reaches(cursor_) && log_->bits_after(cursor_) + count_bits <= feed_bits;
+  return !unanswered_ && log_->reaches(cursor_) && log_->bits_after(cursor_) + count_bits <= live_bits_;
 }
 
-bool FrameFeed::write_live(BitWriter& out) const {
+bool FrameFeed::write_live(BitWriter& out, std::size_t budget) {
+  live_bits_ = std::min(budget, feed_bits);
   if (!fits_live()) return false;
   out.write_small(static_cast<std::uint64_t>(log_->newest() - cursor_), 2);
   log_->write_after(cursor_, out);

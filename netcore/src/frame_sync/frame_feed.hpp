@@ -4,6 +4,7 @@
 
 #include "frame_sync/frame_log.hpp"
 #include "frame_sync/keyframe_source.hpp"
+#include "wire/live.hpp"
 #include "wire/messages.hpp"
 
 namespace netcore::detail {
@@ -19,8 +20,9 @@ class FrameFeed {
   // False for a tick that has not happened.
   bool acknowledge(Tick tick);
 
-  // Writes the frames from the acknowledged one up to now. False if they must go by the history channel.
-  bool write_live(BitWriter& out) const;
+  // All frames that are not acknowledged. False if they pass a packet or the budget, in bits. They then go as bulk
+  // data, which repeats none.
+  bool write_live(BitWriter& out, std::size_t budget);
   // The base, and then whatever is too much for a live packet.
   std::optional<BulkMessage> next_bulk();
   // The log has lost frames that the client needs, and there is no keyframe to take their place.
@@ -37,6 +39,7 @@ class FrameFeed {
   Epoch epoch_;
   std::optional<msg::StartFeed> unanswered_;
   Tick cursor_;
+  std::size_t live_bits_ = feed_bits;
   const FrameLog* log_;
   KeyframeSource* keyframes_;
 };

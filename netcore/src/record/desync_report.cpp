@@ -3,9 +3,9 @@
 #include <filesystem>
 
 #include "netcore/save_file.hpp"
+#include "netcore/text.hpp"
 #include "record/file_name.hpp"
 #include "record/replay_encoder.hpp"
-#include "wire/field_list.hpp"
 #include "world/diff.hpp"
 
 namespace netcore::detail {

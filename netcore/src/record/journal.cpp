@@ -4,8 +4,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "netcore/text.hpp"
 #include "record/journal_folder.hpp"
-#include "wire/field_list.hpp"
 
 namespace netcore::detail {
 

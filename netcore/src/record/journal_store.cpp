@@ -32,7 +32,8 @@ JournalStore::~JournalStore() {
 
 SecretKey JournalStore::key(const std::function<SecretKey()>& make) {
   const std::string path = (std::filesystem::path{folder_->dir()} / "server.key").string();
-  if (std::filesystem::exists(path)) {
+  // A link to a volume that is not mounted is no reason for a new key.
+  if (std::filesystem::exists(std::filesystem::symlink_status(path))) {
     const SecretKey key = read_key_file(path);
     platform::sync(path);  // it may have been copied here a moment ago
     return key;

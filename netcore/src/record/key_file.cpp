@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "netcore/save_file.hpp"
+#include "netcore/serialize.hpp"
 #include "netcore/text.hpp"
 #include "platform/file.hpp"
 
@@ -21,7 +22,7 @@ std::string read_key_text(const std::string& path) {
   try {
     return decode_text(platform::File{path, platform::File::Access::read}.read_at(0, buffer));
   } catch (const std::invalid_argument& error) {
-    throw std::runtime_error{path + ": " + error.what()};
+    throw DecodeError{path + ": " + error.what()};
   }
 }
 
@@ -35,13 +36,13 @@ SecretKey read_key_file(const std::string& path) {
   words >> title >> version >> digits;
   for (char& letter : title) letter = std::tolower(letter, std::locale::classic());
   if (title == key_title && version > key_format) {
-    throw std::runtime_error{path + " is of a newer version: it has key format " + std::to_string(version)};
+    throw DecodeError{path + " is of a newer version: it has key format " + std::to_string(version)};
   }
 
   SecretKey key{};
   const std::optional<Bytes> bytes = from_hex(digits);
   if (title != key_title || version != key_format || !bytes || bytes->size() != key.size()) {
-    throw std::runtime_error{path + " holds no server key; restore it, or remove it to make a new one"};
+    throw DecodeError{path + " holds no server key; restore it, or remove it to make a new one"};
   }
   std::ranges::copy(*bytes, std::as_writable_bytes(std::span{key}).begin());
   return key;

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "frame_sync/frame_codec.hpp"
+#include "netcore/text.hpp"
 #include "record/little_endian.hpp"
-#include "wire/field_list.hpp"
 #include "world/keyframe.hpp"
 
 namespace netcore::detail {

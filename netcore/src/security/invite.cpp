@@ -21,8 +21,9 @@ Invite parse_invite(std::string_view text) {
   const std::optional<Bytes> bytes = from_hex(digits);
   PublicKey key{};
   if (!bytes || bytes->size() != key.size()) {
-    throw std::invalid_argument{'"' + printable(shortened(text, 400)) +
-                                "\" is not a whole invite: after HOST:PORT/ comes a key of 64 hexadecimal digits"};
+    throw std::invalid_argument{in_quotes(shortened(text, 400)) +
+                                " is not a whole invite: after HOST:PORT/ comes a key of 64 hexadecimal digits. An "
+                                "address alone has no slash, as in example.org:7777"};
   }
   std::ranges::copy(*bytes, std::as_writable_bytes(std::span{key}).begin());
   return {std::string{text.substr(0, slash)}, key};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "netcore/text.hpp"
 #include "security/crypto.hpp"
 #include "server/option_checks.hpp"
 #include "transport/raw_bytes.hpp"
@@ -11,8 +12,6 @@ namespace netcore::detail {
 namespace {
 
 using Open = JoinOptions::Open;
-
-std::string quoted(const std::string& text) { return '"' + text + '"'; }
 
 std::optional<Refusal> mismatch(const msg::Login& client, GameId game, std::uint64_t assets_hash) {
   if (client.game != game.name || client.game_version != game.version) {
@@ -98,9 +97,9 @@ void check_password(const msg::Join& join, const Lobbies::Place& place, const Ro
   const bool fits =
       room ? room->opens_with(given) : lobby_password.empty() || same_secret(view_of(lobby_password), view_of(given));
   if (fits && !join.room_password_differs) return;
-  throw Refusal{Reason::wrong_password, room
-                                            ? "wrong password for the room " + quoted(place.full_name())
-                                            : "wrong password for the rooms of the lobby " + quoted(place.lobby->name)};
+  throw Refusal{Reason::wrong_password,
+                room ? "wrong password for the room " + in_quotes(place.full_name())
+                     : "wrong password for the rooms of the lobby " + in_quotes(place.lobby->name)};
 }
 
 }  // namespace
@@ -117,6 +116,13 @@ struct Admission::Attempt {
 
   [[nodiscard]] int new_seats() const { return static_cast<int>(std::ranges::count(seats, nullptr)); }
   [[nodiscard]] bool is_returning() const { return !seats.empty() && new_seats() == 0; }
+
+  [[nodiscard]] bool has_unfit_token() const {
+    for (std::size_t index = 0; room && index < std::min(seats.size(), join.tokens.size()); ++index) {
+      if (!seats[index] && join.tokens[index].player) return true;
+    }
+    return false;
+  }
 
   void check_game() const {
     const msg::Login& game = client.login.game();
@@ -145,10 +151,10 @@ struct Admission::Attempt {
 
   void check_existence() const {
     if (!room && (join.options.open == Open::never || !place.lobby->clients_open_rooms)) {
-      throw Refusal{Reason::no_such_room, "there is no room " + quoted(place.full_name())};
+      throw Refusal{Reason::no_such_room, "there is no room " + in_quotes(place.full_name())};
     }
     if (room && join.options.open == Open::as_creator) {
-      throw Refusal{Reason::room_exists, "the room " + quoted(place.full_name()) + " is open already"};
+      throw Refusal{Reason::room_exists, "the room " + in_quotes(place.full_name()) + " is open already"};
     }
   }
 };
@@ -157,7 +163,8 @@ void Admission::join(RemoteClient& client, const msg::Join& join, Time now, cons
   Attempt attempt{client, join, now, verdict};
   try {
     try_join(attempt);
-  } catch (const Refusal& refusal) {
+  } catch (Refusal& refusal) {
+    if (attempt.has_unfit_token()) refusal.text += ", and this client's token fits no seat: it expired, or was altered";
     client.connection.turn_away(join.visit, refusal);
   } catch (const std::exception& error) {
     client.connection.turn_away(join.visit,

@@ -44,9 +44,9 @@ void CongestionController::set_floor(double floor) {
   rate_ = std::max(rate_, floor_);
 }
 
-void CongestionController::note_delivery(Delivery delivery) {
-  datagrams_sent_ += static_cast<double>(delivery.sent);
-  datagrams_lost_ += static_cast<double>(delivery.sent - delivery.arrived);
+void CongestionController::note_delivery(std::int64_t sent, std::int64_t arrived) {
+  datagrams_sent_ += static_cast<double>(sent);
+  datagrams_lost_ += static_cast<double>(sent - arrived);
   const double fading = loss_memory / std::max(datagrams_sent_, loss_memory);
   datagrams_sent_ *= fading;
   datagrams_lost_ *= fading;
@@ -64,7 +64,7 @@ void CongestionController::note_probe(const Probe& probe) {
   if (recent_.size() < fewest_probes) return;
 
   const Duration queued = queue();
-  const Duration noise = std::max(2 * jitter_, probe.blur - clear_queue / 2);
+  const Duration noise = std::max(3 * jitter_, probe.blur - clear_queue / 2);
   const bool is_queueing = queued > full_queue + noise;
   if (loss() > heavy_loss) return back_off(now, is_queueing ? queued : Duration{});
   if (is_queueing) return react_to_queue(now, queued);
@@ -108,7 +108,9 @@ Duration CongestionController::queue() const {
   return least - least_delay();
 }
 
-double CongestionController::loss() const { return datagrams_lost_ / std::max(datagrams_sent_, loss_memory / 2); }
+double CongestionController::loss() const {
+  return std::max(datagrams_lost_, 0.0) / std::max(datagrams_sent_, loss_memory / 2);
+}
 
 double CongestionController::delivery_rate() const {
   const Probe& first = recent_.front();

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "netcore/types.hpp"
-#include "wire/snapshot_ack.hpp"
 
 namespace netcore::detail {
 
@@ -39,7 +38,8 @@ class CongestionController {
   void set_floor(double floor);
   // There was more to send. Without that, a clear link says nothing about a higher rate.
   void note_limited() { limited_ = true; }
-  void note_delivery(Delivery delivery);
+  // Since the last probe. Where packets overtake one another, more can arrive than were sent.
+  void note_delivery(std::int64_t sent, std::int64_t arrived);
   void note_probe(const Probe& probe);
 
  private:

@@ -22,7 +22,7 @@ bool is_refusal(Reason reason) {
 void Connection::send(const ServerMessage& message) { transport_->send(link_, Channel::control, encode(message)); }
 
 void Connection::send_live(ByteView packet) {
-  budget_.spend(packet.size());
+  budget_.spend_live(packet.size());
   if (!reliable_live_) return transport_->send(link_, Channel::live, packet);
   // A TCP socket whose buffer is full would take no more either. A later packet makes up for this one.
   if (transport_->backlog(link_) < send_queue_ / 2) send(msg::Live{{packet.begin(), packet.end()}});
@@ -61,7 +61,7 @@ void Connection::pump(Time now, const BulkSource& feeds) {
       cutter_.start(encode(*message));
     }
     const Bytes piece = cutter_.next_piece();
-    budget_.spend(piece.size());
+    budget_.spend_bulk(piece.size());
     transport_->send(link_, Channel::history, piece);
   }
 }

@@ -75,7 +75,7 @@ void FeedSender::acknowledge(const ClientPacket& packet, Time now) {
 // The first packet has the echo and the frames, so that they never queue behind the tick's own snapshot. The client
 // sets its view by the last.
 void FeedSender::send_tick(ServerHeader header, std::size_t budget, Time now) {
-  const BitWriter* frames = budget > 0 ? write_frames() : nullptr;
+  const BitWriter* frames = budget > 0 ? write_frames(budget * 8) : nullptr;
   const std::size_t frame_bits = frames ? frames->size() : 0;
   std::span<const BitWriter> datagrams = write_snapshot(budget * 8 - std::min(frame_bits, budget * 4));
   const auto take = [&datagrams] { return &std::exchange(datagrams, datagrams.subspan(1)).front(); };
@@ -108,11 +108,11 @@ Viewer FeedSender::viewer() {
   return {{&followed_, 1}, true};
 }
 
-const BitWriter* FeedSender::write_frames() {
+const BitWriter* FeedSender::write_frames(std::size_t budget) {
   if (!frame_feed_) return nullptr;
   BitWriter& bits = scratch_->frames;
   bits.clear();
-  if (!frame_feed_->write_live(bits)) {
+  if (!frame_feed_->write_live(bits, budget)) {
     connection_->ask_to_pump();
     return nullptr;
   }
@@ -122,7 +122,7 @@ const BitWriter* FeedSender::write_frames() {
 
 std::span<const BitWriter> FeedSender::write_snapshot(std::size_t bits) {
   if (!state_feed_) return {};
-  if (acknowledged_) connection_->budget().note_delivery(state_feed_->acknowledge(*acknowledged_));
+  if (acknowledged_) state_feed_->acknowledge(*acknowledged_);
   acknowledged_.reset();
   const std::span<const BitWriter> datagrams = state_feed_->write_live(viewer(), bits);
   for (const BitWriter& datagram : datagrams) stats_->state_bytes += bytes_for(datagram.size());

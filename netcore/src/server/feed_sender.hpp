@@ -42,11 +42,13 @@ class FeedSender {
   void send_tick(ServerHeader header, std::size_t budget, Time now);
   void skip_tick();
   // Call in place of those while the room stands still.
-  void send_again(const ServerHeader& header) { connection_->send_live(write_packet(header, write_frames(), nullptr)); }
+  void send_again(const ServerHeader& header) {
+    connection_->send_live(write_packet(header, write_frames(feed_bits), nullptr));
+  }
   std::optional<BulkMessage> next_bulk();
 
  private:
-  const BitWriter* write_frames();
+  const BitWriter* write_frames(std::size_t budget);
   std::span<const BitWriter> write_snapshot(std::size_t bits);
   ByteView write_packet(const ServerHeader& header, const BitWriter* frames, const BitWriter* snapshot);
 

@@ -4,8 +4,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "netcore/text.hpp"
 #include "platform/udp_socket.hpp"
-#include "transport/discovery_reply.hpp"
+#include "transport/discovery_responder.hpp"
 #include "transport/enet_transport.hpp"
 
 namespace netcore::detail {
@@ -15,8 +16,11 @@ using SocketList = std::vector<std::shared_ptr<DatagramSocket>>;
 
 // A socket for each address of `bind`, all on one port.
 SocketList bind_udp(const ServerOptions& options, const std::function<void(std::string)>& warn) {
-  std::vector<Address> addresses = resolve_all(options.bind);
-  addresses.front().port = options.port;
+  std::vector<Address> addresses = resolve_all(options.bind, options.port);
+  if (addresses.front().port != options.port) {
+    throw std::invalid_argument{"the address to bind, " + in_quotes(options.bind) + ", names another port than " +
+                                std::to_string(options.port) + ": give the address alone, and the port by itself"};
+  }
   const auto first = std::make_shared<platform::UdpSocket>(addresses.front());
   if (first->buffer_size() < platform::wanted_socket_buffer) {
     warn("the socket's buffer is " + std::to_string(first->buffer_size()) + " bytes, not " +

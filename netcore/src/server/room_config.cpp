@@ -27,7 +27,7 @@ void serialize(auto& archive, StoredRoom& room) {
           in_milliseconds(options.room_expiry), in_milliseconds(options.input_wait), config.lock, config.has_creator);
   if (version == 1) return;
   if (config.lock) archive(config.lock->wrapped_key);
-  archive(config.host_named_modes, room.relay_keyframe);
+  archive(config.host_named_modes, room.relay_keyframe, room.key_fingerprint);
 }
 
 void RoomConfig::set_options(RoomOptions changed, const RoomKeys& keys) {
@@ -51,6 +51,7 @@ void RoomConfig::follow(const LobbyPolicy& lobby, const RoomKeys& keys) {
 Bytes pack_room(StoredRoom room, const LobbyPolicy& lobby, const RoomKeys& keys) {
   std::optional<RoomLock>& lock = room.config.lock;
   if (lock && keys.opens(*lock, lobby.defaults().password)) lock.reset();
+  room.key_fingerprint = keys.fingerprint();
   return to_bytes(room);
 }
 

@@ -26,6 +26,7 @@ struct RoomConfig {
 struct StoredRoom {
   RoomConfig config;
   std::optional<Keyframe> relay_keyframe;
+  std::optional<Digest> key_fingerprint;  // none from release 1.0
 };
 
 // Leaves out a lock that is only the lobby's, so that a resumed room follows the lobby's password.

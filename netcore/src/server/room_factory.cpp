@@ -1,8 +1,10 @@
 #include "server/room_factory.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
+#include "netcore/text.hpp"
 #include "server/relay_simulation.hpp"
 #include "server/rules_simulation.hpp"
 #include "server/saved_world.hpp"
@@ -14,6 +16,19 @@ namespace {
 
 // Rooms tick in groups this far apart: spread out, so that none waits long for the others, yet sharing wake-ups.
 constexpr Duration phase_step = std::chrono::milliseconds{10};
+
+void require_same_key(const RecoveredRoom& found, const SecretKey& key) {
+  std::optional<Digest> stored;
+  try {
+    stored = unpack_room(found.server_data).key_fingerprint;
+  } catch (const DecodeError&) {
+    return;  // Resuming it says so.
+  }
+  if (!stored || *stored == RoomKeys{key, found.info.id}.fingerprint()) return;
+  throw std::runtime_error{"the room " + in_quotes(found.info.name) +
+                           " was played under another server key, and this one would void its seats; restore that "
+                           "key, or give up the open matches by moving their journals elsewhere"};
+}
 
 }  // namespace
 
@@ -65,7 +80,9 @@ std::unique_ptr<RoomSimulation> RoomFactory::start_relay(RoomInfo info, const Op
 std::vector<std::shared_ptr<Room>> RoomFactory::resume_all(const RoomTemplate& lobby, const std::string& lobby_name) {
   std::vector<std::shared_ptr<Room>> rooms;
   if (!journals_) return rooms;
-  for (RecoveredRoom& found : journals_->recover(lobby_name, lobby.rules.get())) {
+  std::vector<RecoveredRoom> recovered = journals_->recover(lobby_name, lobby.rules.get());
+  for (const RecoveredRoom& found : recovered) require_same_key(found, key_.bytes);
+  for (RecoveredRoom& found : recovered) {
     const std::string name = found.info.name;
     try {
       rooms.push_back(resume(lobby, std::move(found)));

@@ -22,6 +22,9 @@ class RoomKeys {
 
   [[nodiscard]] std::string token(PlayerId player, std::uint32_t salt) const;
 
+  // Stored with the room, to tell whether the server still has the key that its tokens came from.
+  [[nodiscard]] Digest fingerprint() const { return digest("key fingerprint", {}); }
+
   // None for an empty password.
   [[nodiscard]] std::optional<RoomLock> lock(const std::string& password) const;
   [[nodiscard]] bool opens(const RoomLock& lock, const std::string& password) const;

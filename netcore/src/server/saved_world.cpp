@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "wire/field_list.hpp"
+#include "netcore/text.hpp"
 #include "wire/packing.hpp"
 #include "world/keyframe.hpp"
 

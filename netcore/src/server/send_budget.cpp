@@ -48,13 +48,16 @@ void SendBudget::enter_room(int tick_rate) {
   ticks_waited_ = stride_;
   period_ = Duration{1s} * stride_ / tick_rate;
   unheard_.clear();
+  counted_.reset();
   const double bare_ticks = (datagram_overhead + least_payload) / std::chrono::duration<double>{period_}.count();
   controller_.set_floor(std::clamp(bare_ticks, lowest_floor, highest_floor));
 }
 
 void SendBudget::refill(Time now) {
   const double depth = bytes_in(std::max(bucket_time, period_ * 3 / 2)) + full_datagram;
-  bytes_ = std::max(bytes_, std::min(depth, bytes_ + bytes_in(now - std::exchange(refilled_at_, now))));
+  const double earned = bytes_in(now - std::exchange(refilled_at_, now));
+  bytes_ = std::max(bytes_, std::min(depth, bytes_ + earned));
+  bulk_bytes_ = std::min(bulk_bytes_ + earned / 2, 1.0);
 }
 
 bool SendBudget::is_silent(Time now) const {
@@ -91,8 +94,20 @@ bool SendBudget::is_slow_to_send(std::size_t payload) const {
 
 bool SendBudget::allows_bulk(Time now) {
   refill(now);
-  bulk_waits_ |= bytes_ <= 0;
-  return bytes_ > 0;
+  // Bare ticks alone can empty the bucket. Bulk data then takes its half as a debt, for which ticks are skipped.
+  const bool allowed = bytes_ > 0 || (bulk_bytes_ > 0 && bytes_ > -(bytes_in(2 * bucket_time) + 2 * full_datagram));
+  bulk_waits_ |= !allowed;
+  return allowed;
+}
+
+void SendBudget::spend_live(std::size_t payload) {
+  ++packets_;
+  spend(payload);
+}
+
+void SendBudget::spend_bulk(std::size_t payload) {
+  bulk_bytes_ = std::max(bulk_bytes_ - static_cast<double>(payload + datagram_overhead), -full_datagram);
+  spend(payload);
 }
 
 void SendBudget::spend(std::size_t payload) {
@@ -104,7 +119,7 @@ void SendBudget::spend(std::size_t payload) {
 void SendBudget::note_tick_sent(Tick tick, Time now) {
   // The oldest stays: it tells how long the client has been silent.
   if (unheard_.size() == most_unheard) unheard_.erase(unheard_.begin() + 1, unheard_.begin() + most_unheard / 2);
-  unheard_.push_back({tick, {.sent_at = now, .bytes_through = spent_}});
+  unheard_.push_back({tick, {.sent_at = now, .bytes_through = spent_}, packets_});
 }
 
 void SendBudget::note_heard(const Heard& heard, Time now) {
@@ -112,8 +127,17 @@ void SendBudget::note_heard(const Heard& heard, Time now) {
   if (sent == unheard_.end() || sent->tick != heard.tick) return;
   sent->probe.heard_at = std::max(now - heard.held, sent->probe.sent_at);
   sent->probe.blur = heard.blur;
+  count_losses(sent->packets, heard.packets);
   controller_.note_probe(sent->probe);
   unheard_.erase(unheard_.begin(), sent + 1);
+}
+
+// The client tells only the low bits of its count, and few more than were sent can have arrived.
+void SendBudget::count_losses(std::int64_t sent, std::uint8_t arrived) {
+  const auto before = std::exchange(counted_, {{sent, arrived}});
+  if (!before) return;
+  const std::int64_t sent_since = sent - before->first;
+  controller_.note_delivery(sent_since, widen(static_cast<std::uint8_t>(arrived - before->second), 8, sent_since - 64));
 }
 
 }  // namespace netcore::detail

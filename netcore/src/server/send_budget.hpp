@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "netcore/server_options.hpp"
@@ -31,19 +32,22 @@ class SendBudget {
   [[nodiscard]] bool is_slow_to_send(std::size_t payload) const;
   bool allows_bulk(Time now);
 
-  void spend(std::size_t payload);
+  void spend_live(std::size_t payload);
+  void spend_bulk(std::size_t payload);
   // Call after spending on the first packet of a tick, which the client times.
   void note_tick_sent(Tick tick, Time now);
   void note_heard(const Heard& heard, Time now);
-  void note_delivery(Delivery delivery) { controller_.note_delivery(delivery); }
 
  private:
   struct Unheard {
     Tick tick;
     CongestionController::Probe probe;
+    std::int64_t packets = 0;  // live ones, up to this one
   };
 
   void refill(Time now);
+  void spend(std::size_t payload);
+  void count_losses(std::int64_t sent, std::uint8_t arrived);
   [[nodiscard]] bool is_silent(Time now) const;
   [[nodiscard]] double bytes_in(Duration duration) const;
 
@@ -51,10 +55,13 @@ class SendBudget {
   int sends_per_second_;
   int stride_ = 1;  // the fewest ticks from one packet to the next
   int ticks_waited_ = 0;
-  Duration period_{};  // of a stride
-  double bytes_;       // below 0 it is a debt
+  Duration period_{};      // of a stride
+  double bytes_;           // below 0 it is a debt
+  double bulk_bytes_ = 0;  // what bulk data may take even from an empty bucket
   Time refilled_at_;
   std::uint64_t spent_ = 0;
+  std::int64_t packets_ = 0;
+  std::optional<std::pair<std::int64_t, std::uint8_t>> counted_;  // packets sent, and arrived, at the last answer
   std::vector<Unheard> unheard_;
   Time ticked_at_;
   Time fed_at_;

@@ -9,7 +9,7 @@
 #include "server/client_table.hpp"
 #include "server/packet_batch.hpp"
 #include "server/request_handler.hpp"
-#include "transport/discovery_reply.hpp"
+#include "transport/discovery_responder.hpp"
 
 namespace netcore::detail {
 

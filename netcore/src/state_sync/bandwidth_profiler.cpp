@@ -48,10 +48,10 @@ std::string kind_of(EntityId id, const FieldList& list) {
   return kind == list.fields().end() || kind->form != NamedField::Form::number ? "entity" : "kind " + kind->value;
 }
 
-// "items[2].count" counts under "items[].count".
+// "items[2].count" counts under "items[].count", and "attitude.#1" under "attitude".
 std::string without_indices(const std::string& path) {
   std::string name;
-  for (const char letter : path) {
+  for (const char letter : path.substr(0, path.find(".#"))) {
     if (name.empty() || name.back() != '[' || letter == ']') name += letter;
   }
   return name;

@@ -1,7 +1,6 @@
 #include "state_sync/client_baseline.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "platform/prefetch.hpp"
 
@@ -122,21 +121,18 @@ void ClientBaseline::note_sent_reliably(Tick tick, std::span<const Change> chang
   acknowledge({.through = tick});
 }
 
-Delivery ClientBaseline::acknowledge(const SnapshotAck& ack) {
+bool ClientBaseline::acknowledge(const SnapshotAck& ack) {
   const std::span in_flight = std::span{snapshots_}.first(in_flight_);
   const auto last = std::ranges::find(in_flight, ack.through, &SentSnapshot::tick);
-  if (last == in_flight.end()) return {};
+  if (last == in_flight.end()) return false;
 
-  Delivery delivery;
   for (const SentSnapshot& snapshot : std::span{in_flight.begin(), last + 1}) {
     const DatagramSet arrived = low_bits(ack.arrived(snapshot.tick), static_cast<unsigned>(snapshot.datagrams));
     if (arrived != 0) apply(snapshot, arrived);
-    delivery.sent += snapshot.datagrams;
-    delivery.arrived += static_cast<std::size_t>(std::popcount(arrived));
   }
   in_flight_ = static_cast<std::size_t>(std::rotate(in_flight.begin(), last + 1, in_flight.end()) - in_flight.begin());
   tick_ = ack.through;
-  return delivery;
+  return true;
 }
 
 void ClientBaseline::apply(const SentSnapshot& snapshot, DatagramSet arrived) {

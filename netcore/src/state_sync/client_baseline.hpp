@@ -63,8 +63,8 @@ class ClientBaseline {
   void note_sent(Tick tick, std::span<const Change> changes, std::size_t datagrams);
   // It is sure to arrive, so it is the baseline at once. The client disregards those still in flight.
   void note_sent_reliably(Tick tick, std::span<const Change> changes);
-  // Nothing is counted for an acknowledgement that is old, or of no snapshot.
-  Delivery acknowledge(const SnapshotAck& ack);
+  // False for an acknowledgement that is old, or of no snapshot.
+  bool acknowledge(const SnapshotAck& ack);
 
  private:
   struct SentPart {

@@ -8,6 +8,8 @@ namespace {
 // An entity moves in a way that `coast` does not know if so many courses in a row have been no longer than this.
 constexpr int restless_courses = 3;
 constexpr std::int64_t short_course_ticks = 2;
+// For a prediction of this size, trying a plain delta too is not worth the time.
+constexpr std::size_t surely_short_bits = 128;
 
 }  // namespace
 
@@ -98,7 +100,7 @@ void DeltaCache::note_surprise(EntityId id, Past& past, Audience clearance, Tick
         static_cast<std::size_t>(std::ranges::upper_bound(courses, oldest_sample, {}, &Course::from) - courses.begin());
     const std::size_t unused = held - std::min(held, max_samples);
     if (unused * 4 > courses.size()) {
-      std::ranges::rotate(courses, courses.begin() + static_cast<std::ptrdiff_t>(unused));
+      std::rotate(courses.begin(), courses.begin() + static_cast<std::ptrdiff_t>(unused), courses.end());
       past.ended -= unused;
       courses.resize(std::min(courses.size(), 2 * past.ended));
     } else {
@@ -199,14 +201,17 @@ Op DeltaCache::encode_change(EntityId id, Past& past, Audience clearance, const 
     return encode_whole(id, clearance);  // The game refuses to load what coasting has made.
   }
   if (samples.size() == 0) return encode_whole(id, clearance);
-  if (samples.size() > 1 && encode(id, clearance, samples, StillFields::omitted, draft_)) return Op::predicted;
-
-  encode(id, clearance, Samples{course_at(past, ticks.newest())->fields}, StillFields::flagged, draft_);
-  if (samples.size() == 1) return Op::delta;
-  encode(id, clearance, samples, StillFields::flagged, other_draft_);
-  if (other_draft_.size() >= draft_.size()) return Op::delta;
+  Op op = Op::delta;
+  if (samples.size() > 1) {
+    op = encode(id, clearance, samples, StillFields::omitted, draft_) ? Op::predicted : Op::mixed;
+    if (op == Op::predicted && draft_.size() <= surely_short_bits) return op;
+    if (op == Op::mixed) encode(id, clearance, samples, StillFields::flagged, draft_);
+  }
+  // A field that has jumped once is predicted badly for as long as the jump is among the samples.
+  encode(id, clearance, Samples{course_at(past, ticks.newest())->fields}, StillFields::flagged, other_draft_);
+  if (op != Op::delta && draft_.size() < other_draft_.size()) return op;
   std::swap(draft_, other_draft_);
-  return Op::mixed;
+  return Op::delta;
 }
 
 Op DeltaCache::encode_whole(EntityId id, Audience clearance) {

@@ -15,7 +15,8 @@ constexpr std::size_t snapshots_between_coasts = 32;
 
 void PartUpdates::sort() {
   if (!std::ranges::is_sorted(updates, {}, &Update::id)) std::ranges::stable_sort(updates, {}, &Update::id);
-  updates.erase(std::ranges::unique(updates, {}, &Update::id).begin(), updates.end());
+  const auto same_part = [](const Update& one, const Update& other) { return one.id == other.id; };
+  updates.erase(std::unique(updates.begin(), updates.end(), same_part), updates.end());
 }
 
 void ReceivedBaseline::apply(Tick tick, const PartUpdates& snapshot) {

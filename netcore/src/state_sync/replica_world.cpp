@@ -27,7 +27,10 @@ class ReplicaWorld::Extrapolation final : public FlatSource {
   std::int64_t get(const FieldType& type) override {
     const std::int64_t value = FlatSource::get(type);
     const std::size_t place = place_++;
-    if (value != (*samples_)[0].fields[place]) return value;
+    // A rotation's parts compare only while the field before them names the same one as the largest.
+    const auto holds_value = [&](const Sample& sample) { return sample.fields[place] == value; };
+    if (type.kind != FieldKind::rotation) is_steady_ = std::ranges::all_of(*samples_, holds_value);
+    if (value != (*samples_)[0].fields[place] || (type.kind == FieldKind::rotation && !is_steady_)) return value;
     switch (type.kind) {
       case FieldKind::real32: return move_real<float, std::uint32_t>(place);
       case FieldKind::real64: return move_real<double, std::int64_t>(place);
@@ -36,6 +39,7 @@ class ReplicaWorld::Extrapolation final : public FlatSource {
         return wrap_into_range(type, value + std::llround(distance(place, turned)));
       }
       case FieldKind::fixed:
+      case FieldKind::rotation:
       case FieldKind::quantized: {
         const auto moved = [](std::int64_t from, std::int64_t to) {
           return static_cast<double>(to) - static_cast<double>(from);
@@ -71,6 +75,7 @@ class ReplicaWorld::Extrapolation final : public FlatSource {
   const std::array<Sample, 3>* samples_;
   double ticks_;
   std::size_t place_ = 0;
+  bool is_steady_ = false;
 };
 
 bool ReplicaWorld::is_stale(EntityId id) const {

@@ -26,10 +26,8 @@ void StateFeed::prefetch() const {
   client_->news.prefetch();
 }
 
-Delivery StateFeed::acknowledge(const SnapshotAck& ack) {
-  const Delivery delivery = client_ ? client_->baseline.acknowledge(ack) : Delivery{};
-  if (delivery.sent > 0) client_->news.acknowledge(ack);
-  return delivery;
+void StateFeed::acknowledge(const SnapshotAck& ack) {
+  if (client_ && client_->baseline.acknowledge(ack)) client_->news.acknowledge(ack);
 }
 
 ReplicationState::Needs StateFeed::needs() const {

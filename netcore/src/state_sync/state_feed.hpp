@@ -21,7 +21,7 @@ class StateFeed {
 
   [[nodiscard]] Epoch epoch() const { return epoch_; }
   void prefetch() const;
-  Delivery acknowledge(const SnapshotAck& ack);
+  void acknowledge(const SnapshotAck& ack);
   [[nodiscard]] ReplicationState::Needs needs() const;
   [[nodiscard]] std::size_t buffered() const {
     return client_ ? client_->baseline.in_flight() + client_->news.size() : 0;

@@ -78,7 +78,7 @@ std::vector<Address> resolve_all(std::string_view text, std::uint16_t port_if_no
   std::vector<Address> addresses = find_host(std::string{host}, text);
   for (Address& address : addresses) address.port = port;
   // A server that has a name in both families often listens on IPv4 alone.
-  std::ranges::stable_partition(addresses, [](const Address& address) { return !address.ipv6; });
+  std::stable_partition(addresses.begin(), addresses.end(), [](const Address& address) { return !address.ipv6; });
   return addresses;
 }
 

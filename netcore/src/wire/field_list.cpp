@@ -49,6 +49,7 @@ bool is_bookkeeping(std::string_view name) { return name == "size" || name == "p
 }  // namespace
 
 void FieldList::put(const FieldType& type, std::int64_t value) {
+  if (std::exchange(is_masking_, false)) return fields_.push_back({"(hidden)", NamedField::Form::number, {}});
   if (!outlier_ && !in_range(type, value)) outlier_ = Outlier{fields_.size(), type, value};
   add_unnamed(NamedField::Form::number, show_number(type, value));
 }
@@ -94,6 +95,12 @@ void FieldList::leave() {
   scopes_.pop_back();
 }
 
+// A flag follows in place of the fields that are left out.
+bool FieldList::admits(Audience fields) {
+  is_masking_ = !covers(clearance, fields);
+  return !is_masking_;
+}
+
 void FieldList::note_alternative(const std::type_info& held) {
   if (!first_alternative_) first_alternative_ = &held;
 }
@@ -107,15 +114,6 @@ void FieldList::add_unnamed(NamedField::Form form, std::string value) {
   Scope& scope = scopes_.back();
   scope.last_unnamed = fields_.size();
   fields_.push_back({child_path('#' + std::to_string(scope.places++)), form, std::move(value)});
-}
-
-std::string in_quotes(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') escaped += '\\';
-    escaped += letter;
-  }
-  return '"' + printable(escaped) + '"';
 }
 
 }  // namespace netcore::detail

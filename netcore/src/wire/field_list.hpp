@@ -30,6 +30,7 @@ class FieldList final : public FieldSink {
   void enter(const char* name) override;
   void enter_element(std::size_t index) override;
   void leave() override;
+  bool admits(Audience fields) override;
   void note_alternative(const std::type_info& held) override;
 
   [[nodiscard]] const std::vector<NamedField>& fields() const { return fields_; }
@@ -59,12 +60,10 @@ class FieldList final : public FieldSink {
   std::vector<Scope> scopes_;
   std::vector<NamedField> fields_;
   std::optional<Outlier> outlier_;
+  bool is_masking_ = false;
   const std::type_info* first_alternative_ = nullptr;
 };
 
 std::string describe_range_fault(const std::string& field, const FieldType& type, std::int64_t value);
-
-// In quotes, with nothing left that would act on a terminal or break a line.
-std::string in_quotes(std::string_view text);
 
 }  // namespace netcore::detail

@@ -69,13 +69,14 @@ void write_heard(BitWriter& out, const std::optional<Heard>& heard) {
   write_duration(out, heard->held);
   out.write(static_cast<std::uint64_t>(std::clamp<std::int64_t>(heard->blur / blur_step, 0, (1 << blur_bits) - 1)),
             blur_bits);
+  out.write(heard->packets, 8);
 }
 
 std::optional<Heard> read_heard(BitReader& in, Tick server_tick) {
   if (!in.read_flag()) return std::nullopt;
   const auto age = low_bits(static_cast<std::uint64_t>(server_tick.value) - in.read(heard_tick_bits), heard_tick_bits);
-  return Heard{server_tick - static_cast<std::int64_t>(age), read_duration(in),
-               blur_step * read_counter(in, blur_bits)};
+  return Heard{server_tick - static_cast<std::int64_t>(age), read_duration(in), blur_step * read_counter(in, blur_bits),
+               static_cast<std::uint8_t>(in.read(8))};
 }
 
 void write_roughly(BitWriter& out, std::uint64_t value) {

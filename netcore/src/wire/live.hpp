@@ -40,7 +40,8 @@ struct SnapshotAcknowledgement {
 struct Heard {
   Tick tick;
   Duration held{};
-  Duration blur{};  // the time between two updates, for all of which the packet may have lain unread
+  Duration blur{};           // the time between two updates, for all of which the packet may have lain unread
+  std::uint8_t packets = 0;  // the low bits of how many had arrived with it
 };
 
 struct ClientPacket {

@@ -28,12 +28,6 @@ struct SnapshotAck {
   [[nodiscard]] DatagramSet arrived(Tick tick) const;
 };
 
-// Counts of datagrams whose fate an acknowledgement told.
-struct Delivery {
-  std::size_t sent = 0;
-  std::size_t arrived = 0;
-};
-
 // All but `through`.
 void write_gaps(BitWriter& out, const SnapshotAck& ack);
 // Throws DecodeError.

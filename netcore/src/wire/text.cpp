@@ -115,4 +115,13 @@ std::string decode_text(ByteView file) {
   return std::string{text};
 }
 
+std::string in_quotes(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') escaped += '\\';
+    escaped += letter;
+  }
+  return '"' + printable(escaped) + '"';
+}
+
 }  // namespace netcore

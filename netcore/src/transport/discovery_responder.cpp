@@ -1,4 +1,4 @@
-#include "transport/discovery_reply.hpp"
+#include "transport/discovery_responder.hpp"
 
 #include <utility>
 
