@@ -38,6 +38,13 @@ TEST_P(Feel, OnPoorWifiFewInputsAreLateAndFewTicksCorrected) {
   EXPECT_TRUE(holds(quality.agreement));
 }
 
+TEST_P(Feel, LossOnTheWayUpStallsNothingOnTheWayDown) {
+  const feel::Quality quality =
+      feel::quality_of(setup, {.link = {.up = {.delay = 50ms, .loss = 0.3}, .down = {.delay = 50ms}}});
+
+  EXPECT_LE(quality.longest_stall, setup.tick() + feel::picture);
+}
+
 TEST_P(Feel, AModeSwitchShowsNoJumpNoBlankAndNoStall) {
   const feel::Switching result = feel::switching(setup, fair_link);
 

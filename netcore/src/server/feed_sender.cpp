@@ -60,16 +60,24 @@ void FeedSender::acknowledge(const ClientPacket& packet, Time now) {
   const auto is_for = [](const auto& feed, const auto& acknowledgement) {
     return feed && acknowledgement && same_epoch(acknowledgement->epoch, feed->epoch());
   };
-  if (is_for(frame_feed_, packet.frames) && !frame_feed_->acknowledge(packet.frames->tick)) ++stats_->malformed;
+  SendBudget& budget = connection_->budget();
+  if (is_for(frame_feed_, packet.frames)) {
+    if (frame_feed_->acknowledge(packet.frames->tick)) {
+      budget.note_acknowledged(packet.frames->tick, now);
+    } else {
+      ++stats_->malformed;
+    }
+  }
   if (is_for(state_feed_, packet.snapshot)) {
     const SnapshotAck& ack = packet.snapshot->snapshots;
     if (ack.through > simulation_->tick()) {
       ++stats_->malformed;
     } else if (!acknowledged_ || ack.through > acknowledged_->through) {
       acknowledged_ = ack;
+      budget.note_acknowledged(ack.through, now);
     }
   }
-  if (packet.heard) connection_->budget().note_heard(*packet.heard, now);
+  if (packet.heard) budget.note_heard(*packet.heard, now);
 }
 
 // The first packet has the echo and the frames, so that they never queue behind the tick's own snapshot. The client

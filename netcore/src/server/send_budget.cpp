@@ -49,6 +49,7 @@ void SendBudget::enter_room(int tick_rate) {
   period_ = Duration{1s} * stride_ / tick_rate;
   unheard_.clear();
   counted_.reset();
+  acknowledged_ = {};
   const double bare_ticks = (datagram_overhead + least_payload) / std::chrono::duration<double>{period_}.count();
   controller_.set_floor(std::clamp(bare_ticks, lowest_floor, highest_floor));
 }
@@ -64,7 +65,9 @@ bool SendBudget::is_silent(Time now) const {
   if (unheard_.empty()) return false;
   const CongestionController::Probe& oldest = unheard_.front().probe;
   const bool loaded = spent_ - oldest.bytes_through > load_bytes;
-  return now - oldest.sent_at > controller_.round_trip() + (loaded ? silence_under_load : silence);
+  if (loaded) return now - oldest.sent_at > controller_.round_trip() + silence_under_load;
+  // So few packets are timed that losing two answers would pass for silence.
+  return now - std::max(oldest.sent_at, acknowledged_at_) > controller_.round_trip() + silence;
 }
 
 std::optional<std::size_t> SendBudget::for_tick(Time now) {
@@ -130,6 +133,12 @@ void SendBudget::note_heard(const Heard& heard, Time now) {
   count_losses(sent->packets, heard.packets);
   controller_.note_probe(sent->probe);
   unheard_.erase(unheard_.begin(), sent + 1);
+}
+
+void SendBudget::note_acknowledged(Tick tick, Time now) {
+  if (tick <= acknowledged_) return;
+  acknowledged_ = tick;
+  acknowledged_at_ = now;
 }
 
 // The client tells only the low bits of its count, and few more than were sent can have arrived.

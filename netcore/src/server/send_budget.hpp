@@ -37,6 +37,8 @@ class SendBudget {
   // Call after spending on the first packet of a tick, which the client times.
   void note_tick_sent(Tick tick, Time now);
   void note_heard(const Heard& heard, Time now);
+  // The newest tick that the client holds in a feed.
+  void note_acknowledged(Tick tick, Time now);
 
  private:
   struct Unheard {
@@ -63,6 +65,8 @@ class SendBudget {
   std::int64_t packets_ = 0;
   std::optional<std::pair<std::int64_t, std::uint8_t>> counted_;  // packets sent, and arrived, at the last answer
   std::vector<Unheard> unheard_;
+  Tick acknowledged_;
+  Time acknowledged_at_;
   Time ticked_at_;
   Time fed_at_;
   bool bulk_waits_ = false;
