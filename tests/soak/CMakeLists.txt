@@ -7,5 +7,5 @@ add_test(NAME Soak.WalkInARoomThatWaits COMMAND walk-soak --seed 1 --count 6 --w
 add_test(NAME Soak.WalkOnAServerThatCrashes COMMAND walk-soak --seed 1 --count 6 --crashing)
 add_test(NAME Soak.WalkAtTheHighestTickRate COMMAND walk-soak --seed 1 --count 2 --tick-rate 240 --crashing)
 add_test(NAME Soak.ASeedRepeatsExactly COMMAND walk-soak --seed 25 --count 4 --twice)
-# Within one update, a corrupted world takes a gem a tick late and then comes right at a wall.
-add_test(NAME Soak.EventsOfAWorldThatHealsItselfAreExcused COMMAND walk-soak --seed 4488)
+# An event of a corrupted world waits for the picture, and fires after the repair.
+add_test(NAME Soak.EventsOfACorruptedWorldAreExcused COMMAND walk-soak --seed 158)

@@ -20,7 +20,7 @@ std::string EventBook::settle_through(Tick tick, const TrueEvents& truth) {
   for (; !unchecked_.empty() && unchecked_.begin()->tick <= tick; unchecked_.erase(unchecked_.begin())) {
     const EventKey& key = *unchecked_.begin();
     const Entry& entry = entries_.at(key);
-    if (entry.excused) continue;
+    if (entry.excused || key.tick <= excused_through_) continue;
     ++checked_;
     if (entry.standing <= truth.count(key)) continue;
     return "it fired " + event_at(key.tick) + (truth.contains(key) ? " twice" : " that never happened");

@@ -20,6 +20,8 @@ class EventBook {
   std::string settle_through(Tick tick, const TrueEvents& truth);
   // Lets those that were fired so far pass unchecked, as they may have come from a corrupted world.
   void excuse();
+  // The same for those up to `tick` that still wait for the picture.
+  void excuse_waiting(Tick tick) { excused_through_ = tick; }
 
   [[nodiscard]] bool stands(const EventKey& key) const {
     return entries_.contains(key) && entries_.at(key).standing > 0;
@@ -34,6 +36,7 @@ class EventBook {
 
   std::map<EventKey, Entry> entries_;
   std::set<EventKey> unchecked_;
+  Tick excused_through_;
   std::uint64_t checked_ = 0;
 };
 

@@ -209,6 +209,7 @@ class Soak {
     EventBook& book = life_of(index).events;
     while (auto fired = Inspector::poll_event(client)) require_no(book.add(std::move(*fired)), index);
     if (!world() || life_of(index).corrupted_before_update) book.excuse();
+    if (life_of(index).corrupted_before_update) book.excuse_waiting(client.stats().server_tick);
     if (client.status() != Status::playing) return;
     require_no(book.settle_through(Inspector::events_through(client), true_events_), index);
   }
