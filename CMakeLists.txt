@@ -3,6 +3,7 @@ project(netcore VERSION 1.0.0 DESCRIPTION "Frame sync and state sync from one se
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(ProjectOptions)
+include(Dependencies)
 
 add_subdirectory(netcore)
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,17 +1,20 @@
 #include "cli/file.hpp"
 
-#include <sys/file.h>
-
 #include <array>
 #include <cerrno>
 #include <stdexcept>
 #include <system_error>
 
+#include "cli/platform/platform.hpp"
+
 namespace netcore::cli {
 
 std::string read_file(const std::filesystem::path& path, std::size_t max_size) {
   const auto failure = [] { return std::invalid_argument{std::generic_category().message(errno)}; };
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.c_str(), "rb"), std::fclose};
+  if (std::error_code unknown; std::filesystem::is_directory(path, unknown)) {
+    throw std::invalid_argument{make_error_code(std::errc::is_a_directory).message()};
+  }
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file{std::fopen(path.string().c_str(), "rb"), std::fclose};
   if (!file) throw failure();
 
   std::string content;
@@ -27,10 +30,9 @@ std::string read_file(const std::filesystem::path& path, std::size_t max_size) {
 }
 
 std::optional<FileLock> FileLock::try_take(const std::filesystem::path& path) {
-  Handle file{std::fopen(path.c_str(), "ae"), std::fclose};
-  if (file && flock(fileno(file.get()), LOCK_EX | LOCK_NB) == 0) return FileLock{std::move(file)};
-  if (file && errno == EWOULDBLOCK) return std::nullopt;
-  throw std::system_error{errno, std::generic_category(), "cannot lock " + path.string()};
+  Handle file{platform::open_locked(path), std::fclose};
+  if (!file) return std::nullopt;
+  return FileLock{std::move(file)};
 }
 
 }  // namespace netcore::cli

@@ -1,8 +1,9 @@
-// One spelling for ImGui's SDL back ends, whose names and arguments changed between 1.86 and 1.91.
+// One spelling for ImGui's SDL back ends, whose names and arguments changed between 1.86 and 1.92.
 #pragma once
 
 #include <SDL.h>
 #include <imgui.h>
+#include <imgui_internal.h>
 
 #if __has_include(<imgui_impl_sdl2.h>)
 #include <imgui_impl_sdl2.h>
@@ -36,7 +37,27 @@ inline void stop() {
   ImGui_ImplSDL2_Shutdown();
 }
 
-inline void forget_fonts() { NETCORE_RENDERER(DestroyFontsTexture)(); }
+/// From 1.92 on, ImGui keeps its textures up to date by itself.
+inline void forget_fonts() {
+#if IMGUI_VERSION_NUM < 19200
+  NETCORE_RENDERER(DestroyFontsTexture)();
+#endif
+}
+
+/// The size that it was added with.
+inline float size_of(const ImFont& font) {
+#if IMGUI_VERSION_NUM < 19200
+  return font.FontSize;
+#else
+  return font.LegacySize;
+#endif
+}
+
+/// While text input is on, a Chinese or Japanese input method takes the letter keys for itself.
+inline void allow_text_input(bool allowed) {
+  if (allowed == (SDL_IsTextInputActive() == SDL_TRUE)) return;
+  allowed ? SDL_StartTextInput() : SDL_StopTextInput();
+}
 
 inline void take(const SDL_Event& event) {
   ImGui_ImplSDL2_ProcessEvent(&event);
@@ -67,6 +88,8 @@ inline void new_frame() {
 
 template <class DrawData>
 void render(DrawData* data, [[maybe_unused]] SDL_Renderer* renderer) {
+  // ImGuiIO::WantTextInput would say so a picture later, and the first letter would be lost.
+  allow_text_input(ImGui::GetCurrentContext()->WantTextInputNextFrame == 1);
   if constexpr (requires { NETCORE_RENDERER(RenderDrawData)(data, renderer); }) {
     NETCORE_RENDERER(RenderDrawData)(data, renderer);
   } else {

@@ -1,25 +1,16 @@
 #include "cli/program.hpp"
 
-#include <atomic>
-#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <stdexcept>
 
 #include "cli/command_line.hpp"
+#include "cli/platform/platform.hpp"
 #include "netcore/serialize.hpp"
 #include "netcore/text.hpp"
 
 namespace netcore::cli {
 namespace {
-
-std::atomic<bool> stop_signal_came = false;
-
-void catch_stop_signals() {
-  for (const int stop : {SIGINT, SIGTERM}) std::signal(stop, [](int /*signal*/) { stop_signal_came = true; });
-  // Neither a reader that goes away nor a limit on the size of files must end a match.
-  for (const int failed_write : {SIGPIPE, SIGXFSZ}) std::signal(failed_write, SIG_IGN);
-}
 
 int report(const Program& program, const std::exception& cause, int status) {
   std::fprintf(stderr, "%s: %s\n", program.name.c_str(), printable(cause.what()).c_str());
@@ -34,9 +25,10 @@ int status_for(const std::exception& error) {
 }
 
 int run_program(const Program& program, int argc, const char* const* argv) noexcept {
-  catch_stop_signals();
+  platform::prepare_process();
   // It outlives `run`, which may ask it what was given.
   CLI::App app{program.description, program.name};
+  app.allow_windows_style_options(false);  // Or on Windows a path such as /games/data would pass for a flag.
   try {
     app.set_version_flag("--version",
                          program.name + ' ' + (program.version.empty() ? NETCORE_VERSION : program.version));
@@ -53,6 +45,6 @@ int run_program(const Program& program, int argc, const char* const* argv) noexc
   }
 }
 
-bool stop_requested() { return stop_signal_came; }
+bool stop_requested() { return platform::stop_signal_came; }
 
 }  // namespace netcore::cli

@@ -34,7 +34,7 @@ int status_for(const std::exception& error);
 /// error is "NAME: CAUSE".
 int run_program(const Program& program, int argc, const char* const* argv) noexcept;
 
-/// Whether SIGINT or SIGTERM has come. Either also cuts a `wait` of netcore's short.
+/// Whether SIGINT, SIGTERM or Ctrl-C has come. On POSIX that also cuts a `wait` of netcore's short.
 bool stop_requested();
 
 }  // namespace netcore::cli

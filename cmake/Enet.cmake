@@ -5,16 +5,14 @@
 # This makes the target netcore_enet for code that includes ENet's headers, and sets NETCORE_ENET_PACKAGE to the
 # pkg-config name that users of a static netcore must link, if any.
 
-set(NETCORE_ENET_SOURCE "" CACHE PATH "A folder of ENet's source, to compile in place of the packaged library")
-
 # Sets `result` to whether the packaged library's calls can be taken over. Ubuntu's -Bsymbolic-functions prevents it.
 function(netcore_check_packaged_enet result)
   set(${result} FALSE PARENT_SCOPE)
-  if(NOT NETCORE_ENET_FOUND OR CMAKE_CROSSCOMPILING)
+  netcore_find_installed(enet CMAKE_REQUIRED_LIBRARIES)
+  if(NOT CMAKE_REQUIRED_LIBRARIES)
     return()
   endif()
   include(CheckCXXSourceRuns)
-  set(CMAKE_REQUIRED_LIBRARIES PkgConfig::NETCORE_ENET)
   check_cxx_source_runs([[
     #include <enet/enet.h>
     static bool called = false;
@@ -31,7 +29,7 @@ endfunction()
 
 function(netcore_compile_enet library folder)
   if(NOT EXISTS "${folder}/protocol.c")
-    message(FATAL_ERROR "NETCORE_ENET_SOURCE must name ENet's source folder, but there is no ${folder}/protocol.c")
+    message(FATAL_ERROR "${folder} is not ENet's source folder: it has no protocol.c")
   endif()
   # Each function gets a prefix, so that this copy and any other in the process never meet.
   foreach(header enet list callbacks)
@@ -46,7 +44,7 @@ function(netcore_compile_enet library folder)
   list(TRANSFORM sources PREPEND "${folder}/")
   add_library(netcore_enet_objects OBJECT ${sources})
   target_link_libraries(netcore_enet_objects PRIVATE netcore_enet)
-  target_compile_options(netcore_enet_objects PRIVATE -w -fno-sanitize=undefined)
+  target_compile_options(netcore_enet_objects PRIVATE -w $<$<NOT:$<BOOL:${MSVC}>>:-fno-sanitize=undefined>)
   set_target_properties(netcore_enet_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
                                                         EXPORT_COMPILE_COMMANDS OFF)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:netcore_enet_objects>)
@@ -55,28 +53,16 @@ endfunction()
 add_library(netcore_enet INTERFACE)
 target_link_libraries(netcore PRIVATE $<BUILD_INTERFACE:netcore_enet>)
 
-set(enet_source "${NETCORE_ENET_SOURCE}")
-if(NOT enet_source)
-  pkg_check_modules(NETCORE_ENET IMPORTED_TARGET libenet)
-  netcore_check_packaged_enet(can_share)
-  if(NOT can_share)
-    set(enet_source "${PROJECT_SOURCE_DIR}/build/enet-source")
-    if(NOT EXISTS "${enet_source}")
-      message(FATAL_ERROR "The packaged ENet is missing, or linked so that netcore cannot give it a socket. Run "
-                          "${PROJECT_SOURCE_DIR}/scripts/fetch-enet, or set NETCORE_ENET_SOURCE to a folder of ENet 1.3's source.")
-    endif()
-  endif()
-endif()
-
-if(enet_source)
-  message(STATUS "netcore compiles ENet from ${enet_source}")
-  enable_language(C)
-  netcore_compile_enet(netcore "${enet_source}")
-  set(NETCORE_ENET_PACKAGE "" CACHE INTERNAL "")
-else()
-  message(STATUS "netcore uses the packaged ENet ${NETCORE_ENET_VERSION}")
+netcore_check_packaged_enet(can_share)
+if(can_share)
+  netcore_require(enet)
   target_include_directories(netcore_enet SYSTEM INTERFACE ${NETCORE_ENET_INCLUDE_DIRS})
   target_compile_definitions(netcore PRIVATE NETCORE_SHARES_ENET)
-  target_link_libraries(netcore PRIVATE PkgConfig::NETCORE_ENET ${CMAKE_DL_LIBS})
+  target_link_libraries(netcore PRIVATE netcore_deps::enet ${CMAKE_DL_LIBS})
   set(NETCORE_ENET_PACKAGE libenet CACHE INTERNAL "")
+else()
+  enable_language(C)
+  netcore_find_source(enet enet_source)
+  netcore_compile_enet(netcore "${enet_source}")
+  set(NETCORE_ENET_PACKAGE "" CACHE INTERNAL "")
 endif()

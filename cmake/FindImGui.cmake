@@ -3,11 +3,19 @@
 #   ImGui::ImGui  the library
 #   ImGui::SDL2   its back ends for SDL2 and SDL_Renderer, with the component SDL2
 #
-# ImGui_ROOT names a checkout of ImGui to compile. Without it the system's package is used. Debian keeps the back ends
-# among the documentation, which slim images strip: ImGui_PACKAGE_DIR names where that package was unpacked in full.
+# ImGui_ROOT names a checkout of ImGui to compile. Without it the system's package is used, or else the source that
+# Dependencies.cmake finds. Debian keeps the back ends among the documentation, which slim images strip:
+# ImGui_PACKAGE_DIR names where that package was unpacked in full.
 
 set(ImGui_ROOT "" CACHE PATH "A checkout of Dear ImGui, to use in place of the system's")
 set(ImGui_PACKAGE_DIR "${PROJECT_SOURCE_DIR}/build/imgui-package" CACHE PATH "An unpacked libimgui-dev")
+
+if(NOT ImGui_ROOT)
+  netcore_find_installed(imgui imgui_package)
+  if(NOT imgui_package)
+    netcore_find_source(imgui ImGui_ROOT)
+  endif()
+endif()
 
 if(ImGui_ROOT)
   if(NOT EXISTS "${ImGui_ROOT}/imgui.cpp")
@@ -16,12 +24,10 @@ if(ImGui_ROOT)
   set(ImGui_INCLUDE_DIR "${ImGui_ROOT}")
   set(imgui_backend_folders "${ImGui_ROOT}/backends")
 else()
-  find_package(PkgConfig REQUIRED)
-  pkg_check_modules(SYSTEM_IMGUI QUIET IMPORTED_TARGET GLOBAL imgui)
-  find_path(ImGui_INCLUDE_DIR imgui.h HINTS ${SYSTEM_IMGUI_INCLUDE_DIRS} NO_DEFAULT_PATH)
+  find_path(ImGui_INCLUDE_DIR imgui.h HINTS ${NETCORE_IMGUI_INCLUDE_DIRS} NO_DEFAULT_PATH)
   set(imgui_backend_folders
       "${ImGui_INCLUDE_DIR}/backends"
-      "${SYSTEM_IMGUI_PREFIX}/share/doc/libimgui-dev/examples/backends"
+      "${NETCORE_IMGUI_PREFIX}/share/doc/libimgui-dev/examples/backends"
       "${ImGui_PACKAGE_DIR}/usr/share/doc/libimgui-dev/examples/backends")
 endif()
 
@@ -44,7 +50,7 @@ find_package_handle_standard_args(ImGui REQUIRED_VARS ImGui_INCLUDE_DIR HANDLE_C
 function(imgui_add_library name)
   add_library(${name} STATIC ${ARGN})
   target_compile_options(${name} PRIVATE -w)
-  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 endfunction()
 
 if(ImGui_FOUND AND NOT TARGET ImGui::ImGui)
@@ -54,14 +60,15 @@ if(ImGui_FOUND AND NOT TARGET ImGui::ImGui)
     target_include_directories(imgui_core SYSTEM PUBLIC "${ImGui_ROOT}")
     add_library(ImGui::ImGui ALIAS imgui_core)
   else()
-    add_library(ImGui::ImGui ALIAS PkgConfig::SYSTEM_IMGUI)
+    add_library(ImGui::ImGui ALIAS ${imgui_package})
   endif()
 endif()
 
 if(ImGui_FOUND AND "SDL2" IN_LIST ImGui_FIND_COMPONENTS AND ImGui_SDL2_FOUND AND NOT TARGET ImGui::SDL2)
-  find_package(SDL2 2.0.18 REQUIRED)
+  netcore_require(sdl2)
   imgui_add_library(imgui_sdl2 ${imgui_backends})
   target_include_directories(imgui_sdl2 SYSTEM PUBLIC "${ImGui_INCLUDE_DIR}/backends")
-  target_link_libraries(imgui_sdl2 PUBLIC ImGui::ImGui SDL2::SDL2)
+  target_link_libraries(imgui_sdl2 PUBLIC ImGui::ImGui netcore_deps::sdl2)
+  target_compile_definitions(imgui_sdl2 PUBLIC SDL_MAIN_HANDLED)
   add_library(ImGui::SDL2 ALIAS imgui_sdl2)
 endif()

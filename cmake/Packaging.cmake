@@ -16,7 +16,8 @@ set_target_properties(${libraries} PROPERTIES VERSION ${PROJECT_VERSION}
                                               SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 if(BUILD_SHARED_LIBS)
   file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-  set_target_properties(${libraries} ${programs} PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/${bin_to_lib}")
+  set(here "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+  set_target_properties(${libraries} ${programs} PROPERTIES INSTALL_RPATH "${here};${here}/${bin_to_lib}")
 endif()
 
 install(TARGETS ${libraries} EXPORT netcore INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
@@ -26,7 +27,8 @@ install(DIRECTORY netcore/include/ netcore/testing/include/ TYPE INCLUDE)
 install(DIRECTORY netcore/overlay DESTINATION "${package_dir}")
 # So is the server program, so that only those who ask for it need the libraries that it uses.
 install(DIRECTORY cli server_app DESTINATION "${package_dir}")
-install(FILES cmake/FindImGui.cmake DESTINATION "${package_dir}/modules")
+install(FILES cmake/Dependencies.cmake cmake/FindImGui.cmake DESTINATION "${package_dir}/modules")
+install(DIRECTORY cmake/from_source DESTINATION "${package_dir}/modules")
 install(FILES LICENSE README.md README.zh.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 

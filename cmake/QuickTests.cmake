@@ -11,7 +11,7 @@ endif()
 
 file(CONFIGURE OUTPUT test_headers.cpp CONTENT "")
 add_library(test_headers OBJECT "${CMAKE_CURRENT_BINARY_DIR}/test_headers.cpp")
-target_link_libraries(test_headers PRIVATE netcore::netcore GTest::gmock GTest::gtest_main)
+target_link_libraries(test_headers PRIVATE netcore::netcore netcore_deps::googletest)
 target_compile_options(test_headers PRIVATE ${quick_options})
 target_precompile_headers(test_headers PRIVATE
   <gmock/gmock.h> <gtest/gtest.h> <netcore/netcore.hpp> <filesystem> <fstream> <random> <thread>)

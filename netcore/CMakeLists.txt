@@ -1,16 +1,41 @@
-find_package(PkgConfig REQUIRED)
-find_package(cereal REQUIRED)
+netcore_require(cereal sodium)
 find_package(Threads REQUIRED)
-pkg_check_modules(NETCORE_SODIUM REQUIRED IMPORTED_TARGET libsodium)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "/src/platform/posix/")
+else()
+  list(FILTER sources EXCLUDE REGEX "/src/platform/windows/")
+endif()
 add_library(netcore ${sources})
 add_library(netcore::netcore ALIAS netcore)
 target_compile_features(netcore PUBLIC cxx_std_20)
 target_include_directories(netcore PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" PRIVATE src)
-target_link_libraries(netcore PUBLIC cereal::cereal PRIVATE PkgConfig::NETCORE_SODIUM Threads::Threads)
+target_link_libraries(netcore PUBLIC netcore_deps::cereal PRIVATE netcore_deps::sodium Threads::Threads)
 include(Enet)
 
-# So that it also links into a game that is an engine's plug-in. The flag keeps that from costing any inlining.
-set_target_properties(netcore PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_options(netcore PRIVATE -fno-semantic-interposition)
+# So that it also links into a game that is an engine's plug-in.
+set_target_properties(netcore PROPERTIES POSITION_INDEPENDENT_CODE ON WINDOWS_EXPORT_ALL_SYMBOLS ON)
+
+if(WIN32)
+  target_link_libraries(netcore PRIVATE advapi32 iphlpapi winmm ws2_32)
+  # Or <windows.h> would make macros of `min` and `max`.
+  target_compile_definitions(netcore PUBLIC NOMINMAX)
+elseif(APPLE)
+  target_compile_definitions(netcore PRIVATE __APPLE_USE_RFC_3542)
+else()
+  target_compile_options(netcore PRIVATE -fno-semantic-interposition) # Or being position independent costs inlining.
+endif()
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT NETCORE_PORTABLE_POSIX)
+  target_compile_definitions(netcore PRIVATE NETCORE_LINUX_CALLS)
+endif()
+if(WIN32 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12.3)
+  # std::codecvt<wchar_t, char>::do_in. See src/platform/windows/narrow_paths.cpp.
+  set(narrow_to_wide _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+  target_compile_definitions(netcore PRIVATE NETCORE_NARROW_TO_WIDE=__wrap_${narrow_to_wide})
+  target_link_options(netcore PUBLIC LINKER:--wrap=${narrow_to_wide},--undefined=__wrap_${narrow_to_wide})
+endif()
+if(MSVC)
+  target_compile_options(netcore PUBLIC /bigobj /utf-8 /Zc:preprocessor)
+  target_compile_definitions(netcore PRIVATE _CRT_SECURE_NO_WARNINGS)
+endif()

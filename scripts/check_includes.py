@@ -27,13 +27,13 @@ WINDOW = r"SDL|imgui"
 PROGRAMS_ONLY = r"CLI/|spdlog/|fmt/|toml\+\+/|nlohmann/|prometheus/|httplib"
 THREADS = r"(future|pthread\.h)$"  # <thread> is also where sleep_for lives: see STARTS_THREAD.
 NO_THREADS = "only src/platform/background starts threads, to wait for the disk"
-SYSTEM = r"(sys|arpa|net|netinet|linux)/|(unistd|fcntl|poll|netdb|ifaddrs|windows|winsock2)\.h$"
+SYSTEM = r"(sys|arpa|net|netinet|linux)/|(unistd|fcntl|poll|netdb|ifaddrs|io|windows|winsock2|ws2tcpip)\.h$"
 # Where, what must not be included there, and why.
 BANS = [
     (r"netcore/include/", r"enet/|sodium", "public headers do not show ENet or libsodium"),
     (r"netcore/(include|src)/", f"{WINDOW}|{PROGRAMS_ONLY}", "the library needs only ENet, cereal and libsodium"),
     (r"netcore/(include/|src/(?!platform/background\.))", THREADS, NO_THREADS),
-    (r"netcore/(include/|src/(?!platform/))", SYSTEM, "calls to the operating system belong in src/platform"),
+    (r"(?!tests/|.*/platform/)", SYSTEM, "calls to the operating system belong in a folder named platform"),
     (r"server_app/|cli/(?!imgui_backend)|demo_game/(rules|tools)/", WINDOW, "this builds without SDL"),
 ]
 

@@ -66,12 +66,24 @@ fetch_imgui_backends() {
   ) || die "Could not fetch the package libimgui-dev. Configure with -DImGui_ROOT=FOLDER to use a checkout instead."
 }
 
+# need_tool PROGRAM PACKAGE: for what Debian lacks. It takes the one on the PATH, or else conda-forge's.
+need_tool() {
+  local prefix=$root/build/tools/$1
+  have "$1" && return
+  if [[ ! -x $prefix/bin/$1 ]]; then
+    have micromamba || die "Put $1 on the PATH, or micromamba, which would install $2 from conda-forge."
+    say "Installing $2"
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$2" >&2
+  fi
+  PATH=$PATH:$prefix/bin
+}
+
 # prepare LIST...: gets all that is missing.
 prepare() {
   install_packages "$@"
   if [[ " $* " == *" demo "* ]]; then fetch_imgui_backends; fi
   # Ubuntu links its ENet so that netcore cannot use it.
-  if grep -Eqs '^ID(_LIKE)?=.*ubuntu' /etc/os-release; then "$root/scripts/fetch-enet"; fi
+  if grep -Eqs '^ID(_LIKE)?=.*ubuntu' /etc/os-release; then "$root/scripts/fetch-sources" enet; fi
 }
 
 # configure PRESET [CMAKE FLAG...]: CI=true makes warnings errors.

@@ -127,11 +127,12 @@ class ConfigFile {
   [[nodiscard]] std::string read_text() const {
     try {
       const std::string file = cli::read_file(path_, max_config_size);
-      if (std::ranges::count(file, '.') > max_dots) {
+      std::string text = decode_text(std::as_bytes(std::span{file}));
+      if (std::ranges::count(text, '.') > max_dots) {
         throw std::invalid_argument{"its keys may be nested too deep: a config has at most " +
                                     std::to_string(max_dots) + " dots"};
       }
-      return decode_text(std::as_bytes(std::span{file}));
+      return text;
     } catch (const std::invalid_argument& error) {
       throw std::invalid_argument{path_ + ": " + error.what()};
     }

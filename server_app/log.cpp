@@ -2,6 +2,7 @@
 
 #include <spdlog/async_logger.h>
 #include <spdlog/details/thread_pool.h>
+#include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include <nlohmann/json.hpp>
@@ -43,7 +44,8 @@ struct Log::Output {
 Log::Log(LogFormat format, LogLevel least) : format_{format}, output_{std::make_unique<Output>()} {
   const char* pattern =
       format == LogFormat::json ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v})" : "%Y-%m-%dT%H:%M:%S.%eZ %l %v";
-  output_->logger->set_pattern(pattern, spdlog::pattern_time_type::utc);
+  output_->logger->set_formatter(
+      std::make_unique<spdlog::pattern_formatter>(pattern, spdlog::pattern_time_type::utc, "\n"));
   output_->logger->set_level(spdlog_level(least));
 }
 

@@ -8,6 +8,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "cli/platform/platform.hpp"
+
 namespace netcore::server_app {
 namespace {
 
@@ -117,11 +119,8 @@ Metrics::Metrics(const std::string& bind, std::uint16_t port)
     : address_{resolve(bind)}, http_{std::make_unique<httplib::Server>()} {
   http_->new_task_queue = [] { return new httplib::ThreadPool{2}; };
   http_->set_keep_alive_max_count(1).set_keep_alive_timeout(1).set_read_timeout(1).set_payload_max_length(0);
-  // The default, SO_REUSEPORT, would let two servers share the port.
-  http_->set_socket_options([](int socket) {
-    const int yes = 1;
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-  });
+  // The default would let two servers share the port.
+  http_->set_socket_options([](auto socket) { cli::platform::keep_port_to_self(static_cast<std::intptr_t>(socket)); });
   http_->Get("/metrics", [this](const httplib::Request& /*request*/, httplib::Response& response) {
     response.set_content(page(), "text/plain; version=0.0.4; charset=utf-8");
   });

@@ -1,12 +1,9 @@
 #include "server_app/serve.hpp"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include <algorithm>
 #include <iostream>
 
+#include "cli/platform/platform.hpp"
 #include "cli/program.hpp"
 #include "netcore/server.hpp"
 #include "netcore/text.hpp"
@@ -19,13 +16,6 @@ namespace {
 
 constexpr std::chrono::seconds report_period{1};
 constexpr std::chrono::seconds trim_period{10};
-
-// glibc would keep the pages of a burst, such as many joins by history, for good.
-void give_back_free_memory() {
-#ifdef __GLIBC__
-  malloc_trim(0);
-#endif
-}
 
 // Their players would wait for rooms that never come back.
 void refuse_orphans(const Server& server, const std::string& data_dir) {
@@ -124,7 +114,7 @@ class Service {
     if (agones_) agones_->report(stats);
     next_report_ = now + report_period;
     if (now < next_trim_) return;
-    give_back_free_memory();
+    cli::platform::give_back_free_memory();
     next_trim_ = now + trim_period;
   }
 

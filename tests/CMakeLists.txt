@@ -1,4 +1,10 @@
-find_package(GTest REQUIRED)
+# What only one system can compile is in a folder of that name.
+string(TOLOWER "${CMAKE_SYSTEM_NAME}" system_folder)
+if(NOT system_folder MATCHES "^(linux|windows)$")
+  message(FATAL_ERROR "The tests run on Linux and Windows. Configure with -DNETCORE_BUILD_TESTS=OFF.")
+endif()
+
+netcore_require(googletest)
 include(GoogleTest)
 
 add_subdirectory(support)
@@ -9,10 +15,10 @@ endif()
 # One test program from all the sources in the calling folder. After its name come the libraries that it links and the
 # programs that it starts.
 function(netcore_add_tests name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${system_folder}/*.cpp)
   add_executable(${name} ${sources})
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/netcore/src")
-  target_link_libraries(${name} PRIVATE netcore::netcore test_support GTest::gmock GTest::gtest_main)
+  target_link_libraries(${name} PRIVATE netcore::netcore test_support netcore_deps::googletest)
   foreach(need IN LISTS ARGN)
     set(type "")
     if(TARGET ${need})
@@ -33,6 +39,9 @@ endfunction()
 file(GLOB suites RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS */CMakeLists.txt)
 list(TRANSFORM suites REPLACE "/CMakeLists.txt" "")
 list(REMOVE_ITEM suites support)
+if(WIN32)
+  list(REMOVE_ITEM suites benchmarks demo) # They read /proc, and press keys through X11.
+endif()
 if(NOT NETCORE_BUILD_DEMO)
   list(REMOVE_ITEM suites demo)
 endif()

@@ -1,7 +1,5 @@
-find_package(Fontconfig REQUIRED)
-find_package(PkgConfig REQUIRED)
+netcore_require(stb)
 find_package(Threads REQUIRED)
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
 # The art and the sounds are compiled in, so that the program runs from any folder.
 set(embedded "")
@@ -20,7 +18,11 @@ file(GLOB sources CONFIGURE_DEPENDS app.cpp */*.cpp)
 add_library(walk_app STATIC ${sources})
 target_include_directories(walk_app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_link_libraries(walk_app PUBLIC walk_rules netcore_cli netcore::overlay ImGui::SDL2 Threads::Threads
-                      PRIVATE Fontconfig::Fontconfig PkgConfig::STB)
+                      PRIVATE netcore_deps::stb)
+if(NOT WIN32 AND NOT APPLE)
+  find_package(Fontconfig REQUIRED)
+  target_link_libraries(walk_app PRIVATE Fontconfig::Fontconfig)
+endif()
 
 add_executable(walk-demo main.cpp)
 target_link_libraries(walk-demo PRIVATE walk_app)

@@ -4,6 +4,7 @@
 
 #include "app/app.hpp"
 #include "cli/flags.hpp"
+#include "cli/platform/platform.hpp"
 #include "cli/program.hpp"
 #include "netcore/discovery.hpp"
 #include "netcore/invite.hpp"
@@ -124,6 +125,7 @@ int play(const Flags& flags, netcore::Time began) {
   const auto time_is_up = [&] { return flags.seconds && netcore::now() - began >= *flags.seconds; };
 
   App app{options_from(flags)};
+  netcore::cli::platform::leave_own_console();
   while (app.run_picture() && !netcore::cli::stop_requested() && !time_is_up()) {
   }
   if (netcore::cli::stop_requested() || time_is_up()) app.keep_seats();

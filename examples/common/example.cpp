@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdio>
 #include <optional>
+#include <random>
 #include <stdexcept>
 
 #include "cli/flags.hpp"
@@ -60,6 +61,17 @@ void require(bool holds, const std::string& what) {
 
 void require(const netcore::testing::Verdict& verdict, const std::string& what) {
   require(static_cast<bool>(verdict), verdict ? what : what + ": " + verdict.fault);
+}
+
+ScratchFolder::ScratchFolder() {
+  do {
+    path_ = std::filesystem::temp_directory_path() / ("netcore-" + std::to_string(std::random_device{}()));
+  } while (!std::filesystem::create_directory(path_));
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(path_, ignored);
 }
 
 void hang_up(netcore::AnyClient& client) {

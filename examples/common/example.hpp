@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <variant>
@@ -39,6 +40,20 @@ void announce(const netcore::Server& server);
 /// Says what holds, or throws std::runtime_error.
 void require(bool holds, const std::string& what);
 void require(const netcore::testing::Verdict& verdict, const std::string& what);
+
+/// A new folder, which is removed with all that it holds.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] std::string path() const { return path_.string(); }
+
+ private:
+  std::filesystem::path path_;
+};
 
 /// Tells the other side, and waits until it has heard.
 void hang_up(netcore::AnyClient& client);

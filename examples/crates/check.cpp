@@ -1,17 +1,12 @@
 #include "crates/check.hpp"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
-#include <csignal>
-#include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <map>
 #include <stdexcept>
 
+#include "cli/platform/platform.hpp"
 #include "common/example.hpp"
 #include "crates/crates.hpp"
 #include "netcore/save_file.hpp"
@@ -19,6 +14,7 @@
 namespace crates {
 namespace {
 
+namespace platform = netcore::cli::platform;
 using namespace std::chrono_literals;
 using example::require;
 using netcore::testing::MatchOptions;
@@ -119,30 +115,19 @@ netcore::Bytes empty_room_beside(int players) {
   return netcore::to_bytes(bodies);
 }
 
-[[noreturn]] void play_until_killed(const MatchOptions& options, const std::string& last_world) {
-  Match match{options};
-  add_bots(match);
-  match.run(3s);
-  if (match.run_until([&] { return moving_crates(match.world()) >= 10; })) {
-    netcore::save_file(last_world, match.room().save());
-    std::raise(SIGKILL);
-  }
-  std::_Exit(1);
+MatchOptions match_in(const std::string& folder, int players) {
+  MatchOptions options = match_of(players);
+  options.server.data_dir = folder + "/data";
+  return options;
 }
 
-void check_kill(const std::filesystem::path& folder) {
-  MatchOptions options = match_of(2);
-  options.server.data_dir = folder / "data";
-  const std::string last_world = folder / "last-world";
-  const pid_t child = fork();
-  if (child == 0) play_until_killed(options, last_world);
-  int status = 0;
-  require(child > 0 && waitpid(child, &status, 0) == child && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL,
+void check_kill(const std::string& program) {
+  const example::ScratchFolder folder;
+  require(platform::run_child({program, "--crash-in", folder.path()}) == platform::killed_status,
           "a server got kill -9 while at least 10 crates were moving");
 
-  options.players = 0;
-  Match match{options};
-  std::ifstream file{last_world, std::ios::binary};
+  Match match{match_in(folder.path(), 0)};
+  std::ifstream file{folder.path() + "/last-world", std::ios::binary};
   const std::string killed_at{std::istreambuf_iterator<char>{file}, {}};
   require(std::ranges::equal(match.room().save(), std::as_bytes(std::span{killed_at})),
           "after a restart, every crate is exactly where it was");
@@ -165,22 +150,19 @@ void check_loopback() {
   require(match.client(1).player() == player, "it has the same seat");
 }
 
-struct TemporaryFolder {
-  std::string path = std::filesystem::temp_directory_path() / "crates-XXXXXX";
-
-  TemporaryFolder() {
-    if (!mkdtemp(path.data())) throw std::runtime_error{"cannot make the folder " + path};
-  }
-  ~TemporaryFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path, ignored);
-  }
-};
-
 }  // namespace
 
-void check() {
-  check_kill(TemporaryFolder{}.path);  // first, as it forks
+void play_until_killed(const std::string& folder) {
+  Match match{match_in(folder, 2)};
+  add_bots(match);
+  match.run(3s);
+  if (!match.run_until([&] { return moving_crates(match.world()) >= 10; })) throw std::runtime_error{"few crates move"};
+  netcore::save_file(folder + "/last-world", match.room().save());
+  platform::kill_self();
+}
+
+void check(const std::string& program) {
+  check_kill(program);
   require(empty_room_beside(0) == empty_room_beside(2), "a room plays the same alone as beside a busy one");
   check_pictures();
   check_loopback();

@@ -13,6 +13,7 @@ namespace {
 struct Flags {
   bool serve = false;
   std::string connect;
+  std::string crash_folder;
   std::uint16_t round_trip = 100;
   netcore::ServerOptions server;
 };
@@ -59,6 +60,7 @@ void play_with_bots(const Flags& flags) {
 }
 
 void run(const Flags& flags) {
+  if (!flags.crash_folder.empty()) play_until_killed(flags.crash_folder);
   if (flags.serve) return serve(flags);
   if (flags.connect.empty()) return play_with_bots(flags);
   play(flags.connect, [] {});
@@ -77,8 +79,9 @@ int main(int argc, char** argv) {
                  {"--serve", &flags.serve, "Be a server, with no window"},
                  {"--bind", &flags.server.bind, "The address to serve on"},
                  {"--port", &flags.server.port, "The port to serve on; 0 picks a free one"},
-                 {"--data-dir", &flags.server.data_dir, "Keep journals here, and resume from them"}},
+                 {"--data-dir", &flags.server.data_dir, "Keep journals here, and resume from them"},
+                 {"--crash-in", &flags.crash_folder, "For --check: journal a match in this folder, and crash"}},
        .run = [&flags] { crates::run(flags); },
-       .check = crates::check},
+       .check = [argv] { crates::check(argv[0]); }},
       argc, argv);
 }

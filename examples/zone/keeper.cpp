@@ -47,7 +47,7 @@ std::optional<std::string> Accounts::sample(const std::string& ticket) {
 }
 
 void Keeper::prepare_folder(std::optional<netcore::AnyRoom> resumed) {
-  netcore::make_folders(folder_ / "characters");
+  netcore::make_folders((folder_ / "characters").string());
   // If other rules have run since these did, the world of these has old copies of the characters.
   const fs::path marker = folder_ / "last-world";
   const netcore::Bytes ours = netcore::to_bytes(world_file_.filename().string());
@@ -55,7 +55,7 @@ void Keeper::prepare_folder(std::optional<netcore::AnyRoom> resumed) {
     if (resumed) resumed->close("other rules have run since");
     fs::remove(world_file_);
   }
-  netcore::save_file(marker, ours);
+  netcore::save_file(marker.string(), ours);
 }
 
 std::optional<netcore::Bytes> Keeper::saved_world() const {
@@ -121,14 +121,14 @@ void Keeper::drop_chest() {
 
 void Keeper::save() const {
   for (const auto& row : room_.world().entities()) store(row.value);
-  netcore::save_file(world_file_, room_.save());
+  netcore::save_file(world_file_.string(), room_.save());
 }
 
 void Keeper::store(const Zone::Entity& entity) const {
   const auto* character = std::get_if<Character>(&entity);
   if (!character) return;
   const Record record{.x = character->x, .y = character->y, .gold = character->gold};
-  netcore::save_file(folder_ / "characters" / character->account, netcore::to_bytes(record));
+  netcore::save_file((folder_ / "characters" / character->account).string(), netcore::to_bytes(record));
 }
 
 Character Keeper::load(const std::string& account) const {

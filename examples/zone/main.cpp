@@ -1,6 +1,5 @@
 #include <chrono>
 #include <filesystem>
-#include <random>
 #include <stdexcept>
 
 #include "common/example.hpp"
@@ -30,28 +29,18 @@ void serve(const netcore::ServerOptions& options) {
   example::shut_down(server);
 }
 
-struct ScratchFolder {
-  std::filesystem::path path =
-      std::filesystem::temp_directory_path() / ("zone-" + std::to_string(std::random_device{}()));
-
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path, ignored);
-  }
-};
-
 void check() {
-  const ScratchFolder folder;
+  const example::ScratchFolder folder;
   std::optional<Keeper> keeper;
   netcore::testing::Match<ServerRules> match{
       {.players = 0,
        .mode = netcore::Mode::state,
        .link = netcore::LinkConditions::even(30ms, 0.05),
        .lobby = lobby(),
-       .server = {.data_dir = folder.path.string()},
+       .server = {.data_dir = folder.path()},
        .encrypt = true,
        .network = netcore::testing::Network::loopback,
-       .on_start = [&](netcore::Server& server) { keeper.emplace(server, folder.path); }}};
+       .on_start = [&](netcore::Server& server) { keeper.emplace(server, folder.path()); }}};
   match.serve([&](netcore::Server& /*server*/) { keeper->update(match.now()); });
   const auto arrive = [&match](const std::string& ticket) {
     netcore::ClientOptions options = match.client_options();

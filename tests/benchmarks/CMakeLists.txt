@@ -9,10 +9,9 @@ target_link_libraries(rollback-benchmark PRIVATE duel_rules)
 add_executable(army-benchmark EXCLUDE_FROM_ALL army_benchmark.cpp)
 target_link_libraries(army-benchmark PRIVATE netcore::netcore)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
+netcore_require(enet)
 add_executable(bare-relay EXCLUDE_FROM_ALL bare_relay.cpp)
-target_link_libraries(bare-relay PRIVATE PkgConfig::ENET)
+target_link_libraries(bare-relay PRIVATE netcore_deps::enet)
 
 add_executable(library-server EXCLUDE_FROM_ALL library_server.cpp)
 target_link_libraries(library-server PRIVATE walk_rules)

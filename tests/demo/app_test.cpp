@@ -101,6 +101,23 @@ TEST_P(Couch, KeyboardGamepadAndARemotePlayerPlayAFullRound) {
 INSTANTIATE_TEST_SUITE_P(EachMode, Couch, testing::Values(Mode::frame, Mode::state, Mode::both),
                          [](const auto& mode) { return std::string{name_of(mode.param)}; });
 
+TEST_F(WithoutDisplay, TextInputIsOnOnlyWhileAFieldHasTheFocus) {
+  App app{{.plan = {.names = {"Keys"}, .bots = 0}, .window_size = SDL_Point{960, 540}}};
+  ASSERT_TRUE(test_support::eventually([&] { return app.run_picture() && app.game()->session().has_joined(); }));
+  const auto takes_text_after = [&](SDL_Keycode key) {
+    for (const SDL_EventType type : {SDL_KEYDOWN, SDL_KEYUP}) {
+      SDL_Event event = key_event(type, SDL_GetScancodeFromKey(key));
+      event.key.keysym.sym = key;
+      SDL_PushEvent(&event);
+      for (int picture = 0; picture < 4; ++picture) app.run_picture();
+    }
+    return SDL_IsTextInputActive() == SDL_TRUE;
+  };
+  EXPECT_FALSE(takes_text_after(SDLK_w));
+  EXPECT_TRUE(takes_text_after(SDLK_RETURN));
+  EXPECT_FALSE(takes_text_after(SDLK_ESCAPE));
+}
+
 class Steering : public WithoutDisplay {
  protected:
   ~Steering() override { SDL_Quit(); }
@@ -166,18 +183,17 @@ TEST(SavedSeats, ComeBackOnlyToTheirOwner) {
   EXPECT_THAT((SavedSeats{home.path(), {fern.server, "default/main", fern.names}}.tokens()),
               testing::ElementsAre("a", "b"));
 
-  using std::filesystem::perms;
-  EXPECT_EQ(std::filesystem::status(home.file("1")).permissions(), perms::owner_read | perms::owner_write);
+  EXPECT_TRUE(test_support::is_private(home.file("1")));
 }
 
 TEST(SavedSeats, LeaveAFileThatTheyCannotReadAlone) {
   const test_support::TempDir home;
   home.write("1", "walk demo seats 2\n");
-  home.write("2", "\xff\xfe");
+  home.write("2", "\xff\xff");
   SavedSeats{home.path(), fern}.save({"a"});
   EXPECT_THAT((SavedSeats{home.path(), fern}.tokens()), testing::ElementsAre("a"));
   EXPECT_EQ(test_support::read_file(home.file("1")), "walk demo seats 2\n");
-  EXPECT_EQ(test_support::read_file(home.file("2")), "\xff\xfe");
+  EXPECT_EQ(test_support::read_file(home.file("2")), "\xff\xff");
 }
 
 TEST(SavedSeats, LastInMemoryWhereTheyCannotBeWritten) {

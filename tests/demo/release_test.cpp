@@ -1,7 +1,6 @@
 // What each release offered of the overlay and the demo. Add to these tests; never change them.
 #include <gmock/gmock.h>
 
-#include <csignal>
 #include <filesystem>
 
 #include <imgui.h>
@@ -74,7 +73,7 @@ TEST(ReleasedDemo, Flags) {
     if (std::ranges::count(flags, "--trace") > 0) {
       EXPECT_TRUE(eventually(
           [&] { return !demo.running() || read_file(folder.file("trace")).find("\"me\"") != std::string::npos; }));
-      demo.signal(SIGTERM);
+      demo.signal(test_support::Signal::terminate);
     }
     EXPECT_EQ(demo.wait(), 0) << demo.errors();
     return demo.output();

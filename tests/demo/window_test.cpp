@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <csignal>
 #include <list>
 
 #include "desktop.hpp"
@@ -15,7 +14,7 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-constexpr const char* needs_root = "network namespaces need root";
+constexpr const char* needs_root = "network namespaces need Linux and root";
 
 double x_in(const json& picture, const char* pane) { return picture.at("panes").at(pane).at("me").at(0); }
 int tick_in(const json& picture, const char* pane) { return picture.at("panes").at(pane).at("tick"); }
@@ -360,7 +359,7 @@ TEST_F(DemoOffScreen, ARestartRetakesItsSeatButNeverThatOfARunningDemo) {
   server.wait_for_error("player=2");
   ASSERT_TRUE(saved("netcore-walk/seats/2"));
 
-  second.signal(SIGKILL);
+  second.signal(test_support::Signal::kill);
   second.wait();
   const Process after_a_crash = start(flags);
   EXPECT_THAT(server.wait_for_error("player_returned"), HasSubstr("player=2"));

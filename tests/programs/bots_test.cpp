@@ -3,7 +3,6 @@
 #include <array>
 #include <atomic>
 #include <cmath>
-#include <csignal>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -164,7 +163,7 @@ TEST_P(SeatFile, GivesAKilledBotItsWalkerBack) {
   Bots first{server.address(), flags};
   const std::string player = first.next_line().player;
   first.play(20);
-  first.signal(SIGKILL);
+  first.signal(test_support::Signal::kill);
   first.wait();
   other.play(20);
 
@@ -176,8 +175,7 @@ TEST_P(SeatFile, GivesAKilledBotItsWalkerBack) {
   EXPECT_EQ(second.stop(), 0);
   EXPECT_EQ(other.stop(), 0);
   expect_agreement({&other, &first, &second});
-  using std::filesystem::perms;
-  EXPECT_EQ(std::filesystem::status(folder.file("seats")).permissions(), perms::owner_read | perms::owner_write);
+  EXPECT_TRUE(test_support::is_private(folder.file("seats")));
 }
 
 INSTANTIATE_TEST_SUITE_P(Modes, SeatFile, testing::Values("frame", "state", "both"));
@@ -226,9 +224,22 @@ TEST(Seats, OfAnotherServerGetANewOne) {
 TEST(Bots, FillRoomsUnderLoadPastTheOpenFileLimit) {
   RunningServer server;
   const TempDir folder;
-  Process bots{{"sh", "-c", R"(ulimit -S -n 20 && exec "$0" "$@")", program("walk-bots"), "--connect", server.address(),
-                "--count", "30", "--per-room", "10", "--room", "a\"b", "--load", "--trace", folder.file("trace"),
-                "--seat", folder.file("seats")}};
+  test_support::Arguments command{program("walk-bots"),
+                                  "--connect",
+                                  server.address(),
+                                  "--count",
+                                  "30",
+                                  "--per-room",
+                                  "10",
+                                  "--room",
+                                  "a\"b",
+                                  "--load",
+                                  "--trace",
+                                  folder.file("trace"),
+                                  "--seat",
+                                  folder.file("seats")};
+  if (!test_support::on_windows) command.insert(command.begin(), {"sh", "-c", R"(ulimit -S -n 20 && exec "$0" "$@")"});
+  Process bots{command};
   std::map<std::string, std::set<int>> rooms;
   ASSERT_TRUE(eventually([&] {
     for (const std::string& text : lines_of(read_file(folder.file("trace")))) {
@@ -255,7 +266,7 @@ TEST(Bots, RecordAReplayThatVerifies) {
 }
 
 TEST(Bots, AgreeWhicheverAddressOfADefaultServerTheyDial) {
-  if (!NetworkNamespace::available()) GTEST_SKIP() << "network namespaces need root";
+  if (!NetworkNamespace::available()) GTEST_SKIP() << "network namespaces need Linux and root";
   const NetworkNamespace machine;
   Process server{{program("netcore-server"), "--map", "ring", "--tick-rate", "60"}};
   EXPECT_EQ(server.wait_for_output("listening on"), "listening on [::]:7777");

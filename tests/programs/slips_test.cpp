@@ -39,6 +39,7 @@ TEST(Slips, AnAddressOfTheWrongFormIsNamed) {
 }
 
 TEST(Slips, AnEmptyVariableOpensNoServer) {
+  if (test_support::on_windows) GTEST_SKIP() << "an empty variable is one that is not set";
   for (const Arguments& command : {server, bots}) {
     EXPECT_THAT(refusal_of({"env", "NETCORE_PASSWORD="}, command),
                 HasSubstr("NETCORE_PASSWORD: the password is empty"));

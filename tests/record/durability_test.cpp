@@ -5,10 +5,11 @@
 
 #include "model_disk.hpp"
 #include "netcore/save_file.hpp"
-#include "process_limits.hpp"
 #include "record/desync_report.hpp"
 #include "record/journal_store.hpp"
 #include "record/replay_writer.hpp"
+#include "record/system.hpp"
+#include "support/system.hpp"
 #include "walk_match.hpp"
 
 namespace record_test {
@@ -80,18 +81,19 @@ TEST_F(Durability, ASaveThatFailsLeavesTheOldFileAndNothingElse) {
 }
 
 TEST_F(Durability, ASaveFollowsALinkAndNeverOpensAFileToMoreReaders) {
+  if (test_support::on_windows) GTEST_SKIP() << "symbolic links need a privilege";
   const std::string path = dir.file("settings");
   save_text(path, "old");
   fs::create_symlink(path, dir.file("link"));
   save_text(dir.file("link"), "new", Readers::anyone);
   EXPECT_EQ(read_file(path), "new");
-  EXPECT_EQ(fs::status(path).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  EXPECT_TRUE(test_support::is_private(path));
 }
 
 TEST_F(Durability, ADesyncReportOutlivesAPowerCut) {
   const fs::path report = write_desync_report(dir.file("reports"), match.room, *match.world, {}, *match.world, {}, {});
   disk.cut_power(after.path());
-  EXPECT_EQ(read_file(after.file("reports/" + report.filename().string())), read_file(report));
+  EXPECT_EQ(read_file(after.file("reports/" + report.filename().string())), read_file(report.string()));
   EXPECT_EQ(read_replay_info(replays_in(after.path()).at(0)).room, match.room.name);
 }
 
@@ -129,7 +131,7 @@ TEST_F(Durability, AServerThatIsKilledBeforeItsFirstSyncLosesNoFrame) {
   disk.hold();
   open_journal();
   play(300);
-  fs::copy(dir.path(), after.path());
+  for (const fs::path& file : fs::directory_iterator{dir.path()}) fs::copy_file(file, after.path() / file.filename());
   after.write("000099-default-unborn.replay.new", "");
   EXPECT_EQ(tick_resumed_from(after.path()), Tick{300});
   EXPECT_GT(replays_in(after.path()).size(), 1U);

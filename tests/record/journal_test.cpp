@@ -3,9 +3,11 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <regex>
 
-#include "process_limits.hpp"
+#include "record/system.hpp"
 #include "support/files.hpp"
+#include "support/system.hpp"
 #include "walk_match.hpp"
 
 namespace record_test {
@@ -136,7 +138,7 @@ TEST_F(Journals, CutAtAnyByteItRecoversToItsLastWholeRecordAndGoesOn) {
 TEST_F(Journals, AFinishedRoomIsNeverResumedAndStaysAReplay) {
   open_and_play(50);
   {
-    const FullDisk full{fs::file_size(only_file())};
+    const Limit full = full_disk(fs::file_size(only_file()));
     journal->finish();
   }
   match.play(5, *journal);
@@ -206,7 +208,8 @@ TEST_F(Journals, ARoomsNameNeverBecomesAPath) {
   ASSERT_THAT(files(), SizeIs(names.size()));
   for (const fs::path file : files()) {
     EXPECT_EQ(file.parent_path(), dir.path());
-    EXPECT_THAT(file.filename().string(), ::testing::MatchesRegex("[0-9]{6}-[-a-zA-Z0-9]{1,48}\\.replay"));
+    EXPECT_TRUE(std::regex_match(file.filename().string(), std::regex{R"([0-9]{6}-[-a-zA-Z0-9]{1,48}\.replay)"}))
+        << file;
   }
   std::vector<std::string> recovered;
   for (const RecoveredRoom& room : crash_and_recover()) recovered.push_back(room.info.name);
@@ -275,7 +278,9 @@ TEST_F(Journals, ARoomWhoseFileIsDeletedOrRenamedGoesOnInANewOne) {
   open_and_play(20);
   for (const bool renamed : {false, true}) {
     const std::string path = files().back();
-    renamed ? fs::rename(path, dir.file("000001-keep.replay")) : static_cast<void>(fs::remove(path));
+    // Under Wine, a file that is removed would keep its name for as long as it is open.
+    fs::rename(path, dir.file(renamed ? "000001-keep.replay" : "bin"));
+    if (!renamed) fs::remove(dir.file("bin"));
     match.play(1, *journal);
     store->flush();
     EXPECT_FALSE(journal->is_healthy());
@@ -298,7 +303,7 @@ TEST_F(Journals, ARestartGoesBackToAnEarlierWorld) {
 
 TEST_F(Journals, MoreRoomsThanTheProcessMayOpenFilesRecordAndResume) {
   constexpr std::size_t rooms = 200;
-  const OpenFileLimit limit{64};
+  const Limit limit = open_file_limit(64);
   restart();
   match.room.relay = true;
   std::vector<std::unique_ptr<Journal>> journals;
@@ -324,7 +329,7 @@ TEST_F(Journals, MoreRoomsThanTheProcessMayOpenFilesRecordAndResume) {
 TEST_F(Journals, AFullDiskIsOneWarningAndThenAKeyframe) {
   open_and_play(100);
   {
-    const FullDisk full{fs::file_size(only_file()) + 31};
+    const Limit full = full_disk(fs::file_size(only_file()) + 31);
     match.play(200, *journal);
   }
   EXPECT_FALSE(journal->is_healthy());
@@ -344,7 +349,7 @@ TEST_F(Journals, AFullDiskIsOneWarningAndThenAKeyframe) {
 
 TEST_F(Journals, ARoomThatOpensOnAFullDiskGetsItsFileLater) {
   {
-    const FullDisk full{20};
+    const Limit full = full_disk(20);
     open_and_play(100);
   }
   EXPECT_THAT(files(), IsEmpty());
@@ -358,7 +363,7 @@ TEST_F(Journals, ARelayRoomKeepsEveryFrameThroughAFullDiskAndACrash) {
   open_and_play(50);
   EXPECT_EQ(resume(), Tick{50});
   {
-    const FullDisk full{fs::file_size(only_file()) + 31};
+    const Limit full = full_disk(fs::file_size(only_file()) + 31);
     match.play(100, *journal);
   }
   match.play(50, *journal);
@@ -407,7 +412,7 @@ TEST_P(JournalsOfEitherKind, KeepTheServersLastDataAndPlayPastIt) {
 
 TEST_P(JournalsOfEitherKind, KeepTheServersDataThroughAFullDisk) {
   {
-    const FullDisk full{20};
+    const Limit full = full_disk(20);
     open_and_play(10);
     change_server_data();
     match.play(40, *journal);
@@ -415,7 +420,7 @@ TEST_P(JournalsOfEitherKind, KeepTheServersDataThroughAFullDisk) {
   match.play(50, *journal);
   EXPECT_EQ(resume(), Tick{100});
   {
-    const FullDisk full{fs::file_size(only_file()) + 5};
+    const Limit full = full_disk(fs::file_size(only_file()) + 5);
     change_server_data();
     match.play(50, *journal);
   }
@@ -466,6 +471,7 @@ TEST_F(Journals, AKeyThatIsMissingBesideAnOpenJournalIsNotReplaced) {
 }
 
 TEST_F(Journals, AKeyThatLinksToNothingIsNotReplaced) {
+  if (test_support::on_windows) GTEST_SKIP() << "symbolic links need a privilege";
   fs::create_symlink(dir.file("unmounted/key"), dir.file("server.key"));
   EXPECT_THAT([this] { store->key([] { return SecretKey{7}; }); },
               ThrowsMessage<std::runtime_error>(HasSubstr("server.key")));
@@ -485,13 +491,13 @@ TEST_F(Journals, TheKeyIsMadeOnceAndKeptPrivate) {
   EXPECT_EQ(store->key([&] { return made; }), made);
   restart();
   EXPECT_EQ(load(), made);
-  EXPECT_EQ(fs::status(dir.file("server.key")).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  EXPECT_TRUE(test_support::is_private(dir.file("server.key")));
 
   const std::string zeros(58, '0');
   dir.write("server.key", "\xef\xbb\xbf\r\nNETCORE-SERVER-KEY 1 \r\n\r\nAB01FF" + zeros + " \r\n");
   EXPECT_EQ(load(), made);
-  dir.write("server.key", {"\xff\xfen\0e\0t\0", 8});
-  EXPECT_THAT(load, ThrowsMessage<std::runtime_error>(AllOf(HasSubstr("server.key"), HasSubstr("UTF-16"))));
+  dir.write("server.key", {"n\0e\0t\0", 6});
+  EXPECT_THAT(load, ThrowsMessage<std::runtime_error>(AllOf(HasSubstr("server.key"), HasSubstr("not UTF-8"))));
   dir.write("server.key", "netcore-server-key 2\n");
   EXPECT_THAT(load, ThrowsMessage<std::runtime_error>(HasSubstr("newer version")));
   for (const std::string& damaged :

@@ -1,11 +1,12 @@
 #include "model_disk.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
+#include <gtest/gtest.h>
 
 #include <atomic>
-#include <cerrno>
 #include <fstream>
+
+#include "platform/file.hpp"
+#include "record/system.hpp"
 
 namespace record_test {
 namespace {
@@ -15,9 +16,13 @@ using netcore::platform::File;
 
 std::atomic<ModelDisk*> current_disk = nullptr;
 
-std::ptrdiff_t count_threads() { return std::distance(fs::directory_iterator{"/proc/self/task"}, {}); }
+std::ptrdiff_t count_threads_at_rest() {
+  SCOPED_TRACE("");  // On Windows, the first one makes GoogleTest start a thread of its own.
+  return count_threads();
+}
 
-std::string content_of(const File& file) {
+std::string content_of(const std::string& path) {
+  const File file{path, File::Access::read};
   std::string content(file.size(), '\0');
   content.resize(file.read_at(0, std::as_writable_bytes(std::span{content})).size());
   return content;
@@ -37,7 +42,7 @@ std::string partly_written(std::string old, const std::string& now, netcore::Dic
 
 }  // namespace
 
-ModelDisk::ModelDisk(const std::string& root) : root_{fs::canonical(root)}, threads_at_rest_{count_threads()} {
+ModelDisk::ModelDisk(const std::string& root) : root_{fs::canonical(root)}, threads_at_rest_{count_threads_at_rest()} {
   sync(root_);
   for (const auto& entry : fs::recursive_directory_iterator{root_}) sync(entry.path());
   syncs_on_test_thread_ = 0;
@@ -68,8 +73,8 @@ void ModelDisk::fail_syncs(bool fail) {
   failing_ = fail;
 }
 
-int ModelDisk::sync(const fs::path& path) {
-  if (!path.string().starts_with(root_.string())) return 0;
+bool ModelDisk::sync(const fs::path& path) {
+  if (!path.string().starts_with(root_.string())) return true;
   std::unique_lock lock{mutex_};
   Node& node = nodes_.at(track(path));
   // A sync promises only what was there when it began.
@@ -81,10 +86,10 @@ int ModelDisk::sync(const fs::path& path) {
   } else {
     released_.wait(lock, [this] { return !held_; });
   }
-  if (failing_) return EIO;
+  if (failing_) return false;
   node.synced_names = std::move(names);
   node.synced_bytes = std::move(bytes);
-  return 0;
+  return true;
 }
 
 void ModelDisk::cut_power(const std::string& into, netcore::Dice* dice) {
@@ -93,17 +98,18 @@ void ModelDisk::cut_power(const std::string& into, netcore::Dice* dice) {
 }
 
 ModelDisk::Inode ModelDisk::track(const fs::path& path) {
-  struct stat status {};
-  stat(path.c_str(), &status);
-  if (!nodes_.contains(status.st_ino)) {
-    nodes_.emplace(status.st_ino, Node{{path.string(), File::Access::read}, S_ISDIR(status.st_mode)});
+  const Inode inode = file_number(path);
+  if (!nodes_.contains(inode)) {
+    const Node& node = nodes_[inode] = {pins_.file(std::to_string(inode)), fs::is_directory(path)};
+    if (!node.is_folder) fs::create_hard_link(path, node.pin);
   }
-  return status.st_ino;
+  return inode;
 }
 
 ModelDisk::Names ModelDisk::names_in(const fs::path& folder) {
   Names names;
-  for (const auto& entry : fs::directory_iterator{folder}) names[entry.path().filename()] = track(entry.path());
+  for (const auto& entry : fs::directory_iterator{folder})
+    names[entry.path().filename().string()] = track(entry.path());
   return names;
 }
 
@@ -121,11 +127,10 @@ void ModelDisk::restore(Inode folder, const fs::path& from, const fs::path& into
   }
 }
 
-}  // namespace record_test
-
 // No test here needs the real disk to hold anything, so a sync outside the model costs nothing.
-extern "C" int fsync(int fd) {
-  record_test::ModelDisk* disk = record_test::current_disk;
-  errno = disk ? disk->sync(std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(fd))) : 0;
-  return errno == 0 ? 0 : -1;
+bool on_sync(const fs::path& path) {
+  ModelDisk* disk = current_disk;
+  return disk == nullptr || disk->sync(path);
 }
+
+}  // namespace record_test

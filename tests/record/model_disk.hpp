@@ -1,4 +1,4 @@
-// A disk that can be slow, fail, and lose power. It stands in for `fsync` in this program, for the files in one folder.
+// A disk that can be slow, fail, and lose power. It takes the syncs of this program, for the files in one folder.
 #pragma once
 
 #include <condition_variable>
@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "netcore/world.hpp"
-#include "platform/file.hpp"
+#include "support/files.hpp"
 
 namespace record_test {
 
@@ -35,14 +35,14 @@ class ModelDisk {
 
   [[nodiscard]] int syncs_on_test_thread() const { return syncs_on_test_thread_; }
 
-  // Returns an errno, or 0.
-  int sync(const std::filesystem::path& path);
+  // Returns whether it succeeded.
+  bool sync(const std::filesystem::path& path);
 
  private:
   using Inode = std::uint64_t;
   using Names = std::map<std::string, Inode>;
   struct Node {
-    netcore::platform::File pin;  // keeps the inode's number from being used again
+    std::string pin;  // a second name, which keeps the inode's number from being used again
     bool is_folder = false;
     std::string synced_bytes;
     Names synced_names;
@@ -53,6 +53,7 @@ class ModelDisk {
   void restore(Inode folder, const std::filesystem::path& from, const std::filesystem::path& into, netcore::Dice* dice);
 
   std::filesystem::path root_;
+  test_support::TempDir pins_;
   std::thread::id test_thread_ = std::this_thread::get_id();
   std::ptrdiff_t threads_at_rest_;
   std::mutex mutex_;

@@ -74,7 +74,8 @@ class PowerCuts : public ::testing::TestWithParam<bool> {
   [[nodiscard]] Tick newest_stored_tick() const {
     Tick newest;
     for (const auto& entry : fs::directory_iterator{data_dir()}) {
-      if (entry.path().extension() == ".replay") newest = std::max(newest, read_replay_info(entry.path()).last_tick);
+      if (entry.path().extension() == ".replay")
+        newest = std::max(newest, read_replay_info(entry.path().string()).last_tick);
     }
     return newest;
   }

@@ -7,7 +7,7 @@
 #include "netcore/client.hpp"
 #include "netcore/memory_network.hpp"
 #include "netcore/server.hpp"
-#include "process_limits.hpp"
+#include "record/system.hpp"
 #include "support/files.hpp"
 #include "support/programs.hpp"
 #include "walk_match.hpp"
@@ -233,7 +233,7 @@ TEST_F(Recovery, ASeatThatTheJournalLostIsNotTakenFromItsNextOwner) {
 TEST_F(Recovery, PlayGoesOnThroughAFullDiskAndResumesFromWhatWasWritten) {
   start_match();
   {
-    const FullDisk full{fs::file_size(journal()) + 15};
+    const Limit full = full_disk(fs::file_size(journal()) + 15);
     const Tick before = players[0].client.confirmed()->tick();
     run(10s);
     kill_server();

@@ -6,11 +6,11 @@
 #include <fstream>
 #include <set>
 
-#include "process_limits.hpp"
 #include "record/desync_report.hpp"
 #include "record/journal_store.hpp"
 #include "record/playback.hpp"
 #include "record/replay_writer.hpp"
+#include "record/system.hpp"
 #include "support/programs.hpp"
 #include "walk_match.hpp"
 #include "world/diff.hpp"
@@ -294,8 +294,9 @@ TEST_F(Replays, TheErrorSaysWhatKindOfFileItIs) {
 TEST_F(Replays, AWriterThatCannotWriteSaysWhy) {
   const auto write_to = [this](const std::string& file) { return [this, file] { match.record(file, 1); }; };
   EXPECT_THAT(write_to(dir.file("no/such")), ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("No such file")));
-  const FullDisk full{20};
-  EXPECT_THAT(write_to(path), ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("too large")));
+  const Limit full = full_disk(20);
+  EXPECT_THAT(write_to(path), ::testing::ThrowsMessage<std::runtime_error>(
+                                  HasSubstr(test_support::on_windows ? "No space" : "too large")));
 }
 
 TEST_F(Replays, ADesyncReportHoldsBothWorldsAndAReplayThatFails) {
@@ -313,11 +314,11 @@ TEST_F(Replays, ADesyncReportHoldsBothWorldsAndAReplayThatFails) {
   for (const Simulation* known : std::array<const Simulation*, 2>{theirs.get(), nullptr}) {
     std::filesystem::path report =
         write_desync_report(reports, match.room, *last_good, frames, *match.world, known, differences);
-    paths.insert(report);
+    paths.insert(report.string());
     EXPECT_EQ(report.parent_path(), reports);
-    EXPECT_THAT(read_file(report),
+    EXPECT_THAT(read_file(report.string()),
                 AllOf(HasSubstr(to_string(differences.at(0))), HasSubstr(describe_world(*match.world))));
-    EXPECT_EQ(read_file(report).ends_with(describe_world(*theirs)), known != nullptr);
+    EXPECT_EQ(read_file(report.string()).ends_with(describe_world(*theirs)), known != nullptr);
 
     const Divergence found = HashedReplay{report.replace_extension("replay").string()}.verify().divergence.value();
     EXPECT_EQ(found.tick, Tick{30});
@@ -430,6 +431,7 @@ TEST_F(WalkReplay, AGigabyteIsReadInLittleMemory) {
 #ifdef __SANITIZE_ADDRESS__
   GTEST_SKIP() << "AddressSanitizer cannot start under a memory cap";
 #endif
+  if (test_support::on_windows) GTEST_SKIP() << "the memory cap is set by a POSIX shell";
   const auto run_capped = [this](const char* command) {
     test_support::Process process{
         {"sh", "-c", R"(ulimit -v 100000 && exec "$@")", "sh", test_support::program("walk-replay"), command, path}};

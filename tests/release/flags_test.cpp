@@ -45,7 +45,8 @@ TEST_F(ReleasedFlags, HelpAndVersion) {
   for (const std::string name : {"netcore-server", "walk-bots", "walk-replay", "example-arena", "example-duel",
                                  "example-zone", "example-zone-client"}) {
     EXPECT_THAT(output_of(name + " --help"), HasSubstr("Usage"));
-    EXPECT_THAT(output_of(name + " --version"), testing::ContainsRegex("[0-9]+\\.[0-9]+\\.[0-9]+"));
+    EXPECT_THAT(output_of(name + " --version"),
+                testing::ContainsRegex(test_support::on_windows ? R"(\d+\.\d+\.\d+)" : R"([0-9]+\.[0-9]+\.[0-9]+)"));
   }
 }
 

@@ -1,6 +1,5 @@
 #include <gtest/gtest.h>
 
-#include <csignal>
 #include <iostream>
 #include <random>
 #include <thread>
@@ -24,7 +23,7 @@ TEST(HardTimes, AfterEachKillEveryBotIsBackOnItsOwnWalker) {
   std::chrono::milliseconds slowest{};
   for (int kill = 0; kill < kills; ++kill) {
     std::this_thread::sleep_for(std::chrono::microseconds{dice() % 1'000'000});
-    server->signal(SIGKILL);
+    server->signal(test_support::Signal::kill);
     server->wait();
     const auto killed = Crowd::Clock::now();
     server.emplace(restart);

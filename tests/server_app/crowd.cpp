@@ -36,7 +36,7 @@ std::int64_t number_of(const std::string& line, const std::string& key) {
 
 std::string text_of(const std::string& line, const std::string& key) {
   const char* const start = std::strchr(after(line, key), '"') + 1;
-  return {start, std::strchr(start, '"')};
+  return {start, std::strcspn(start, "\"")};
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ bool is_full_run() { return std::getenv("NETCORE_FULL_RUN") != nullptr; }
 
 Crowd::Crowd(const std::string& address, int rooms, int per_room)
     : size_{static_cast<std::size_t>(rooms * per_room)},
-      trace_{folder_.write("trace", "")},
+      trace_{folder_.write("trace", ""), std::ios::binary},
       process_{{test_support::program("walk-bots"), "--connect", address, "--count", std::to_string(size_),
                 "--per-room", std::to_string(per_room), "--mode", "both", "--trace", folder_.file("trace"), "--json",
                 "--seconds", "600"}} {
@@ -85,6 +85,7 @@ JsonValues Crowd::finish() {
 
 void Crowd::read_trace() {
   trace_.clear();
+  trace_.seekg(trace_.tellg());  // Or Wine would remember that the file has ended.
   for (std::string part; std::getline(trace_, part);) {
     unfinished_line_ += part;
     if (!trace_.eof()) read_line(std::exchange(unfinished_line_, {}));
@@ -106,7 +107,7 @@ void Crowd::read_line(const std::string& line) {
   }
 
   const char* cursor = std::strchr(after(line, "walkers"), '{');
-  const std::string walkers{cursor, std::strchr(cursor, '}')};
+  const std::string walkers{cursor, std::strcspn(cursor, "}")};
   cursor = walkers.c_str();
   while (const auto player = next_number(cursor)) {
     const std::pair position{next_number(cursor).value(), next_number(cursor).value()};

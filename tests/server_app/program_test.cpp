@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <csignal>
 #include <filesystem>
 #include <thread>
 
@@ -49,8 +48,9 @@ TEST(ServerProgram, AWrongFlagOrFileExitsWithTwo) {
   expect_failure({"--config", folder.file("none.toml")}, 2, "none.toml: No such file");
   expect_failure({"--config", folder.write("typo.toml", "\nprot = 1")}, 2, R"(line 2: unknown key "prot")");
   expect_failure({"--map", folder.write("map.txt", "#####\n#.?.#\n#####\n")}, 2, "line 2");
-  expect_failure({"--port", "0", "--data-dir", std::filesystem::path{folder.write("server.key", "junk")}.parent_path()},
-                 2, "holds no server key");
+  expect_failure(
+      {"--port", "0", "--data-dir", std::filesystem::path{folder.write("server.key", "junk")}.parent_path().string()},
+      2, "holds no server key");
   expect_failure({"--port", "0", "--agones"}, 2, "AGONES_SDK_HTTP_PORT", {{"AGONES_SDK_HTTP_PORT", "many"}});
 }
 
@@ -62,12 +62,13 @@ TEST(ServerProgram, WhatAnotherServerHoldsExitsWithOne) {
 
   expect_failure({"--port", first.port()}, 1, "in use");
   expect_failure({"--port", "0", "--metrics-port", metrics_port}, 1, "cannot serve metrics");
-  expect_failure({"--port", "0", "--data-dir", data.path()}, 1, data.path());
+  expect_failure({"--port", "0", "--data-dir", data.path()}, 1,
+                 std::filesystem::path{data.path()}.filename().string() + " is in use");
   EXPECT_EQ(join(first).status(), Status::playing);
 }
 
 TEST(ServerProgram, AStopSignalTellsTheClients) {
-  for (const int signal : {SIGTERM, SIGINT}) {
+  for (const auto signal : {test_support::Signal::terminate, test_support::Signal::interrupt}) {
     RunningServer server;
     WalkClient client = join(server);
     server.signal(signal);
@@ -92,7 +93,7 @@ TEST(ServerProgram, TheLoggedKeyCanBePinnedAndSurvivesARestart) {
 }
 
 TEST(ServerProgram, ItsInviteNamesAnAddressThatOthersCanDial) {
-  if (!test_support::NetworkNamespace::available()) GTEST_SKIP() << "network namespaces need root";
+  if (!test_support::NetworkNamespace::available()) GTEST_SKIP() << "network namespaces need Linux and root";
   const test_support::NetworkNamespace machine;
   const auto invite_with = [](Arguments flags) {
     flags.insert(flags.begin(), test_support::program("netcore-server"));
@@ -146,6 +147,7 @@ TEST(ServerProgram, AnotherKeyStopsTheStartAndCostsNoMatch) {
 }
 
 TEST(ServerProgram, AJournalThatFailsShowsInTheMetrics) {
+  if (test_support::on_windows) GTEST_SKIP() << "a folder that is in use cannot be removed";
   const TempDir folder;
   RunningServer server{{"--data-dir", folder.file("data"), "--metrics-port", "0"}};
   EXPECT_EQ(metric(server, "netcore_journals_failing"), 0);
@@ -242,7 +244,7 @@ TEST(ServerProgram, MetricsFollowThePlay) {
 }
 
 TEST(ServerProgram, MetricsAreServedOnIpv6Too) {
-  if (test_support::read_file("/proc/net/if_inet6").empty()) GTEST_SKIP() << "this machine has no IPv6";
+  if (!netcore::open_udp(netcore::resolve("::", 0))->address().ipv6) GTEST_SKIP() << "this machine has no IPv6";
   RunningServer server{{"--metrics-port", "0", "--metrics-bind", "::1"}};
   EXPECT_THAT(announced(server, "metrics"), testing::StartsWith("http://[::1]:"));
   EXPECT_EQ(metric(server, "netcore_players"), 0);
@@ -251,9 +253,9 @@ TEST(ServerProgram, MetricsAreServedOnIpv6Too) {
 TEST(ServerProgram, AStallIsLoggedAndCounted) {
   RunningServer server{{"--metrics-port", "0"}};
   WalkClient client = join(server);
-  server.signal(SIGSTOP);
+  server.signal(test_support::Signal::pause);
   std::this_thread::sleep_for(std::chrono::milliseconds{400});
-  server.signal(SIGCONT);
+  server.signal(test_support::Signal::resume);
 
   EXPECT_TRUE(run_until(client, [&] { return metric(server, "netcore_late_ticks_total") > 0; }));
   EXPECT_THAT(server.wait_for_error("ticks_late"), HasSubstr("warning"));

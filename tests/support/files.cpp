@@ -1,16 +1,18 @@
 #include "support/files.hpp"
 
-#include <cerrno>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <system_error>
 
 namespace test_support {
 
-TempDir::TempDir() : path_{std::filesystem::temp_directory_path() / "netcore-test-XXXXXX"} {
-  if (mkdtemp(path_.data()) == nullptr) throw std::system_error{errno, std::generic_category(), path_};
+TempDir::TempDir() {
+  do {
+    const std::string name = "netcore-test-" + std::to_string(std::random_device{}());
+    path_ = (std::filesystem::temp_directory_path() / name).string();
+  } while (!std::filesystem::create_directory(path_));
 }
 
 TempDir::~TempDir() {
@@ -18,7 +20,9 @@ TempDir::~TempDir() {
   std::filesystem::remove_all(path_, ignored);
 }
 
-std::string TempDir::file(std::string_view name) const { return path_ + '/' + std::string{name}; }
+std::string TempDir::file(std::string_view name) const {
+  return (std::filesystem::path{path_} / name).make_preferred().string();
+}
 
 std::string TempDir::write(std::string_view name, std::string_view content) const {
   std::string path = file(name);

@@ -11,7 +11,7 @@ namespace test_support {
 /// was once this goes. Sockets and processes stay in the one that they were started in.
 class NetworkNamespace {
  public:
-  /// They need root.
+  /// They need Linux and root.
   static bool available();
 
   NetworkNamespace();
@@ -26,7 +26,7 @@ class NetworkNamespace {
   [[nodiscard]] std::string path() const;
 
  private:
-  int outer_;
+  int outer_ = -1;
   int handle_ = -1;
 };
 

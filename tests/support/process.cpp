@@ -1,43 +1,9 @@
 #include "support/process.hpp"
 
-#include <fcntl.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <csignal>
 #include <stdexcept>
-#include <system_error>
 #include <thread>
 
 namespace test_support {
-namespace {
-
-std::vector<std::string> inherited_with(const Environment& changes) {
-  std::vector<std::string> variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string variable = *entry;
-    if (!changes.contains(variable.substr(0, variable.find('=')))) variables.push_back(variable);
-  }
-  for (const auto& [name, value] : changes) {
-    if (!value.empty()) variables.push_back(name + '=' + value);
-  }
-  return variables;
-}
-
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-bool redirect(int stream, const char* path, int flags) {
-  return dup2(open(path, flags | O_CLOEXEC, S_IRUSR | S_IWUSR), stream) == stream;
-}
-
-}  // namespace
 
 bool eventually(const std::function<bool()>& condition, std::chrono::milliseconds limit) {
   const auto deadline = std::chrono::steady_clock::now() + limit;
@@ -49,43 +15,22 @@ bool eventually(const std::function<bool()>& condition, std::chrono::millisecond
 }
 
 Process::Process(Arguments command, const Environment& environment, const std::string& working_dir)
-    : name_{command.at(0)} {
-  // The parent may have threads, so the child must not allocate: all that it needs is made here.
-  std::vector<std::string> variables = inherited_with(environment);
-  const std::vector<char*> argv = pointers_to(command);
-  const std::vector<char*> envp = pointers_to(variables);
-  const std::string out = capture_.file("out");
-  const std::string err = capture_.file("err");
-
-  id_ = fork();
-  if (id_ < 0) throw std::system_error{errno, std::generic_category(), "cannot start " + name_};
-  if (id_ > 0) return;
-
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const bool ready = redirect(STDIN_FILENO, "/dev/null", O_RDONLY) &&
-                     redirect(STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT) &&
-                     redirect(STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT) &&
-                     (working_dir.empty() || chdir(working_dir.c_str()) == 0);
-  if (ready) execvpe(argv[0], argv.data(), envp.data());
-  _exit(127);
-}
+    : name_{command.at(0)},
+      child_{start_child({std::move(command), environment, working_dir, capture_.file("out"), capture_.file("err")})} {}
 
 Process::~Process() {
   if (!running()) return;
-  kill(id_, SIGKILL);
-  waitpid(id_, nullptr, 0);
+  signal_child(child_, Signal::kill);
+  reap_child(child_, true);
 }
 
 bool Process::running() {
-  int status = 0;
-  if (!status_ && waitpid(id_, &status, WNOHANG) == id_) {
-    status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-  }
+  if (!status_) status_ = reap_child(child_, false);
   return !status_;
 }
 
-void Process::signal(int number) {
-  if (running()) kill(id_, number);
+void Process::signal(Signal signal) {
+  if (running()) signal_child(child_, signal);
 }
 
 int Process::wait(std::chrono::milliseconds limit) {
@@ -94,7 +39,7 @@ int Process::wait(std::chrono::milliseconds limit) {
 }
 
 int Process::stop() {
-  signal(SIGTERM);
+  signal(Signal::terminate);
   return wait();
 }
 

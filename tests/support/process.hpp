@@ -3,13 +3,13 @@
 
 #include <chrono>
 #include <functional>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "support/files.hpp"
+#include "support/system.hpp"
 
 namespace test_support {
 
@@ -19,26 +19,22 @@ inline constexpr std::chrono::seconds patience{60};
 /// Asks about every 10 ms, and returns whether the condition came true in time.
 bool eventually(const std::function<bool()>& condition, std::chrono::milliseconds limit = patience);
 
-using Arguments = std::vector<std::string>;
-/// Variables to set beside the inherited ones. An empty value removes one.
-using Environment = std::map<std::string, std::string>;
-
 /// It is killed when this goes, or when the thread that started it ends. Its output goes to files, so it never blocks.
 class Process {
  public:
-  /// The first word is a path, or a name on PATH. A program that cannot be started exits with 127.
+  /// The first word is a path, or a name on PATH.
   explicit Process(Arguments command, const Environment& environment = {}, const std::string& working_dir = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  [[nodiscard]] int id() const { return id_; }
+  [[nodiscard]] Child id() const { return child_; }
   bool running();
   /// Does nothing once the process has ended.
-  void signal(int number);
+  void signal(Signal signal);
   /// The exit status, or 128 plus the signal that ended it. Throws std::runtime_error if it outlasts `limit`.
   int wait(std::chrono::milliseconds limit = patience);
-  /// SIGTERM, then `wait`.
+  /// `Signal::terminate`, then `wait`.
   int stop();
 
   [[nodiscard]] std::string output() const;
@@ -57,7 +53,7 @@ class Process {
 
   std::string name_;
   TempDir capture_;
-  int id_ = 0;
+  Child child_;
   std::optional<int> status_;
 };
 

@@ -1,9 +1,15 @@
 #include "support/programs.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace test_support {
 namespace {
+
+// Under Wine, the folders of the build lack a drive.
+std::string in_folder(const char* folder, std::string_view name) {
+  return std::filesystem::absolute(std::filesystem::path{folder} / name).make_preferred().string();
+}
 
 Arguments server_command(const Arguments& flags) {
   Arguments command{program("netcore-server"), "--bind", "127.0.0.1"};
@@ -14,9 +20,9 @@ Arguments server_command(const Arguments& flags) {
 
 }  // namespace
 
-std::string program(std::string_view name) { return PROGRAM_DIR "/" + std::string{name}; }
+std::string program(std::string_view name) { return in_folder(PROGRAM_DIR, name) + (on_windows ? ".exe" : ""); }
 
-std::string source_file(std::string_view name) { return SOURCE_DIR "/" + std::string{name}; }
+std::string source_file(std::string_view name) { return in_folder(SOURCE_DIR, name); }
 
 RunningServer::RunningServer(const Arguments& flags, const Environment& environment)
     : Process{server_command(flags), environment} {

@@ -1,4 +1,3 @@
 # Some tests play the part of a peer that uses ENet as it comes.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(BARE_ENET REQUIRED IMPORTED_TARGET libenet)
-netcore_add_tests(transport_tests PkgConfig::BARE_ENET)
+netcore_require(enet)
+netcore_add_tests(transport_tests netcore_deps::enet)

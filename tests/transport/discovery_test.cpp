@@ -57,7 +57,8 @@ TEST(DiscoveryWire, OnlyADiscoverableServerAnswersAndNoQueryCountsAsRejected) {
     server.step({});
     const bool answers = discoverable && max_players > 0;
     EXPECT_EQ(asker.receive(answers ? 10s : 20ms).has_value(), answers);
-    EXPECT_EQ(std::pair(server->traffic().datagrams_received, server->traffic().rejected), std::pair(1UL, 0UL));
+    EXPECT_EQ(server->traffic().datagrams_received, 1U);
+    EXPECT_EQ(server->traffic().rejected, 0U);
   }
 }
 

@@ -18,7 +18,7 @@ class Lan : public testing::Test {
   enum class Family : std::uint8_t { ipv4, ipv6 };
 
   void SetUp() override {
-    if (!Machine::available()) GTEST_SKIP() << "network namespaces need root";
+    if (!Machine::available()) GTEST_SKIP() << "network namespaces need Linux and root";
     machines_.emplace_back();
   }
 

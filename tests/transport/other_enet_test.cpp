@@ -1,4 +1,4 @@
-// A program may use ENet for itself, beside netcore. scripts/check-enet-source runs this in the other way of linking.
+// A program may use ENet for itself, beside netcore. scripts/check-portable runs this in the other way of linking.
 #include <enet/enet.h>
 #include <gtest/gtest.h>
 
@@ -12,7 +12,10 @@ namespace {
 /// Two plain ENet hosts on loopback, one of which echoes the other.
 class PlainEnetPair {
  public:
-  PlainEnetPair() { enet_host_connect(caller_.get(), &echo_->address, 1, 0); }
+  PlainEnetPair() {
+    EXPECT_EQ(started_, 0);
+    enet_host_connect(caller_.get(), &echo_->address, 1, 0);
+  }
 
   void service() {
     for (ENetEvent event{}; enet_host_service(echo_.get(), &event, 1) > 0;) {
@@ -32,6 +35,7 @@ class PlainEnetPair {
  private:
   using Host = std::unique_ptr<ENetHost, void (*)(ENetHost*)>;
 
+  int started_ = enet_initialize();
   ENetAddress loopback_{ENET_HOST_TO_NET_32(loopback_host), 0};
   Host echo_{enet_host_create(&loopback_, 1, 1, 0, 0), enet_host_destroy};
   Host caller_{enet_host_create(&loopback_, 1, 1, 0, 0), enet_host_destroy};

@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "platform/network.hpp"
+#include "platform/wait.hpp"
 #include "security/secure_transport.hpp"
 
 namespace netcore::test {

@@ -58,6 +58,7 @@ TEST(Crypto, SecretsAreTheSameOnlyInFull) {
 }
 
 TEST(Noise, OurClientUnderstandsAnIndependentServer) {
+  if (test_support::on_windows) GTEST_SKIP() << "the other end is a package of Debian's";
   const SecretKey key = make_secret_key();
   const noise::KeyPair ephemeral{make_secret_key()};
   const Texts lines = ask_dissononce({"server", hex(view_of(key)), hex(noise::request(ephemeral))});
@@ -73,6 +74,7 @@ TEST(Noise, OurClientUnderstandsAnIndependentServer) {
 }
 
 TEST(Noise, AnIndependentClientUnderstandsOurServer) {
+  if (test_support::on_windows) GTEST_SKIP() << "the other end is a package of Debian's";
   const noise::KeyPair identity{make_secret_key()};
   const noise::KeyPair ephemeral{make_secret_key()};
   const noise::Response response = noise::respond(view_of(prologue), identity, noise::request(ephemeral)).value();

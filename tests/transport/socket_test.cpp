@@ -2,48 +2,15 @@
 #include "netcore/socket.hpp"
 
 #include <gmock/gmock.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <sys/prctl.h>
-#include <sys/socket.h>
-#include <sys/syscall.h>
-
-#include <future>
 
 #include "lan.hpp"
-#include "server/listen.hpp"
+#include "listening.hpp"
 #include "transport/memory_router.hpp"
 
 namespace netcore::test {
 namespace {
 
 using Role = detail::MemoryRouter::Role;
-
-std::unique_ptr<Transport> listen_with(const ServerOptions& options) {
-  return detail::listen(options, nullptr, [](const std::string& /*warning*/) {});
-}
-
-/// Steps the ends, a millisecond of their time apart, until `done`.
-bool step_until(std::initializer_list<End*> ends, const std::function<bool()>& done) {
-  static Time time;
-  return test_support::eventually([&] {
-    for (int round = 0; round < 20; ++round) {
-      time += 1ms;
-      for (End* end : ends) end->step(time);
-    }
-    return done();
-  });
-}
-
-/// Whether a client that dials `address` gets a link, and is sent the largest message on it.
-bool plays_at(const Address& address, End& server, End client = {open_enet({})}) {
-  const std::size_t links = server.links.size();
-  client->connect(address);
-  if (!step_until({&client, &server}, [&] { return server.links.size() > links; })) return false;
-  const std::string message(max_reliable_size, 'x');
-  server.send(Channel::history, message);
-  return step_until({&client, &server}, [&] { return client.got(Channel::history) == Texts{message}; });
-}
 
 TEST(Udp, ABatchLeavesAndArrivesInOrderPastADatagramThatIsRefused) {
   const auto sender = open_udp(any_loopback_port);
@@ -77,15 +44,6 @@ TEST(Udp, NobodySleepsOnDatagramsThatWereAlreadyRead) {
   EXPECT_EQ(limit_after_one(), 1s);
 }
 
-TEST(Udp, AServerWarnsOnlyIfItsBufferWasCapped) {
-  Texts warnings;
-  detail::listen({.bind = "127.0.0.1", .port = 0}, nullptr,
-                 [&](std::string text) { warnings.push_back(std::move(text)); });
-  const std::size_t cap = std::stoul(test_support::read_file("/proc/sys/net/core/rmem_max"));
-  EXPECT_EQ(warnings.size(), cap < platform::wanted_socket_buffer ? 1 : 0);
-  EXPECT_THAT(warnings, testing::Each(testing::HasSubstr("rmem_max")));
-}
-
 TEST_F(Lan, AServerAnswersFromTheAddressThatWasDialled) {
   const Machine& neighbour = add_neighbour(1);
   for (const char* address : {"10.1.0.3/24", "fd00::1/64", "fd00::3/64", "fe80::1/64", "fe80::3/64"}) {
@@ -112,32 +70,6 @@ TEST_F(Lan, ANameIsListenedOnAtAllItsAddresses) {
   for (const Address& address : resolve_all("localhost", server->local_address().port)) {
     EXPECT_TRUE(plays_at(address, server)) << to_string(address);
   }
-}
-
-// From here on, this thread meets a kernel that was built without IPv6.
-void refuse_ipv6_sockets() {
-  std::array<sock_filter, 6> rules{{BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-                                    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_socket, 0, 3),
-                                    BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args)),
-                                    BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, AF_INET6, 0, 1),
-                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EAFNOSUPPORT),
-                                    BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)}};
-  const sock_fprog program{rules.size(), rules.data()};
-  ASSERT_EQ(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), 0);
-  ASSERT_EQ(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program), 0);
-}
-
-TEST_F(Lan, TheDefaultsWorkOnAMachineWithNoIpv6) {
-  std::async(std::launch::async, [] {
-    refuse_ipv6_sockets();
-    End server{listen_with({})};
-    EXPECT_EQ(to_string(server->local_address()), "0.0.0.0:7777");
-    End client{open_enet({})};
-    client->connect(resolve("::1"));
-    EXPECT_TRUE(plays_at(resolve("127.0.1.1"), server, std::move(client)));
-    EXPECT_THAT([] { listen_with({.bind = "::1"}); }, testing::ThrowsMessage<std::runtime_error>(testing::StrEq(
-                                                          "cannot listen on [::1]:7777: this machine has no IPv6")));
-  }).get();
 }
 
 TEST(Sockets, OneServerListensOnSeveralOfAnyKind) {

@@ -1,2 +1,2 @@
-find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
-netcore_add_tests(wire_tests "${RAPIDCHECK_LIBRARY}")
+netcore_require(rapidcheck)
+netcore_add_tests(wire_tests netcore_deps::rapidcheck)

@@ -46,8 +46,11 @@ TEST(TextFile, LosesOnlyItsByteOrderMark) {
 TEST(TextFile, AnotherEncodingIsNamed) {
   using ::testing::HasSubstr;
   using ::testing::ThrowsMessage;
-  for (const std::string_view utf16 : {"\xff\xfeh\0i\0"sv, "\xfe\xff\0h\0i"sv, "h\0i\0"sv}) {
-    EXPECT_THAT([&] { decoded(utf16); }, ThrowsMessage<std::invalid_argument>(HasSubstr("UTF-16")));
+  EXPECT_EQ(decoded("\xff\xfeh\0/\0/\0\x2d\x4e\x3d\xd8\0\xde"sv), "h//中😀");
+  EXPECT_EQ(decoded("\xfe\xff\0h\x4e\x2d"sv), "h中");
+  for (const std::string_view bad : {"h\0i\0"sv, "\xff\xfeh"sv, "\xff\xfe\0\xdeh\0"sv, "\xff\xfe\x3d\xd8h\0"sv,
+                                     "\xff\xfeh\0\x3d\xd8"sv, "\xff\xfe\0\0h\0\0\0"sv}) {
+    EXPECT_THAT([&] { decoded(bad); }, ThrowsMessage<std::invalid_argument>(HasSubstr("UTF-")));
   }
   for (const std::string_view text : {"a\ncaf\xe9"sv, "a\n\xed\xa0\x80"sv, "a\n\xc0\xaf"sv, "a\n\xe7\x9f"sv}) {
     EXPECT_THAT([&] { decoded(text); }, ThrowsMessage<std::invalid_argument>(HasSubstr("line 2 is not UTF-8")));

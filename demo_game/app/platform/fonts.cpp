@@ -1,14 +1,16 @@
 #include "app/platform/fonts.hpp"
 
-#include <fontconfig/fontconfig.h>
 #include <imgui_internal.h>
 #include <stb_truetype.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <fstream>
 #include <sstream>
 #include <string>
+
+#include "app/platform/system_fonts.hpp"
 
 namespace walk {
 namespace {
@@ -25,23 +27,12 @@ struct Cut {
 // In the order of Face.
 constexpr std::array<Cut, 4> cuts{{{16, false, true}, {14, false, true}, {19, true, true}, {40, true, false}}};
 
-using FontList = std::unique_ptr<FcFontSet, decltype(&FcFontSetDestroy)>;
-
-FontList fonts_like(const char* description) {
-  FcPattern* pattern = FcNameParse(reinterpret_cast<const FcChar8*>(description));
-  FcConfigSubstitute(nullptr, pattern, FcMatchPattern);
-  FcDefaultSubstitute(pattern);
-  FcResult result{};
-  FontList fonts{FcFontSort(nullptr, pattern, FcFalse, nullptr, &result), FcFontSetDestroy};
-  FcPatternDestroy(pattern);
-  return fonts;
-}
-
 }  // namespace
 
 struct Fonts::File {
   std::string bytes;
   int index = 0;
+  stbtt_fontinfo outlines{};
   bool usable = false;  // ImGui reads only outlines, and asserts on the rest
 };
 
@@ -49,49 +40,39 @@ class Fonts::Catalogue {
  public:
   /// The closest font that has the character, or null.
   const File* find(ImWchar character, bool strong = false) {
-    const FontList& fonts = strong ? strong_ : regular_;
-    for (int i = 0; fonts && i < fonts->nfont; ++i) {
-      FcCharSet* characters = nullptr;
-      if (FcPatternGetCharSet(fonts->fonts[i], FC_CHARSET, 0, &characters) != FcResultMatch) continue;
-      if (FcCharSetHasChar(characters, character) == FcFalse) continue;
-      if (const File& file = load(fonts->fonts[i]); file.usable) return &file;
+    for (const FontPlace& place : system_.candidates(character, strong)) {
+      const File& file = load(place);
+      if (file.usable && stbtt_FindGlyphIndex(&file.outlines, character) != 0) return &file;
     }
     return nullptr;
   }
 
  private:
-  const File& load(const FcPattern* font) {
-    const auto [place, is_new] = files_.try_emplace(font);
-    File& file = place->second;
-    FcChar8* path = nullptr;
-    if (!is_new || FcPatternGetString(font, FC_FILE, 0, &path) != FcResultMatch) return file;
+  const File& load(const FontPlace& place) {
+    const auto [entry, is_new] = files_.try_emplace(place);
+    File& file = entry->second;
+    if (!is_new) return file;
 
     std::ostringstream content;
-    content << std::ifstream{reinterpret_cast<const char*>(path), std::ios::binary}.rdbuf();
+    content << std::ifstream{place.path, std::ios::binary}.rdbuf();
     file.bytes = std::move(content).str();
-    FcPatternGetInteger(font, FC_INDEX, 0, &file.index);
-    file.index &= 0xFFFF;  // the high bits pick a weight of a variable font
+    file.index = place.index;
 
     const auto* data = reinterpret_cast<const unsigned char*>(file.bytes.data());
     const int offset = file.bytes.size() < 16 ? -1 : stbtt_GetFontOffsetForIndex(data, file.index);
-    stbtt_fontinfo info{};
-    file.usable = offset >= 0 && stbtt_InitFont(&info, data, offset) != 0;
+    file.usable = offset >= 0 && stbtt_InitFont(&file.outlines, data, offset) != 0;
     return file;
   }
 
-  FontList regular_ = fonts_like("Roboto,sans\\-serif:regular:scalable=true");
-  FontList strong_ = fonts_like("Roboto,sans\\-serif:medium:scalable=true");
-  std::map<const FcPattern*, File> files_;
+  SystemFonts system_;
+  std::map<FontPlace, File> files_;
 };
 
 ImFont* font_of(Face face) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)]; }
 
 Fonts::Fonts() : catalogue_{std::make_unique<Catalogue>()} {}
 
-Fonts::~Fonts() {
-  catalogue_.reset();
-  FcFini();
-}
+Fonts::~Fonts() = default;
 
 void Fonts::need(std::string_view text) {
   while (!text.empty() && needed_.size() < most_extra_characters) {
@@ -138,7 +119,9 @@ bool Fonts::bake(float pixels_per_unit) {
     config.MergeMode = true;
     for (const auto& [file, ranges] : ranges_) add(*file, ranges.data());
   }
+#if IMGUI_VERSION_NUM < 19200
   atlas.Build();
+#endif
   return true;
 }
 

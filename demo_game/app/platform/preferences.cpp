@@ -1,9 +1,9 @@
 #include "app/platform/preferences.hpp"
 
-#include <cstdlib>
 #include <stdexcept>
 
 #include "cli/file.hpp"
+#include "cli/platform/platform.hpp"
 #include "cli/text.hpp"
 #include "netcore/save_file.hpp"
 
@@ -12,15 +12,14 @@ namespace {
 
 namespace fs = std::filesystem;
 namespace cli = netcore::cli;
+using cli::platform::UserFolder;
 
 constexpr std::string_view format_version = "1";
 constexpr std::size_t max_file_size = 65536;
 
-fs::path user_path(const char* variable, const char* under_home, const char* name) {
-  const char* folder = std::getenv(variable);
-  if (folder != nullptr && *folder != '\0') return fs::path{folder} / "netcore-walk" / name;
-  const char* home = std::getenv("HOME");
-  return home == nullptr ? fs::path{} : fs::path{home} / under_home / "netcore-walk" / name;
+fs::path user_path(UserFolder kind, const char* name) {
+  const fs::path folder = cli::platform::user_folder(kind);
+  return folder.empty() ? folder : folder / "netcore-walk" / name;
 }
 
 void read_line(std::string_view line, Preferences& preferences) {
@@ -42,9 +41,9 @@ void read_line(std::string_view line, Preferences& preferences) {
 
 }  // namespace
 
-fs::path preferences_file() { return user_path("XDG_CONFIG_HOME", ".config", "settings.conf"); }
-fs::path seats_folder() { return user_path("XDG_CONFIG_HOME", ".config", "seats"); }
-fs::path replay_folder() { return user_path("XDG_DATA_HOME", ".local/share", "replays"); }
+fs::path preferences_file() { return user_path(UserFolder::settings, "settings.conf"); }
+fs::path seats_folder() { return user_path(UserFolder::settings, "seats"); }
+fs::path replay_folder() { return user_path(UserFolder::data, "replays"); }
 
 Preferences load_preferences(const fs::path& file) {
   Preferences preferences;
@@ -64,8 +63,8 @@ Preferences load_preferences(const fs::path& file) {
 void save_preferences(const fs::path& file, const Preferences& preferences) {
   const std::string text = "version = " + std::string{format_version} + "\nname = " + preferences.name +
                            "\nlast_server = " + preferences.last_server + '\n';
-  netcore::make_folders(file.parent_path());
-  netcore::save_file(file, std::as_bytes(std::span{text}));
+  netcore::make_folders(file.parent_path().string());
+  netcore::save_file(file.string(), std::as_bytes(std::span{text}));
 }
 
 }  // namespace walk

@@ -40,7 +40,7 @@ SavedSeats::SavedSeats(const fs::path& folder, const SeatOwner& owner) : heading
 }
 
 void SavedSeats::take_file(const fs::path& folder) {
-  netcore::make_folders(folder);
+  netcore::make_folders(folder.string());
   // Best first: this owner's, then a missing one, whose time reads as the earliest, then the oldest.
   std::vector<std::tuple<bool, fs::file_time_type, int>> files;
   for (int number = 1; number <= most_seat_files; ++number) {
@@ -90,7 +90,7 @@ void SavedSeats::save(std::vector<std::string> tokens) {
     if (tokens_.empty()) {
       fs::remove(file_);
     } else {
-      netcore::save_file(file_, std::as_bytes(std::span{text}));
+      netcore::save_file(file_.string(), std::as_bytes(std::span{text}));
     }
   } catch (const std::system_error& error) {
     log_unsaved(error);

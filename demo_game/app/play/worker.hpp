@@ -1,9 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <future>
-#include <thread>
 #include <utility>
 
 namespace walk {
@@ -11,12 +11,15 @@ namespace walk {
 /// Repeats a step on a thread of its own, for work that must not wait for the window. It stops when it is destroyed.
 class Worker {
  public:
-  explicit Worker(std::function<void()> step) {
-    std::packaged_task<void(std::stop_token)> loop{[step = std::move(step)](const std::stop_token& stop) {
-      while (!stop.stop_requested()) step();
-    }};
-    outcome_ = loop.get_future();
-    thread_ = std::jthread{std::move(loop)};
+  explicit Worker(std::function<void()> step)
+      : outcome_{std::async(std::launch::async, [this, step = std::move(step)] {
+          while (!stopping_) step();
+        })} {}
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() {
+    stopping_ = true;
+    outcome_.wait();
   }
 
   /// Throws what the step threw, if it has.
@@ -25,8 +28,8 @@ class Worker {
   }
 
  private:
+  std::atomic<bool> stopping_ = false;
   std::shared_future<void> outcome_;
-  std::jthread thread_;
 };
 
 }  // namespace walk

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "cli/imgui_backend.hpp"
+
 namespace walk {
 
 ImU32 colour::of(netcore::PlayerId player) {
@@ -46,7 +48,8 @@ void apply_theme(float scale) {
 
 float px(float design_length) {
   constexpr float design_font_size = 16;
-  return std::round(design_length * font_of(Face::body)->FontSize * ImGui::GetIO().FontGlobalScale / design_font_size);
+  return std::round(design_length * netcore::cli::imgui::size_of(*font_of(Face::body)) *
+                    ImGui::GetIO().FontGlobalScale / design_font_size);
 }
 
 ImVec2 Rect::at(ImVec2 share) const {

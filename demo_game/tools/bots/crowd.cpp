@@ -1,7 +1,5 @@
 #include "tools/bots/crowd.hpp"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <atomic>
 #include <future>
@@ -9,25 +7,13 @@
 #include <stdexcept>
 #include <thread>
 
+#include "cli/platform/platform.hpp"
 #include "cli/program.hpp"
 
 namespace walk::bots {
 namespace {
 
 using netcore::Time;
-
-// Each bot has a socket, and the usual limit is 1,024 files.
-void allow_sockets(int count) {
-  constexpr rlim_t other_files = 32;
-  const rlim_t needed = static_cast<rlim_t>(count) + other_files;
-  rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= needed) return;
-  limit.rlim_cur = needed;
-  if (setrlimit(RLIMIT_NOFILE, &limit) != 0) {
-    throw std::runtime_error{std::to_string(count) + " bots need " + std::to_string(needed) +
-                             " open files, but the limit is " + std::to_string(limit.rlim_max)};
-  }
-}
 
 class Crowd {
  public:
@@ -110,7 +96,7 @@ class Crowd {
 }  // namespace
 
 std::vector<Outcome> play_crowd(Run& run) {
-  allow_sockets(run.options.count);
+  netcore::cli::platform::allow_sockets(run.options.count);
   Crowd crowd{run};
   if (run.options.load && run.seats) {
     crowd.play_on_timer_and_save(*run.seats);

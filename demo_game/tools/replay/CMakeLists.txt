@@ -1,4 +1,4 @@
-find_package(nlohmann_json REQUIRED)
+netcore_require(json)
 
 add_executable(walk-replay main.cpp)
-target_link_libraries(walk-replay PRIVATE walk_rules netcore_cli nlohmann_json::nlohmann_json)
+target_link_libraries(walk-replay PRIVATE walk_rules netcore_cli netcore_deps::json)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 
@@ -14,7 +15,7 @@ namespace netcore::platform {
 class File {
  public:
   enum class Access : std::uint8_t {
-    read,       // also opens a folder, to sync or lock it
+    read,       // also opens a folder, to lock it
     edit,       // it must exist
     create,     // it must not exist
     overwrite,  // what it held is lost
@@ -33,22 +34,25 @@ class File {
   // Once it returns, the bytes outlive the process. After a failure some of them may have been written.
   void write_at(std::uint64_t offset, ByteView bytes) const;
   void truncate(std::uint64_t size) const;
-  // Blocks until the content, however it was written, would outlive a power cut. A folder's content is its names.
+  // Blocks until the content, however it was written, would outlive a power cut. Not for `Access::read`.
   void sync() const;
   // False if another File holds the lock, in any process. It ends with this File, or with its process.
-  [[nodiscard]] bool try_lock() const;
+  [[nodiscard]] bool try_lock();
   // False once it has been moved, removed or replaced.
   [[nodiscard]] bool is_at_its_path() const;
 
  private:
-  [[noreturn]] void fail(const char* verb) const;
+  struct Handle;
 
   std::string path_;
-  int handle_ = -1;
+  std::unique_ptr<Handle> handle_;
 };
 
-// Blocks until a file or folder would outlive a power cut.
-inline void sync(const std::string& path) { File{path, File::Access::read}.sync(); }
+// Blocks until a file, or the names in a folder, would outlive a power cut.
+void sync(const std::string& path);
+
+// Replaces `to` in one step.
+void rename(const std::string& from, const std::string& to);
 
 // How many files and sockets the process may have open.
 std::uint64_t open_file_limit();

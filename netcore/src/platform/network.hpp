@@ -1,10 +1,10 @@
-// What netcore asks of the operating system about hosts and interfaces, and waiting for a datagram.
+// What netcore asks of the operating system about hosts and interfaces.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "netcore/socket.hpp"
+#include "netcore/transport.hpp"
 
 namespace netcore::platform {
 
@@ -25,8 +25,5 @@ std::vector<Address> broadcast_addresses();
 /// What other machines can dial to reach a socket on `bound`. For one on all addresses that is the first connected
 /// interface's, of IPv4 if there is one, and else loopback.
 Address dialable_address(Address bound);
-
-/// A signal ends the wait early.
-void wait_for(const WaitSet& set);
 
 }  // namespace netcore::platform

@@ -37,7 +37,7 @@ void replace_file(const std::filesystem::path& path, ByteView content, Readers r
     if (fs::exists(old) && readers == Readers::anyone) fs::permissions(draft_path, old.permissions());
     draft.write_at(0, content);
     draft.sync();
-    fs::rename(draft_path, path);
+    platform::rename(draft_path, path.string());
   } catch (const std::system_error&) {
     std::error_code ignored;
     fs::remove(draft_path, ignored);

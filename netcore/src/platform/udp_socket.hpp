@@ -1,4 +1,4 @@
-// UDP, with one system call for dozens of datagrams.
+// UDP, in batches: on Linux, one system call for dozens of datagrams.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +10,12 @@ namespace netcore::platform {
 
 /// The usual buffer holds about 630 datagrams, which is less than one tick of a full server.
 inline constexpr std::size_t wanted_socket_buffer = std::size_t{4} << 20U;
+/// The setting that limits it.
+#ifdef __APPLE__
+inline constexpr const char* socket_buffer_setting = "kern.ipc.maxsockbuf";
+#else
+inline constexpr const char* socket_buffer_setting = "net.core.rmem_max";
+#endif
 
 class UdpSocket final : public DatagramSocket {
  public:
@@ -37,7 +43,7 @@ class UdpSocket final : public DatagramSocket {
 
   std::unique_ptr<Batch> inbox_;
   std::unique_ptr<Batch> outbox_;
-  int handle_ = -1;
+  std::intptr_t handle_ = -1;
   Address address_;
   std::size_t next_ = 0;  ///< In `inbox_`.
   bool drained_ = false;  ///< The last batch was not full, so it was all that waited in this round.

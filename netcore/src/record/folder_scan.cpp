@@ -34,7 +34,7 @@ void settle_draft(const fs::path& draft, const fs::path& path) {
     return;
   }
   platform::sync(draft.string());
-  fs::rename(draft, path);
+  platform::rename(draft.string(), path.string());
 }
 
 void settle_drafts(const std::string& dir) {

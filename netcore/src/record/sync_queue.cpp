@@ -61,7 +61,7 @@ void SyncQueue::run(const std::string& dir, std::vector<Job>& jobs) {
       // An earlier batch may have renamed a draft, and then failed on the folder.
       const bool is_draft = !job.draft_path.empty() && std::filesystem::exists(job.draft_path);
       platform::sync(is_draft ? job.draft_path : job.path);
-      if (is_draft) std::filesystem::rename(job.draft_path, job.path);
+      if (is_draft) platform::rename(job.draft_path, job.path);
     } catch (const std::exception& error) {
       job.error = error.what();
     }

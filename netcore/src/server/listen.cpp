@@ -24,7 +24,8 @@ SocketList bind_udp(const ServerOptions& options, const std::function<void(std::
   const auto first = std::make_shared<platform::UdpSocket>(addresses.front());
   if (first->buffer_size() < platform::wanted_socket_buffer) {
     warn("the socket's buffer is " + std::to_string(first->buffer_size()) + " bytes, not " +
-         std::to_string(platform::wanted_socket_buffer) + ": raise net.core.rmem_max, or bursts will be lost");
+         std::to_string(platform::wanted_socket_buffer) + ": raise " + platform::socket_buffer_setting +
+         ", or bursts will be lost");
   }
 
   SocketList sockets{first};

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "platform/sleep.hpp"
+#include "platform/wait.hpp"
 #include "security/crypto.hpp"
 #include "security/secure_transport.hpp"
 #include "server/listen.hpp"

@@ -7,7 +7,7 @@
 #include <utility>
 
 #ifdef NETCORE_SHARES_ENET
-#include "platform/shadowed.hpp"
+#include "platform/posix/shadowed.hpp"
 
 // The dynamic linker prefers netcore's functions to the library's own, so they get every other user's calls too.
 #define NETCORE_PASS_ON_IF_FOREIGN(function, ...)                                             \
@@ -34,7 +34,9 @@ EnetScope::~EnetScope() { current_io = nullptr; }
 }  // namespace netcore
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+#ifdef NETCORE_SHARES_ENET
 #pragma GCC visibility push(default)
+#endif
 
 enet_uint32 enet_time_get() {
   NETCORE_PASS_ON_IF_FOREIGN(enet_time_get, )
@@ -79,7 +81,9 @@ int enet_socket_set_option([[maybe_unused]] ENetSocket socket, [[maybe_unused]] 
   return 0;
 }
 
-#ifndef NETCORE_SHARES_ENET
+#ifdef NETCORE_SHARES_ENET
+#pragma GCC visibility pop
+#else
 // Only the linker needs these: netcore's hosts neither bind nor wait, and are seeded before each connect.
 int enet_initialize() { return 0; }
 int enet_socket_bind(ENetSocket /*socket*/, const ENetAddress* /*address*/) { return -1; }
@@ -87,6 +91,4 @@ int enet_socket_get_address(ENetSocket /*socket*/, ENetAddress* /*address*/) { r
 int enet_socket_wait(ENetSocket /*socket*/, enet_uint32* /*condition*/, enet_uint32 /*timeout*/) { return -1; }
 enet_uint32 enet_host_random_seed() { return 0; }
 #endif
-
-#pragma GCC visibility pop
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "platform/network.hpp"
+#include "platform/wait.hpp"
 #include "transport/enet_host.hpp"
 #include "transport/enet_wire.hpp"
 #include "transport/link_rules.hpp"

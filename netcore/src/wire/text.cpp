@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <filesystem>
 #include <locale>
 #include <stdexcept>
 
@@ -65,6 +66,22 @@ std::size_t flag_tags_size(std::string_view text) {
   return 0;
 }
 
+std::u8string utf8_of_utf16(ByteView file) {
+  const std::size_t high = file.front() == std::byte{0xfe} ? 0 : 1;
+  std::u16string units;
+  for (std::size_t at = 0; at + 1 < file.size(); at += 2) {
+    units += static_cast<char16_t>(std::to_integer<unsigned>(file[at + high]) << 8U |
+                                   std::to_integer<unsigned>(file[at + 1 - high]));
+  }
+  const auto damaged = [] { return std::invalid_argument{"the file starts as UTF-16 text, but is damaged"}; };
+  if (file.size() % 2 != 0) throw damaged();
+  try {
+    return std::filesystem::path{units}.u8string();
+  } catch (const std::system_error&) {
+    throw damaged();
+  }
+}
+
 }  // namespace
 
 std::size_t printable_character_size(std::string_view text) {
@@ -98,17 +115,23 @@ std::string_view shortened(std::string_view text, std::size_t most) {
   return text.substr(0, most);
 }
 
+bool is_utf16(ByteView file) {
+  const std::string_view text{reinterpret_cast<const char*>(file.data()), file.size()};
+  return text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
+}
+
 std::string decode_text(ByteView file) {
+  if (is_utf16(file)) return decode_text(std::as_bytes(std::span<const char8_t>{utf8_of_utf16(file)}));
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   std::string_view text{reinterpret_cast<const char*>(file.data()), file.size()};
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
 
   for (std::size_t at = 0; at < text.size();) {
     const Character next = first_character(text.substr(at));
-    if (next.size == 0 || next.code == 0) {  // UTF-16 is full of zeros, which no text has
+    if (next.size == 0 || next.code == 0) {  // UTF-16 without its mark is full of zeros, which no text has
       const auto line = std::ranges::count(text.substr(0, at), '\n') + 1;
       throw std::invalid_argument{"line " + std::to_string(line) +
-                                  " is not UTF-8 text; save the file as UTF-8, not as UTF-16 or ANSI"};
+                                  " is not UTF-8 text; save the file as UTF-8, not as ANSI"};
     }
     at += next.size;
   }

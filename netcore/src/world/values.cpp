@@ -52,7 +52,7 @@ Fixed Angle::to_fixed() const {
 }
 
 Fixed dot(Vec3 a, Vec3 b) {
-  const auto times = [](Fixed one, Fixed other) { return std::int64_t{one.raw()} * other.raw() / Fixed::scale; };
+  const auto times = [](Fixed left, Fixed right) { return std::int64_t{left.raw()} * right.raw() / Fixed::scale; };
   return Fixed::from_raw(times(a.x, b.x) + times(a.y, b.y) + times(a.z, b.z));
 }
 

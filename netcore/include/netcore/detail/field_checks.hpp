@@ -45,6 +45,10 @@ concept ListOfNothing = std::is_class_v<typename T::allocator_type> && std::is_e
 template <class T>
 concept TooWide = std::is_same_v<T, long double> ||(std::is_arithmetic_v<T> && sizeof(T) > 8);
 
+// Where it has 32 bits, as on Windows, it is no other name for std::int64_t.
+template <class T>
+concept ShortLong = sizeof(long) == 4 && (std::is_same_v<T, long> || std::is_same_v<T, unsigned long>);
+
 template <class T>
 constexpr bool can_be_stored() {
   static_assert(!Pointer<T>::is_shared_and_mutable,
@@ -54,8 +58,9 @@ constexpr bool can_be_stored() {
   static_assert(!is_wide_text<T>, "netcore stores text as UTF-8: use std::string");
   static_assert(!ListOfNothing<T>, "the elements of this list hold nothing: store their count");
   static_assert(!TooWide<T>, "this number differs between processors: use double or std::int64_t");
+  static_assert(!ShortLong<T>, "`long` has 32 bits here, and 64 on Linux and macOS: use std::int64_t");
   return !Pointer<T>::is_shared_and_mutable && !Pointer<T>::is_polymorphic && !is_wide_text<T> && !ListOfNothing<T> &&
-         !TooWide<T>;
+         !TooWide<T> && !ShortLong<T>;
 }
 
 // The archives know cereal's base_class.

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "server_app/crowd.hpp"
-#include "server_app/pests.hpp"
+#include "server_app/linux/pests.hpp"
 #include "server_app/probes.hpp"
 
 namespace server_app {
@@ -24,7 +24,7 @@ long kibibytes(const Process& process, const std::string& figure) {
 void cap_memory([[maybe_unused]] const Process& process) {
 #ifndef NETCORE_SANITIZED
   constexpr rlimit cap{512 << 20, 512 << 20};
-  ASSERT_EQ(prlimit(process.id(), RLIMIT_AS, &cap, nullptr), 0);
+  ASSERT_EQ(prlimit(static_cast<pid_t>(process.id()), RLIMIT_AS, &cap, nullptr), 0);
 #endif
 }
 

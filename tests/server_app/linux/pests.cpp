@@ -1,4 +1,4 @@
-#include "server_app/pests.hpp"
+#include "server_app/linux/pests.hpp"
 
 #include <enet/enet.h>
 
