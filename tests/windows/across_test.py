@@ -149,14 +149,16 @@ class Demo(Programs):
     def test_each_system_finds_the_other_across_a_cable(self) -> None:
         neighbour = self.start("unshare", "--net", "sh", "-c", "echo ready; exec sleep 600")
         self.line_with(neighbour, "ready")
+        here: list[str] = []
         there = ["nsenter", "--target", str(neighbour.pid), "--net"]
         self.finish(self.start("ip", "link", "add", "cable", "type", "veth", "peer", "cable", "netns", neighbour.pid))
-        for place, address in (([], "10.1.0.1/24"), (there, "10.1.0.2/24")):
+        for place, address in ((here, "10.1.0.1/24"), (there, "10.1.0.2/24")):
             self.finish(self.start(*place, "sh", "-c", f"ip address add {address} dev cable && ip link set cable up"))
 
         self.serve("windows", "--name", "视窗")
         self.line_with(self.start(*there, *command("linux", "netcore-server"), "--name", "penguin"), "listening on")
-        for system, place, expected in (("windows", [], "10.1.0.2:7777 penguin"), ("linux", there, "10.1.0.1:7777 视窗")):
+        for system, place, expected in (("windows", here, "10.1.0.2:7777 penguin"),
+                                        ("linux", there, "10.1.0.1:7777 视窗")):
             eventually(lambda: expected in self.finish(self.start(*place, *command(system, "walk-demo"), "--list")),
                        f"{expected} from {system}")
 
