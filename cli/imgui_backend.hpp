@@ -21,6 +21,12 @@
 
 namespace netcore::cli::imgui {
 
+/// Before SDL starts.
+inline void set_hints() {
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  SDL_SetHint("SDL_IME_SHOW_UI", "1");  // Or an input method could not show its candidates.
+}
+
 inline void start(SDL_Window* window, SDL_Renderer* renderer) {
   [](auto* any_window, auto* any_renderer) {
     if constexpr (requires { ImGui_ImplSDL2_InitForSDLRenderer(any_window, any_renderer); }) {

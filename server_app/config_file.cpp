@@ -146,8 +146,10 @@ class ConfigFile {
       const std::vector<cli::Line> lines = cli::lines_of(toml, '#');
       const auto line = std::ranges::find(lines, static_cast<int>(error.source().begin.line), &cli::Line::number);
       const bool secret = line != lines.end() && cli::lower_case(line->text).find("password") != std::string::npos;
-      fail(error.source(), secret ? "give a password's key once, with its value in quotes: KEY = 'TEXT'"
-                                  : std::string{error.description()});
+      if (secret) fail(error.source(), "give a password's key once, with its value in quotes: KEY = 'TEXT'");
+      const bool has_backslash = line != lines.end() && line->text.find('\\') != std::string::npos;
+      fail(error.source(),
+           std::string{error.description()} + (has_backslash ? "; put a path with \\ in single quotes" : ""));
     }
   }
 

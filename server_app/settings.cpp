@@ -61,6 +61,9 @@ Words feeds(Mode& target) {
 Text folder_name(std::string& target, const path& folder) {
   return {[&target, folder](const std::string& name) {
     if (cli::trimmed(name).empty()) throw std::invalid_argument{"it is empty; to keep nothing, leave it out"};
+    if (!is_printable(name)) {
+      throw std::invalid_argument{"it has a control character; in a config, put a path with \\ in single quotes"};
+    }
     target = (folder / name).string();
   }};
 }

@@ -30,7 +30,7 @@ jobs:
       - run: ctest --preset msvc --parallel 4
 
   macos:
-    runs-on: macos-14
+    runs-on: macos-15
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4

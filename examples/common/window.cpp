@@ -6,7 +6,7 @@
 namespace example {
 
 Window::Window(const char* title, int width, int height) {
-  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  netcore::cli::imgui::set_hints();
   if (SDL_Init(SDL_INIT_VIDEO) != 0 || SDL_CreateWindowAndRenderer(width, height, 0, &window_, &renderer_) != 0) {
     throw std::runtime_error{std::string{"cannot open a window: "} + SDL_GetError()};
   }

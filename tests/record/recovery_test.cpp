@@ -363,7 +363,7 @@ TEST_F(Recording, AFileThatCannotBeWrittenIsOneWarning) {
   const Seated& player = join({.replay_file = files.file("no/such.replay")});
   run(3s);
   EXPECT_EQ(player.client.status(), Status::playing);
-  EXPECT_THAT(player.warnings, ElementsAre(HasSubstr("No such file")));
+  EXPECT_THAT(player.warnings, ElementsAre(HasSubstr(test_support::no_such_file)));
 }
 
 }  // namespace

@@ -278,7 +278,7 @@ TEST_F(Replays, TheErrorSaysWhatKindOfFileItIs) {
     other.record(path, 1);
     return path;
   };
-  expect_error(dir.file("missing"), Kind::unreadable, "No such file");
+  expect_error(dir.file("missing"), Kind::unreadable, test_support::no_such_file);
   expect_error(dir.path(), Kind::unreadable, "directory");
   expect_error(dir.write("empty", ""), Kind::cut_off, "cut off");
   expect_error(dir.write("text", "Dear reader, this is a letter."), Kind::damaged, "no replay");
@@ -293,10 +293,11 @@ TEST_F(Replays, TheErrorSaysWhatKindOfFileItIs) {
 
 TEST_F(Replays, AWriterThatCannotWriteSaysWhy) {
   const auto write_to = [this](const std::string& file) { return [this, file] { match.record(file, 1); }; };
-  EXPECT_THAT(write_to(dir.file("no/such")), ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("No such file")));
+  EXPECT_THAT(write_to(dir.file("no/such")),
+              ::testing::ThrowsMessage<std::runtime_error>(HasSubstr(test_support::no_such_file)));
   const Limit full = full_disk(20);
   EXPECT_THAT(write_to(path), ::testing::ThrowsMessage<std::runtime_error>(
-                                  HasSubstr(test_support::on_windows ? "No space" : "too large")));
+                                  HasSubstr(test_support::on_windows ? "space left" : "too large")));
 }
 
 TEST_F(Replays, ADesyncReportHoldsBothWorldsAndAReplayThatFails) {

@@ -200,6 +200,8 @@ TEST_F(ServerConfig, AFaultInTheFileGivesItsLineAndTheWayOut) {
       {"[[lobby]]\nrelay = true\nrooms = ['a']", "line 1: a relay lobby cannot have rooms"},
       {"relay = true\n[[lobby]]\nname = 'relay'", "has one already"},
       {"port = 1\nname = \"open", "line 2: "},
+      {R"(data_dir = "C:\Users\me")", "in single quotes"},
+      {R"(data_dir = "C:\temp\new")", "in single quotes"},
       {"name = 'caf\xE9'", "line 1 is not UTF-8"},
       {std::string{"p\0", 2}, "not UTF-8"},
       {std::string((1 << 20) + 1, '\n'), "over 1048576 bytes"},
@@ -252,8 +254,8 @@ TEST_F(ServerConfig, AFaultInAFlagNamesTheFlag) {
   for (const char* value : {"", "9", "241", "20x", "0x14", "-20", "99999999999999999999"}) {
     EXPECT_THAT(fault_in("", {{"tick_rate", value}}), testing::StartsWith("--tick-rate: ")) << value;
   }
-  EXPECT_THAT(fault_in("", {{"password_file", folder.file("none")}}), HasSubstr("No such file"));
-  EXPECT_THAT(fault_in("", {{"password_file", folder.path()}}), HasSubstr("Is a directory"));
+  EXPECT_THAT(fault_in("", {{"password_file", folder.file("none")}}), HasSubstr(test_support::no_such_file));
+  EXPECT_THAT(fault_in("", {{"password_file", folder.path()}}), HasSubstr(test_support::is_a_folder));
   EXPECT_THAT(fault_in("", {{"password_file", "a"}, {"password", "b"}}), HasSubstr("not both"));
 }
 

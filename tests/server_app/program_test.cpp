@@ -45,7 +45,7 @@ TEST(ServerProgram, AWrongFlagOrFileExitsWithTwo) {
   const TempDir folder;
   expect_failure({"--tick-rat", "20"}, 2, "--tick-rat");
   expect_failure({"--room-size", "1001"}, 2, "--room-size");
-  expect_failure({"--config", folder.file("none.toml")}, 2, "none.toml: No such file");
+  expect_failure({"--config", folder.file("none.toml")}, 2, "none.toml: " + test_support::no_such_file);
   expect_failure({"--config", folder.write("typo.toml", "\nprot = 1")}, 2, R"(line 2: unknown key "prot")");
   expect_failure({"--map", folder.write("map.txt", "#####\n#.?.#\n#####\n")}, 2, "line 2");
   expect_failure(

@@ -3,9 +3,14 @@
 
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 namespace test_support {
+
+// Each standard library has its own spelling.
+inline const std::string no_such_file = make_error_code(std::errc::no_such_file_or_directory).message();
+inline const std::string is_a_folder = make_error_code(std::errc::is_a_directory).message();
 
 /// A new folder that is removed, with all that it holds, when this goes.
 class TempDir {

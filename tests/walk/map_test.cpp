@@ -68,8 +68,8 @@ TEST(Map, OpenFieldsTakeOnlyASideInRange) {
 TEST(Map, FileErrorsNameTheFile) {
   const test_support::TempDir folder;
   EXPECT_THAT([&] { load_map(folder.write("bad.map", "..\n.x\n")); }, fails_with("bad.map: line 2, column 2"));
-  EXPECT_THAT([&] { load_map(folder.file("none.map")); }, fails_with("none.map: No such file"));
-  EXPECT_THAT([&] { load_map(folder.path()); }, fails_with("Is a directory"));
+  EXPECT_THAT([&] { load_map(folder.file("none.map")); }, fails_with("none.map: " + test_support::no_such_file));
+  EXPECT_THAT([&] { load_map(folder.path()); }, fails_with(test_support::is_a_folder));
   EXPECT_THAT([&] { load_map(folder.write("big.map", std::string(max_map_file_size + 1, '.'))); },
               fails_with("big.map: the file is over"));
 }

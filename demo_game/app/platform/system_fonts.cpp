@@ -55,7 +55,8 @@ std::vector<FontPlace> SystemFonts::candidates(char32_t /*character*/, bool stro
   // Every Windows has its own fonts for each script. Wine has Linux's instead.
   if (strong) add({"seguisb.ttf", "roboto-medium.ttf"});
   add({"segoeui.ttf", "msyh.ttc", "yugothr.ttc", "malgun.ttf", "leelawui.ttf", "nirmala.ttf", "seguisym.ttf",
-       "roboto-regular.ttf", "notosans-regular.ttf", "dejavusans.ttf", "notosanscjk-regular.ttc"});
+       "roboto-regular.ttf", "notosans-regular.ttf", "dejavusans.ttf", "notosanscjk-regular.ttc", "wqy-microhei.ttc",
+       "droidsansfallbackfull.ttf"});
   return places;
 }
 

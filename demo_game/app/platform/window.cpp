@@ -54,7 +54,7 @@ bool is_emulated(SDL_Renderer* renderer) {
 }  // namespace
 
 Window::Video::Video() {
-  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  netcore::cli::imgui::set_hints();
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
   if (SDL_Init(SDL_INIT_VIDEO) != 0) fail("cannot open a display (SDL_VIDEODRIVER=dummy plays without one)");
   if (!has_display() && SDL_getenv("SDL_VIDEODRIVER") == nullptr)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
@@ -50,6 +51,13 @@ class File {
 
 // Blocks until a file, or the names in a folder, would outlive a power cut.
 void sync(const std::string& path);
+
+// Whether it is \\server\share on Windows, which MinGW's std::filesystem would move to the current drive.
+bool is_network_share(const std::string& path);
+
+inline std::filesystem::path absolute_path(const std::string& path) {
+  return is_network_share(path) ? std::filesystem::path{path} : std::filesystem::absolute(path);
+}
 
 // Replaces `to` in one step.
 void rename(const std::string& from, const std::string& to);

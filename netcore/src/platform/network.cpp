@@ -29,7 +29,10 @@ HostLookup look_up_host(const std::string& host, bool numeric_only) {
   start_sockets();
   const addrinfo wanted{.ai_flags = numeric_only ? AI_NUMERICHOST : 0, .ai_socktype = SOCK_DGRAM};
   addrinfo* first = nullptr;
-  if (const int error = getaddrinfo(host.c_str(), nullptr, &wanted, &first)) return {.failure = gai_strerror(error)};
+  if (const int error = getaddrinfo(host.c_str(), nullptr, &wanted, &first)) {
+    const std::string cause = gai_strerror(error);
+    return {.failure = cause.substr(0, cause.find_last_not_of(". ") + 1)};  // Windows ends its sentences.
+  }
   const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner{first, freeaddrinfo};
 
   HostLookup lookup;

@@ -50,7 +50,8 @@ void replace_file(const std::filesystem::path& path, ByteView content, Readers r
 
 void save_file(const std::string& path, ByteView content, Readers readers) {
   try {
-    replace_file(std::filesystem::weakly_canonical(std::filesystem::absolute(path)), content, readers);
+    const std::filesystem::path full = platform::absolute_path(path);
+    replace_file(platform::is_network_share(path) ? full : std::filesystem::weakly_canonical(full), content, readers);
   } catch (const std::system_error& error) {
     throw std::system_error{error.code(), "cannot write " + path};
   }
@@ -60,7 +61,9 @@ void make_folders(const std::string& path) {
   namespace fs = std::filesystem;
   try {
     std::vector<fs::path> parents;
-    for (fs::path folder = fs::absolute(path); !fs::exists(folder); folder = folder.parent_path()) {
+    for (fs::path folder = platform::absolute_path(path); !fs::exists(folder); folder = folder.parent_path()) {
+      // A drive that is not there is its own parent.
+      if (!folder.has_relative_path()) throw std::system_error{make_error_code(std::errc::no_such_file_or_directory)};
       parents.push_back(folder.parent_path());
     }
     fs::create_directories(path);

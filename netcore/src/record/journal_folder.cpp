@@ -20,7 +20,7 @@ constexpr std::size_t most_warnings = 4096;
 }  // namespace
 
 JournalFolder::JournalFolder(const std::string& dir, const Limits& limits)
-    : dir_{std::filesystem::absolute(dir).string()},
+    : dir_{platform::absolute_path(dir).string()},
       lock_{dir_},
       file_limit_{std::min(limits.journal_size, max_replay_size / 2)},
       spare_handles_{platform::open_file_limit() / 4},

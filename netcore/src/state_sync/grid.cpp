@@ -19,7 +19,7 @@ void Grid::rebuild(std::span<const Point> points, double reach) {
     }
   }
   const auto spread = [&](std::size_t axis) { return most[axis] - least[axis]; };
-  const std::size_t flattest = std::ranges::min({std::size_t{2}, std::size_t{1}, std::size_t{0}}, {}, spread);
+  const std::size_t flattest = std::ranges::min(std::array<std::size_t, 3>{2, 1, 0}, {}, spread);
   across_ = flattest == 0 ? 1 : 0;
   down_ = flattest == 2 ? 1 : 2;
   left_ = least[across_];

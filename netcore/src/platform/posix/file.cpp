@@ -109,6 +109,8 @@ bool File::is_at_its_path() const {
 
 void sync(const std::string& path) { File{path, File::Access::read}.sync(); }
 
+bool is_network_share(const std::string& /*path*/) { return false; }
+
 void rename(const std::string& from, const std::string& to) {
   if (std::rename(from.c_str(), to.c_str()) != 0) throw_error("rename", from);
 }

@@ -183,6 +183,8 @@ void sync(const std::string& path) {
   if (!flush(file.get())) throw_error("sync", path);
 }
 
+bool is_network_share(const std::string& path) { return path.size() > 2 && path.find_first_not_of("\\/") == 2; }
+
 void rename(const std::string& from, const std::string& to) {
   const std::filesystem::path source{from};
   const std::filesystem::path target{to};
