@@ -267,7 +267,7 @@ TEST_F(Replays, NonsenseUnderAGoodChecksumIsDamageToo) {
 }
 
 TEST_F(Replays, TheErrorSaysWhatKindOfFileItIs) {
-  const auto expect_error = [](const std::string& file, Kind kind, const char* text) {
+  const auto expect_error = [](const std::string& file, Kind kind, const std::string& text) {
     const ReplayError error = error_of(file).value();
     EXPECT_EQ(error.kind(), kind) << error.what();
     EXPECT_THAT(error.what(), AllOf(HasSubstr(file), HasSubstr(text)));
