@@ -45,7 +45,7 @@ TEST(Map, ErrorsGiveLineAndColumn) {
       {"..#.\n.#..\n", "line 1, column 4: walls cut this floor off"},
       {"walk map 2\n...\n", "line 1, column 10: this program reads only version 1"},
       {"\n##\n##\n", "line 2, column 1: the map has no floor"},
-      {std::string{"\xff\xfe.\0.", 5}, "UTF-16 text, but is damaged"},
+      {std::string{"\xff\xfe.\0.", 5}, "line 1 is not UTF-16"},
       {std::string{";\0\n\0.\0", 6}, "not UTF-8"},
       {"", "line 1, column 1: the map has no rows"},
       {repeated(".", 513), "line 1, column 513: a map is at most 512 tiles wide"},

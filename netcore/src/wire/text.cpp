@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <locale>
 #include <stdexcept>
+#include <utility>
 
 namespace netcore {
 namespace {
@@ -68,18 +69,25 @@ std::size_t flag_tags_size(std::string_view text) {
 
 std::u8string utf8_of_utf16(ByteView file) {
   const std::size_t high = file.front() == std::byte{0xfe} ? 0 : 1;
-  std::u16string units;
+  std::u8string text;
+  const auto damaged = [&text] {
+    const auto line = std::ranges::count(text, u8'\n') + 1;
+    return std::invalid_argument{"line " + std::to_string(line) +
+                                 " is not UTF-16 text, though the file starts as such"};
+  };
+  std::u16string line;
   for (std::size_t at = 0; at + 1 < file.size(); at += 2) {
-    units += static_cast<char16_t>(std::to_integer<unsigned>(file[at + high]) << 8U |
-                                   std::to_integer<unsigned>(file[at + 1 - high]));
+    line += static_cast<char16_t>(std::to_integer<unsigned>(file[at + high]) << 8U |
+                                  std::to_integer<unsigned>(file[at + 1 - high]));
+    if (line.back() != u'\n' && at + 3 < file.size()) continue;
+    try {
+      text += std::filesystem::path{std::exchange(line, {})}.u8string();
+    } catch (const std::system_error&) {
+      throw damaged();
+    }
   }
-  const auto damaged = [] { return std::invalid_argument{"the file starts as UTF-16 text, but is damaged"}; };
   if (file.size() % 2 != 0) throw damaged();
-  try {
-    return std::filesystem::path{units}.u8string();
-  } catch (const std::system_error&) {
-    throw damaged();
-  }
+  return text;
 }
 
 }  // namespace
