@@ -75,7 +75,7 @@ TEST_F(Lan, ANameIsListenedOnAtAllItsAddresses) {
 TEST(Sockets, OneServerListensOnSeveralOfAnyKind) {
   const auto router = std::make_shared<detail::MemoryRouter>(1);
   const auto udp = open_udp(any_loopback_port);
-  End server{listen_with({.sockets = {router->open(memory_server, Role::server), udp}})};
+  End server{listen_with({.bind = "", .sockets = {router->open(memory_server, Role::server), udp}})};
   EXPECT_EQ(server->local_address(), memory_server);
   EXPECT_TRUE(plays_at(udp->address(), server));
   EXPECT_TRUE(plays_at(memory_server, server, {client_transport(router->open(router->fresh_address(), Role::client))}));
@@ -84,7 +84,7 @@ TEST(Sockets, OneServerListensOnSeveralOfAnyKind) {
 
 TEST(Sockets, AWaitEndsWhicheverOfThemIsReached) {
   const std::vector sockets{open_udp(any_loopback_port), open_udp(any_loopback_port)};
-  End server{listen_with({.sockets = sockets})};
+  End server{listen_with({.bind = "", .sockets = sockets})};
   for (const auto& socket : sockets) {
     PlainSocket{}.send(socket->address(), Bytes(1));
     const Time start = now();
@@ -98,7 +98,8 @@ TEST(Sockets, AWaitEndsWhicheverOfThemIsReached) {
 TEST(Sockets, ConnectionsAreLimitedByIpv6Subnet) {
   const auto router = std::make_shared<detail::MemoryRouter>(1);
   const Address address = resolve("2001:db8::1");
-  End server{listen_with({.limits = {.connections_per_address = 2}, .sockets = {router->open(address, Role::server)}})};
+  End server{listen_with(
+      {.bind = "", .limits = {.connections_per_address = 2}, .sockets = {router->open(address, Role::server)}})};
   const auto client_at = [&](const char* host) {
     return End{client_transport(router->open(resolve(host), Role::client))};
   };

@@ -29,6 +29,7 @@ namespace detail {
 
 class ServerCore;
 class Room;
+struct CApi;
 struct Inspector;
 
 // A leaver, with a world that holds only what they owned before their last tick.
@@ -213,6 +214,8 @@ class Server {
   [[nodiscard]] ServerStats stats() const;
 
  private:
+  friend struct detail::CApi;
+
   void add_lobby(std::shared_ptr<const detail::Rules> rules, Bytes settings, LobbyOptions lobby);
   std::optional<AnyRoom> room_of_game(std::string_view name, std::optional<GameId> game);
   AnyRoom open_packed(std::string_view name, GameId game, const std::optional<Bytes>& settings,

@@ -63,7 +63,7 @@ struct ServerOptions {
   /// Makes rooms' ids and dice repeatable, for tests. Anyone who guesses it can foresee the dice.
   std::optional<std::uint64_t> seed;
   Limits limits;
-  /// If any are given, the server listens on these in place of `bind` and `port`: from `open_udp`, or your own.
+  /// The server listens on these too, or with an empty `bind` on these alone: from `open_udp`, or your own.
   std::vector<std::shared_ptr<DatagramSocket>> sockets;
 };
 

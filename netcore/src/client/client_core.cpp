@@ -5,6 +5,7 @@
 
 #include "transport/random.hpp"
 #include "world/keyframe.hpp"
+#include "world/schema.hpp"
 
 namespace netcore::detail {
 namespace {
@@ -55,7 +56,8 @@ ClientCore::ClientCore(std::shared_ptr<const Rules> rules, ClientOptions options
       feeds_{.mode = within(Mode::both, options_.mode), .base = options_.base},
       recorder_{options_.replay_file, notices_},
       connection_{options_,
-                  {std::string{rules_->id().name}, rules_->id().version, rules_->assets_hash()},
+                  {std::string{rules_->id().name}, rules_->id().version, rules_->assets_hash(),
+                   rules_->traits().run_time_schema},
                   std::move(transport),
                   stats_},
       seats_{*rules_, notices_} {
@@ -129,7 +131,8 @@ void ClientCore::send_join() {
                           .one_feed = options_.mode == Mode::automatic && !session_,
                           .preferences = {followed_, options_.tuning.reliable_live},
                           .secret = join_secret_,
-                          .attempt = visit_};
+                          .attempt = visit_,
+                          .schema_seen = schema_seen_};
   for (const Feed feed : {Feed::frame, Feed::state}) {
     if (!unanswered_->one_feed && !includes(feeds_.mode, feed)) continue;
     unanswered_->feeds.push_back(feeds_.request(feed));
@@ -239,6 +242,8 @@ void ClientCore::handle(ServerMessage message) {
 void ClientCore::handle(BulkMessage message) {
   if (const auto* welcome = std::get_if<msg::Welcome>(&message)) {
     if (unanswered_ && welcome->visit == visit_) enter(*welcome);
+  } else if (const auto* schema = std::get_if<msg::Schema>(&message)) {
+    if (unanswered_ && schema->visit == visit_) compare(*schema);
   } else if (auto* listing = std::get_if<msg::Lobbies>(&message)) {
     wants_lobbies_ = false;
     notices_.post(notice::Lobbies{std::move(listing->lobbies)});
@@ -268,6 +273,13 @@ void ClientCore::leave_unreadable(const std::string& what, const DecodeError& er
   put_out({Reason::version_mismatch, "this client cannot read the room's " + what + " (" + error.what() +
                                          "): were the game's types changed without raising its version?"});
   seats_.give_up();
+}
+
+void ClientCore::compare(const msg::Schema& schema) {
+  const std::string difference = schema_difference(from_bytes<Schema>(schema.fields), schema_of(*rules_));
+  if (!difference.empty()) return put_out({Reason::version_mismatch, "the game's types differ: " + difference});
+  schema_seen_ = hash_keyframe(schema.fields);
+  send_join();
 }
 
 void ClientCore::enter(const msg::Welcome& welcome) {

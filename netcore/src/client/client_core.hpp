@@ -57,6 +57,7 @@ class ClientCore {
   void handle(ServerMessage message);
   void handle(BulkMessage message);
   void leave_unreadable(const std::string& what, const DecodeError& error);
+  void compare(const msg::Schema& schema);
   void enter(const msg::Welcome& welcome);
 
   std::shared_ptr<const Rules> rules_;
@@ -78,6 +79,7 @@ class ClientCore {
   Time join_sent_at_;
   Visit visit_ = 0;
   std::uint64_t join_secret_ = 0;
+  std::uint32_t schema_seen_ = 0;
   bool wants_lobbies_ = false;
   bool is_creator_ = false;
   PlayerId followed_;

@@ -7,6 +7,8 @@
 #include "security/crypto.hpp"
 #include "server/option_checks.hpp"
 #include "transport/raw_bytes.hpp"
+#include "world/keyframe.hpp"
+#include "world/schema.hpp"
 
 namespace netcore::detail {
 namespace {
@@ -132,6 +134,14 @@ struct Admission::Attempt {
     if (auto refusal = mismatch(game, verdict->game, game.assets_hash)) throw std::move(*refusal);
   }
 
+  // Only the client can name the field that differs, and the server need not trust it to: it reads all with care.
+  [[nodiscard]] bool must_show_schema() const {
+    Lobby& lobby = *place.lobby;
+    if (!lobby.rules || !(client.login.game().run_time_schema || lobby.rules->traits().run_time_schema)) return false;
+    if (lobby.schema.empty()) lobby.schema = to_bytes(schema_of(*lobby.rules));
+    return join.schema_seen != hash_keyframe(lobby.schema);
+  }
+
   // False for a late copy of a join that a newer one has overtaken.
   bool claim_seats() {
     if (const Refusal* why = room ? room->seats().why_kicked(join.secret) : nullptr) throw Refusal{*why};
@@ -184,6 +194,7 @@ void Admission::try_join(Attempt& attempt) {
   }
   const Room* room = attempt.room = lobby.find(attempt.place.room);
   attempt.check_game();
+  if (attempt.must_show_schema()) return client.connection.send_bulk(msg::Schema{join.visit, lobby.schema});
   if (!attempt.claim_seats()) return client.connection.drop();
   if (attempt.is_returning()) return enter(attempt);
 

@@ -45,7 +45,9 @@ SocketList bind_udp(const ServerOptions& options, const std::function<void(std::
 std::unique_ptr<Transport> listen(const ServerOptions& options, const std::function<ServerCard()>& card,
                                   const std::function<void(std::string)>& warn) {
   const Limits& limits = options.limits;
-  EnetOptions enet{.is_server = true, .sockets = options.sockets.empty() ? bind_udp(options, warn) : options.sockets};
+  EnetOptions enet{.is_server = true};
+  if (!options.bind.empty() || options.sockets.empty()) enet.sockets = bind_udp(options, warn);
+  enet.sockets.insert(enet.sockets.end(), options.sockets.begin(), options.sockets.end());
   // The spare links are for clients that reconnect, look at the lobbies, or must be told that the server is full.
   enet.max_links =
       std::min(max_enet_links, static_cast<std::size_t>(limits.players + std::max(64, limits.players / 8)));

@@ -16,6 +16,7 @@ struct Lobby : RoomTemplate {
   bool clients_open_rooms = true;
   bool review_joins = false;
   std::map<std::string, std::shared_ptr<Room>, std::less<>> rooms;  // by their names within it
+  Bytes schema;                                                     // once a join has needed it
 
   [[nodiscard]] Room* find(std::string_view room) const;
 };

@@ -39,7 +39,10 @@ void serialize(auto& archive, TokenProof& proof) { archive(proof.player, proof.t
 
 void serialize(auto& archive, msg::Hello& m) { archive(m.protocol); }
 void serialize(auto& archive, msg::Goodbye& m) { archive(m.reason, m.text, m.visit); }
-void serialize(auto& archive, msg::Login& m) { archive(m.game, m.game_version, m.assets_hash, m.password); }
+void serialize(auto& archive, msg::Login& m) {
+  archive(m.game, m.game_version, m.assets_hash, m.run_time_schema, m.password);
+}
+void serialize(auto& archive, msg::Schema& m) { archive(m.visit, m.fields); }
 void serialize(auto& archive, msg::PasswordChallenge& m) { archive(m.reply); }
 void serialize(auto& archive, msg::PasswordProof& m) { archive(m.tag); }
 void serialize(auto& archive, msg::RoomPasswordRequest& m) { archive(m.visit, m.reply); }
@@ -52,7 +55,7 @@ void serialize(auto& archive, msg::StopFeed& m) { archive(feed_field(m.feed)); }
 void serialize(auto& archive, msg::Preferences& m) { archive(m.follow, m.reliable_live); }
 void serialize(auto& archive, msg::Join& m) {
   archive(m.visit, m.options, m.tokens, m.ticket_withheld, m.room_password_withheld, m.room_password_differs, m.feeds,
-          m.one_feed, m.preferences, m.secret, m.attempt);
+          m.one_feed, m.preferences, m.secret, m.attempt, m.schema_seen);
 }
 void serialize(auto& /*archive*/, msg::Leave& /*m*/) {}
 void serialize(auto& archive, msg::Command& m) { archive(m.seat, m.number, m.tick, m.payload); }

@@ -42,6 +42,7 @@ struct Login {
   std::string game;
   std::uint32_t game_version = 0;
   std::uint64_t assets_hash = 0;
+  bool run_time_schema = false;
   std::optional<PasswordShare> password;
 };
 
@@ -85,6 +86,13 @@ struct Join {
   // These two find the seats of a join whose answer was lost, and tell a late copy of it from a newer one.
   std::uint64_t secret = 0;
   std::uint32_t attempt = 0;
+  std::uint32_t schema_seen = 0;  // the hash of the server's, which the client has found to be its own
+};
+
+// The answer to a join while either end's types were declared at run time. If they fit, the client joins again.
+struct Schema {
+  Visit visit = 0;
+  Bytes fields;
 };
 
 // The answer to a join that withholds a password which the server needs. The client then joins again.
@@ -242,7 +250,7 @@ using ServerMessage = std::variant<msg::Goodbye, msg::LoggedIn, msg::HashesDiffe
                                    msg::RoomPasswordRequest, msg::Restarting, msg::KeyframeRequest, msg::KeyframeFetch>;
 // The history channel, from the server.
 using BulkMessage = std::variant<msg::Welcome, msg::FrameBase, msg::Frames, msg::Snapshot, msg::Lobbies, msg::Modes,
-                                 msg::SwitchMode, msg::Messages>;
+                                 msg::SwitchMode, msg::Messages, msg::Schema>;
 
 Bytes encode(const ClientMessage& message);
 Bytes encode(const ServerMessage& message);

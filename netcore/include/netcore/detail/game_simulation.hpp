@@ -289,6 +289,16 @@ class GameRules final : public Rules {
     return std::unique_ptr<Simulation>{new GameSimulation<Hosted>{traits(), game_, std::move(settings)}};
   }
 
+  void for_each_type(const std::function<void(const char*, Slot)>& visit) const override {
+    visit("Input", slot(*std::make_unique<InputOf<Game>>()));
+    visit("Entity", slot(*std::make_unique<EntityOf<Game>>()));
+    visit("Shared", slot(*std::make_unique<SharedOf<Game>>()));
+    visit("Settings", slot(*std::make_unique<SettingsOf<Game>>()));
+    visit("Command", slot(*std::make_unique<CommandOf<Game>>()));
+    visit("Event", slot(*std::make_unique<EventOf<Game>>()));
+    visit("Profile", slot(*std::make_unique<ProfileOf<Game>>()));
+  }
+
   [[nodiscard]] Packed idle_input() const override { return pack_bits(saver(InputOf<Game>{})); }
   [[nodiscard]] const std::type_info& profile_type() const override { return typeid(ProfileOf<Game>); }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -68,7 +69,8 @@ struct GameTraits {
   bool send_turns = false;
   std::optional<double> snap_distance;
   bool engine = false;
-  bool other_secrets = false;  // it addresses events, or has `only_for` fields
+  bool other_secrets = false;    // it addresses events, or has `only_for` fields
+  bool run_time_schema = false;  // no compiler has seen its types, so they are compared with the other end's at a join
 };
 
 // One world and the rules that step it, seen as parts that are sorted by id: Shared, each seat and each entity.
@@ -193,6 +195,9 @@ class Rules {
   [[nodiscard]] virtual const std::type_info& profile_type() const { return typeid(None); }
   // A world with nothing in it. Throws DecodeError.
   [[nodiscard]] virtual std::unique_ptr<Simulation> make_world(ByteView settings) const = 0;
+
+  // Shows a new value of its Input, Entity, Shared, Settings, Command, Event and Profile, in that order.
+  virtual void for_each_type(const std::function<void(const char* name, Slot blank)>& /*visit*/) const {}
 
   [[nodiscard]] virtual Packed idle_input() const = 0;
   // False also for bits that are no input, and if the game's `valid` throws.
