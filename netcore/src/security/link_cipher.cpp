@@ -22,10 +22,10 @@ std::optional<std::uint64_t> ReplayWindow::fresh_counter(std::uint16_t low_bits)
 
 void ReplayWindow::mark(std::uint64_t counter) {
   if (counter >= next_) {
-    seen_ <<= counter + 1 - next_;
+    seen_ <<= static_cast<std::size_t>(counter + 1 - next_);
     next_ = counter + 1;
   }
-  seen_.set(next_ - 1 - counter);
+  seen_.set(static_cast<std::size_t>(next_ - 1 - counter));
 }
 
 ByteView LinkCipher::seal(Channel channel, ByteView message, std::span<std::byte> buffer) {

@@ -47,8 +47,8 @@ void RelaySimulation::follow(const FrameData& frame) {
 }
 
 void RelaySimulation::keep_frames_since_keyframe() {
-  const std::uint64_t needed = has_base() ? log_.memory_after(latest_.tick) : 0;
-  log_.keep_after(latest_.tick, std::max<std::size_t>(needed, log_memory_) + std::max(log_memory_, least_log_reserve));
+  const auto needed = static_cast<std::size_t>(has_base() ? log_.memory_after(latest_.tick) : 0);
+  log_.keep_after(latest_.tick, std::max(needed, log_memory_) + std::max(log_memory_, least_log_reserve));
 }
 
 void RelaySimulation::collect_keyframe() {

@@ -140,8 +140,9 @@ Change& Prioritizer::change_for(const Request& request, Replica& replica, std::s
   }
   // All that lie between two changes are held.
   const Change* before = next == changes.begin() ? nullptr : &*std::prev(next);
-  const auto place = before ? before->place + (before->replica->is_held() ? 1 : 0) + (&replica - before->replica - 1)
-                            : &replica - request.baseline.replicas().data();
+  const auto place =
+      before ? std::int64_t{before->place} + (before->replica->is_held() ? 1 : 0) + (&replica - before->replica - 1)
+             : &replica - request.baseline.replicas().data();
   return changes_.emplace_back(
       Change{.replica = &replica, .place = static_cast<std::uint32_t>(place), .encoded = true});
 }

@@ -70,7 +70,7 @@ Vec3 normalized(Vec3 vector) { return vec3_of(detail::unit_of(raw_parts(vector))
 
 Rotation Rotation::from_parts(Parts parts) {
   parts = detail::unit_of(parts);
-  const auto* largest = std::ranges::max_element(parts, {}, [](std::int64_t part) { return std::abs(part); });
+  const auto* largest = &*std::ranges::max_element(parts, {}, [](std::int64_t part) { return std::abs(part); });
   Rotation result;
   if (*largest == 0) return result;
   result.largest_ = static_cast<std::int16_t>(largest - parts.data());
