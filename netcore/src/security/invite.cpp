@@ -7,13 +7,21 @@
 #include "transport/raw_bytes.hpp"
 
 namespace netcore {
+namespace {
+
+// A URL has slashes of its own, but that of a WebSocket cannot have a fragment.
+char key_separator(std::string_view address) {
+  return address.starts_with("ws://") || address.starts_with("wss://") ? '#' : '/';
+}
+
+}  // namespace
 
 std::string to_string(const Invite& invite) {
-  return invite.key ? invite.address + '/' + to_hex(view_of(*invite.key)) : invite.address;
+  return invite.key ? invite.address + key_separator(invite.address) + to_hex(view_of(*invite.key)) : invite.address;
 }
 
 Invite parse_invite(std::string_view text) {
-  const std::size_t slash = text.find('/');
+  const std::size_t slash = text.find(key_separator(text));
   if (slash == std::string_view::npos) return {std::string{text}};
 
   // A line that was pasted may bring its end along.
