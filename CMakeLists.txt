@@ -6,6 +6,7 @@ include(ProjectOptions)
 include(Dependencies)
 
 add_subdirectory(netcore)
+add_subdirectory(netcore/websocket)
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(netcore/testing)
 else()

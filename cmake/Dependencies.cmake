@@ -69,6 +69,7 @@ netcore_declare(toml MODULE tomlplusplus PACKAGE tomlplusplus TARGETS tomlpluspl
 netcore_declare(utf8proc MODULE libutf8proc PACKAGE utf8proc TARGETS utf8proc::utf8proc
   GITHUB JuliaStrings/utf8proc/archive/v2.9.0.tar.gz
   SHA256 18c1626e9fc5a2e192311e36b3010bfc698078f692888940f1fa150547abb0c1)
+netcore_declare(websockets MODULE libwebsockets>=4.1) # Optional, so only ever taken from an installed package.
 
 # Steps 1 to 3. Sets `result` to the targets to link, or to nothing if the dependency must be compiled.
 function(netcore_find_installed name result)

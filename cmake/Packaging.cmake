@@ -33,6 +33,13 @@ install(FILES LICENSE README.md README.zh.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 install(EXPORT netcore NAMESPACE netcore:: FILE netcoreTargets.cmake DESTINATION "${package_dir}")
+if(TARGET netcore_websocket)
+  install(TARGETS netcore_websocket EXPORT netcoreWebSocket)
+  install(DIRECTORY netcore/websocket/include/ TYPE INCLUDE)
+  install(EXPORT netcoreWebSocket NAMESPACE netcore:: DESTINATION "${package_dir}")
+  # The page, if scripts/web has built it.
+  install(DIRECTORY build-web/site/ DESTINATION share/netcore-server/web OPTIONAL)
+endif()
 configure_file(cmake/netcoreConfig.cmake.in netcoreConfig.cmake @ONLY)
 write_basic_package_version_file(netcoreConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/netcoreConfig.cmake" "${PROJECT_BINARY_DIR}/netcoreConfigVersion.cmake"

@@ -2,10 +2,15 @@ netcore_require(httplib json prometheus spdlog toml)
 find_package(Threads REQUIRED)
 
 add_library(server_app STATIC
-  agones.cpp config.cpp config_file.cpp event_log.cpp log.cpp metrics.cpp plan.cpp run.cpp serve.cpp settings.cpp)
+  agones.cpp config.cpp config_file.cpp event_log.cpp log.cpp metrics.cpp plan.cpp run.cpp serve.cpp settings.cpp
+  web.cpp)
 add_library(netcore::server_app ALIAS server_app)
 target_include_directories(server_app PUBLIC include ..)
 target_link_libraries(server_app
   PUBLIC netcore::netcore
   PRIVATE netcore_cli Threads::Threads netcore_deps::httplib netcore_deps::json netcore_deps::prometheus
           netcore_deps::spdlog netcore_deps::toml)
+if(TARGET netcore::websocket)
+  target_link_libraries(server_app PRIVATE netcore::websocket)
+  target_compile_definitions(server_app PRIVATE NETCORE_HAS_WEBSOCKET)
+endif()

@@ -20,6 +20,14 @@ struct LobbyConfig {
   std::vector<std::string> standing_rooms;  ///< Open from the start, and never expire.
 };
 
+/// An empty text stands for the default.
+struct WebConfig {
+  std::optional<std::uint16_t> port;
+  std::string bind;
+  std::string root;
+  std::string url;
+};
+
 struct Config {
   explicit Config(AnyProgram hosted)
       : program{std::move(hosted)}, defaults{.options = {.rooms = program.rooms}, .settings = program.settings} {}
@@ -30,6 +38,7 @@ struct Config {
   std::vector<LobbyConfig> lobbies;  ///< Those that the file names.
   bool add_relay = false;
   std::string public_address;  ///< For the invite. Empty for this machine's own.
+  WebConfig web;
 
   LogFormat log_format = LogFormat::text;
   LogLevel log_level = LogLevel::info;

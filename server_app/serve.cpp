@@ -10,6 +10,7 @@
 #include "server_app/agones.hpp"
 #include "server_app/event_log.hpp"
 #include "server_app/metrics.hpp"
+#include "server_app/web.hpp"
 
 namespace netcore::server_app {
 namespace {
@@ -64,7 +65,8 @@ Invite invite_at(const Server& server, const std::string& public_address) {
 /// The server, and all who watch it.
 class Service {
  public:
-  Service(const Config& config, const Log& log) : log_{log}, events_{log}, server_{server_options(config)} {
+  Service(const Config& config, const Log& log)
+      : log_{log}, events_{log}, web_{config}, server_{web_.added_to(server_options(config))} {
     host_lobbies(server_, config);
     if (config.metrics_port) metrics_.emplace(config.metrics_bind, *config.metrics_port);
     if (config.agones) agones_.emplace(AgonesOptions{agones_port(), config.server.limits, config.agones_idle}, log);
@@ -104,7 +106,9 @@ class Service {
       log_.write(LogLevel::warning, "warning",
                  {{"text", "encryption is off: anyone on the path can read the game and take a seat"}});
     }
-    std::cout << "listening on " << to_string(server_.address()) << "\ninvite " << invite << std::endl;
+    std::cout << "listening on " << to_string(server_.address()) << "\ninvite " << invite << '\n';
+    if (web_.is_open()) std::cout << "page at " << web_.link(server_) << '\n';
+    std::cout << std::flush;
   }
 
   void report(Time now) {
@@ -120,6 +124,7 @@ class Service {
 
   const Log& log_;
   EventLog events_;
+  WebPort web_;
   Server server_;
   std::optional<Metrics> metrics_;
   std::optional<Agones> agones_;

@@ -136,6 +136,14 @@ Settings top_level_settings(Config& config, const path& folder) {
        number(server.limits.sends_per_second, 4, max_tick_rate)},
       {"relay", "", "Add a lobby named relay, whose rooms take any game", on_off(config.add_relay)},
   };
+  const Settings web{
+      {"web_port", "N", "Take browsers on this TCP port, and serve them the page; 0 picks a free one",
+       number_as<std::uint16_t>(config.web.port, 0, 65535)},
+      {"web_bind", "ADDR", "The address for browsers (the same as --bind)", text(config.web.bind)},
+      {"web_root", "DIR", "The page's files (those that were built or installed with the server)",
+       folder_name(config.web.root, folder)},
+      {"web_url", "URL", "Where a reverse proxy shows the page, for the link", text(config.web.url)},
+  };
   const Settings operations{
       {"data_dir", "DIR", "Keep the key and the rooms' journals here; a restart resumes from it",
        folder_name(server.data_dir, folder)},
@@ -152,7 +160,7 @@ Settings top_level_settings(Config& config, const path& folder) {
   };
   LobbyConfig& lobby = config.defaults;
   return joined(
-      {network, room_settings(lobby.options.rooms), config.program.configure(lobby.settings, folder), operations});
+      {network, web, room_settings(lobby.options.rooms), config.program.configure(lobby.settings, folder), operations});
 }
 
 Settings lobby_settings(const AnyProgram& program, LobbyConfig& lobby, const path& folder) {

@@ -10,6 +10,7 @@ RUN cmake --preset server && cmake --build --preset server --target netcore-serv
 FROM debian:12-slim
 RUN apt-get update && apt-get install -y --no-install-recommends \
       libcpp-httplib0.11 libenet7 libprometheus-cpp-core1.0 libsodium23 libspdlog1.10 libtomlplusplus3 libutf8proc2 \
+      libwebsockets17 \
     && rm -rf /var/lib/apt/lists/* \
     && install -d -o 10001 -g 10001 /data
 COPY --from=build /source/build-server/bin/netcore-server /usr/local/bin/

@@ -27,3 +27,4 @@ target_link_libraries(enet_wire_fuzzer PRIVATE netcore_enet)
 target_link_libraries(stored_files_fuzzer PRIVATE netcore_cli)
 target_sources(stored_files_fuzzer PRIVATE "${PROJECT_SOURCE_DIR}/demo_game/app/platform/preferences.cpp"
                                            "${PROJECT_SOURCE_DIR}/demo_game/tools/bots/seat_file.cpp")
+target_sources(web_headers_fuzzer PRIVATE "${PROJECT_SOURCE_DIR}/netcore/websocket/src/headers.cpp")
