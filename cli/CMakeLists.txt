@@ -1,9 +1,14 @@
-netcore_require(cli11 utf8proc)
+netcore_require(utf8proc)
 
-add_library(netcore_cli STATIC command_line.cpp file.cpp password.cpp program.cpp text.cpp)
+add_library(netcore_cli STATIC file.cpp password.cpp text.cpp)
 target_include_directories(netcore_cli PUBLIC ..)
 target_compile_definitions(netcore_cli PRIVATE NETCORE_VERSION="${netcore_VERSION}")
-target_link_libraries(netcore_cli PUBLIC netcore::netcore netcore_deps::cli11 PRIVATE netcore_deps::utf8proc)
+target_link_libraries(netcore_cli PUBLIC netcore::netcore PRIVATE netcore_deps::utf8proc)
+if(NOT EMSCRIPTEN) # A page has no command line.
+  netcore_require(cli11)
+  target_sources(netcore_cli PRIVATE command_line.cpp program.cpp)
+  target_link_libraries(netcore_cli PUBLIC netcore_deps::cli11)
+endif()
 
 # What every program links to have its arguments, paths and environment in UTF-8.
 add_library(netcore_manifest INTERFACE)

@@ -50,6 +50,16 @@ elseif(name STREQUAL "prometheus")
   netcore_generate(prometheus/detail/core_export.h "#include <cstdint>\n#define PROMETHEUS_CPP_CORE_EXPORT\n")
 elseif(name STREQUAL "rapidcheck")
   netcore_recipe(INCLUDE include extras/gtest/include SOURCES src/*.cpp)
+elseif(name STREQUAL "sdl2" AND EMSCRIPTEN)
+  # SDL comes with a configuration for browsers, which saves the minutes that its own checks take under emcc.
+  netcore_recipe(INCLUDE include SOURCES src/stdlib/*.c src/libm/*.c src/render/opengles2/*.c src/render/software/*.c)
+  foreach(part . atomic audio audio/disk audio/dummy audio/emscripten cpuinfo events file haptic joystick
+               joystick/emscripten loadso/dlopen render sensor sensor/dummy thread thread/generic timer timer/unix
+               video video/emscripten)
+    file(GLOB sources "${folder}/src/${part}/*.c")
+    target_sources(${library} PRIVATE ${sources})
+  endforeach()
+  target_compile_definitions(${library} PRIVATE SDL_HAVE_BLIT_0=0 SDL_HAVE_BLIT_1=0 SDL_HAVE_RLE=0 SDL_HAVE_YUV=0)
 elseif(name STREQUAL "sdl2")
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
   foreach(unused SDL_SHARED SDL_TEST SDL_OPENGLES SDL_VULKAN)

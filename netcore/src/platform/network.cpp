@@ -1,8 +1,6 @@
 #include "platform/network.hpp"
 
 #include <algorithm>
-#include <array>
-#include <memory>
 
 #include "platform/interfaces.hpp"
 #include "platform/native_address.hpp"
@@ -24,31 +22,6 @@ std::vector<Address> outward_addresses() {
 }
 
 }  // namespace
-
-HostLookup look_up_host(const std::string& host, bool numeric_only) {
-  start_sockets();
-  const addrinfo wanted{.ai_flags = numeric_only ? AI_NUMERICHOST : 0, .ai_socktype = SOCK_DGRAM};
-  addrinfo* first = nullptr;
-  if (const int error = getaddrinfo(host.c_str(), nullptr, &wanted, &first)) {
-    const std::string cause = gai_strerror(error);
-    return {.failure = cause.substr(0, cause.find_last_not_of(". ") + 1)};  // Windows ends its sentences.
-  }
-  const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner{first, freeaddrinfo};
-
-  HostLookup lookup;
-  for (const addrinfo* entry = first; entry != nullptr; entry = entry->ai_next) {
-    add_once(lookup.addresses, from_native(entry->ai_addr));
-  }
-  return lookup;
-}
-
-std::string numeric_host(const Address& address) {
-  start_sockets();
-  NativeAddress native{address, family_of(address)};
-  std::array<char, NI_MAXHOST> text{};
-  getnameinfo(native.get(), native.size(), text.data(), NI_MAXHOST, nullptr, 0, NI_NUMERICHOST);
-  return text.data();
-}
 
 std::vector<Address> broadcast_addresses() {
   constexpr decltype(Ipv6::bytes) all_nodes{0xff, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};

@@ -73,6 +73,7 @@ std::vector<Address> find_host(const std::string& host, std::string_view text) {
 
 std::vector<Address> resolve_all(std::string_view text, std::uint16_t port_if_none) {
   text = trimmed(text);
+  if (const std::optional<Address> url = platform::look_up_url(text)) return {*url};
   const auto [host, digits] = split_address(text);
   const std::uint16_t port = digits ? read_port(*digits, text) : port_if_none;
   std::vector<Address> addresses = find_host(std::string{host}, text);
@@ -86,6 +87,7 @@ Address resolve(std::string_view text, std::uint16_t port_if_none) { return reso
 
 std::string to_string(Address address) {
   const std::string host = platform::numeric_host(address);
+  if (host.find('/') != std::string::npos) return host;  // A URL has its port.
   return (address.ipv6 ? '[' + host + ']' : host) + ':' + std::to_string(address.port);
 }
 
