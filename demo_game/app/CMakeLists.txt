@@ -15,11 +15,17 @@ endforeach()
 file(CONFIGURE OUTPUT generated/assets.hpp CONTENT "#pragma once\nnamespace walk::assets {\n${embedded}}\n")
 
 file(GLOB sources CONFIGURE_DEPENDS app.cpp */*.cpp)
+if(EMSCRIPTEN)
+  list(FILTER sources EXCLUDE REGEX "/platform/system_fonts\\.cpp")
+  list(APPEND sources platform/browser/canvas_glyphs.cpp platform/browser/system_fonts.cpp)
+endif()
 add_library(walk_app STATIC ${sources})
 target_include_directories(walk_app PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_link_libraries(walk_app PUBLIC walk_rules netcore_cli netcore::overlay ImGui::SDL2 Threads::Threads
                       PRIVATE netcore_deps::stb)
-if(NOT WIN32 AND NOT APPLE)
+if(EMSCRIPTEN)
+  return() # ../web makes the page.
+elseif(NOT WIN32 AND NOT APPLE)
   find_package(Fontconfig REQUIRED)
   target_link_libraries(walk_app PRIVATE Fontconfig::Fontconfig)
 endif()

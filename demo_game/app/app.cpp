@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <iostream>
-#include <thread>
 
+#include "app/platform/host.hpp"
 #include "app/screens/replay_screen.hpp"
 #include "netcore/text.hpp"
 
@@ -45,7 +45,7 @@ void App::guard(Work work) {
   try {
     work();
   } catch (const std::exception& error) {
-    if (first_game_ && game() != nullptr && !game()->session().has_joined()) throw;
+    if (!in_browser && first_game_ && game() != nullptr && !game()->session().has_joined()) throw;
     failure_ = error.what();
     std::cerr << netcore::printable(failure_) << '\n';
     menu_.show_failure(failure_, game() != nullptr ? std::optional{game()->session().plan()} : std::nullopt);
@@ -58,14 +58,27 @@ bool App::run_picture() {
   guard([this] { screen_->idle_until(netcore::now()); });  // without a GPU, drawing and presenting are both slow
   window_.present();
   grant(std::exchange(wish_, {}));
+  if (in_browser) return true;  // The browser sets the pace.
 
   // A display with vertical sync has done the waiting already, so the period is a little shorter than its own.
   const netcore::Duration period = netcore::Duration{970ms} / window_.refresh_rate();
   next_picture_ = std::max(next_picture_ + period, netcore::now());
   guard([this] { screen_->idle_until(next_picture_); });
-  std::this_thread::sleep_until(next_picture_);
+  sleep_until(next_picture_);
   return !quit_;
 }
+
+void App::run_unseen() {
+  controls_.release_keys();
+  guard([this] {
+    screen_->update(controls_, netcore::now());
+    screen_->effects.take_sounds();
+  });
+}
+
+bool App::is_typing() const { return ImGui::GetIO().WantTextInput || (screen_ && screen_->typing()); }
+
+bool App::is_steering() const { return screen_ && screen_->steers() && !is_typing() && !menu_.is_open(); }
 
 void App::save_picture(const std::string& path) {
   draw(SDLK_UNKNOWN);
@@ -78,8 +91,8 @@ void App::keep_seats() {
 
 // It stops at the first key that is not for walking or typing, so that each such key has a picture to act in.
 SDL_Keycode App::read_events() {
-  const bool typing = ImGui::GetIO().WantTextInput || (screen_ && screen_->typing());
-  const bool steering = screen_ && screen_->steers() && !typing && !menu_.is_open();
+  const bool typing = is_typing();
+  const bool steering = is_steering();
   if (!steering) controls_.release_keys();
 
   while (const std::optional<SDL_Event> event = window_.poll()) {

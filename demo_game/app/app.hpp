@@ -31,21 +31,27 @@ class App {
   explicit App(const AppOptions& options);
 
   /// Reads the keys, updates, draws, and waits for the next picture's turn. Returns false once the user has quit.
-  /// Throws if the first game cannot be joined; later failures are shown in the window.
+  /// Throws if the first game cannot be joined; later failures, and all in a page, are shown in the window.
   bool run_picture();
+  /// Keeps the match going while a page is hidden.
+  void run_unseen();
   /// One more picture, which is also saved.
   void save_picture(const std::string& path);
   /// For an end that the player did not choose in the window: the next start takes the same seats.
   void keep_seats();
 
+  Window& window() { return window_; }
   /// Null unless a match is on.
   [[nodiscard]] const GameScreen* game() const { return dynamic_cast<const GameScreen*>(screen_.get()); }
+  /// Whether the keys go to the walkers.
+  [[nodiscard]] bool is_steering() const;
   /// Why the last screen ended, if none has followed it.
   [[nodiscard]] const std::string& failure() const { return failure_; }
   /// The overlay's figures and the time that a picture takes, as lines of text.
   [[nodiscard]] std::string figures() const;
 
  private:
+  [[nodiscard]] bool is_typing() const;
   SDL_Keycode read_events();
   void draw(SDL_Keycode key);
   void draw_screen(Picture& picture);

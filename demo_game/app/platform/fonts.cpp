@@ -10,6 +10,8 @@
 #include <sstream>
 #include <string>
 
+#include "app/platform/browser/canvas_glyphs.hpp"
+#include "app/platform/host.hpp"
 #include "app/platform/system_fonts.hpp"
 
 namespace walk {
@@ -86,6 +88,9 @@ void Fonts::need(std::string_view text) {
       std::vector<ImWchar>& ranges = ranges_.try_emplace(file, 1, ImWchar{0}).first->second;
       ranges.insert(ranges.begin(), 2, character);
       baked_scale_ = 0;
+    } else if (in_browser) {
+      left_to_browser_.push_back(character);
+      baked_scale_ = 0;
     }
   }
 }
@@ -96,6 +101,7 @@ bool Fonts::bake(float pixels_per_unit) {
 
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
+  std::vector<ImFont*> for_players_text;
   for (const Cut& cut : cuts) {
     // Glyphs lie on whole pixels, which keeps them sharp also where the renderer does not filter.
     ImFontConfig config;
@@ -116,11 +122,16 @@ bool Fonts::bake(float pixels_per_unit) {
       atlas.AddFontDefault(&config);
     }
     if (!cut.shows_players_text) continue;
+    for_players_text.push_back(atlas.Fonts.back());
     config.MergeMode = true;
     for (const auto& [file, ranges] : ranges_) add(*file, ranges.data());
   }
 #if IMGUI_VERSION_NUM < 19200
-  atlas.Build();
+  if constexpr (in_browser) {
+    build_with_canvas_glyphs(atlas, for_players_text, left_to_browser_);
+  } else {
+    atlas.Build();
+  }
 #endif
   return true;
 }

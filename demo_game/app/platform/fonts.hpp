@@ -34,6 +34,7 @@ class Fonts {
   std::unique_ptr<Catalogue> catalogue_;
   std::set<ImWchar> needed_;
   std::map<const File*, std::vector<ImWchar>> ranges_;  // in ImGui's form: first, last, first, last, ..., 0
+  std::vector<ImWchar> left_to_browser_;
   float baked_scale_ = 0;
 };
 

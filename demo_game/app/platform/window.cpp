@@ -11,6 +11,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "app/platform/host.hpp"
 #include "app/views/theme.hpp"
 #include "cli/imgui_backend.hpp"
 
@@ -23,9 +24,19 @@ constexpr float least_scale = 0.75F;
 [[noreturn]] void fail(const std::string& what) { throw std::runtime_error{what + ": " + SDL_GetError()}; }
 
 // In eighths, so that dragging a corner does not bake the fonts again in every picture.
+float scale_to_fit(SDL_Point layout, int width, int height) {
+  const float fit = std::min(static_cast<float>(width) / static_cast<float>(layout.x),
+                             static_cast<float>(height) / static_cast<float>(layout.y));
+  return std::floor(fit * 8) / 8;
+}
+
+// Only a page can be too small for the design. Its text stays readable, and the screens make do with less room.
 float scale_for(int width, int height) {
-  const float fit = std::min(static_cast<float>(width) / design_size.x, static_cast<float>(height) / design_size.y);
-  return std::max(std::floor(fit * 8) / 8, least_scale);
+  const float scale = scale_to_fit(design_size, width, height);
+  if (scale >= least_scale || !in_browser) return std::max(scale, least_scale);
+  const float upright = std::min(scale_to_fit({440, 720}, width, height), 1.0F);
+  const float sideways = std::min(scale_to_fit({1000, 516}, width, height), least_scale);
+  return std::max({upright, sideways, 0.5F});
 }
 
 SDL_Point size_for_display() {
@@ -69,8 +80,10 @@ Window::Window(std::optional<SDL_Point> size) {
   }
   // Only now, as SDL may have replaced the window to suit the renderer.
   SDL_SetWindowTitle(window_.get(), "Walk: frame sync and state sync");
-  SDL_SetWindowMinimumSize(window_.get(), static_cast<int>(design_size.x * least_scale),
-                           static_cast<int>(design_size.y * least_scale));
+  if (!in_browser) {
+    SDL_SetWindowMinimumSize(window_.get(), static_cast<int>(design_size.x * least_scale),
+                             static_cast<int>(design_size.y * least_scale));
+  }
   SDL_ShowWindow(window_.get());
 
   ImGui::CreateContext();

@@ -36,6 +36,9 @@ class Window {
   [[nodiscard]] bool full_screen() const;
   void set_full_screen(bool on);
   [[nodiscard]] int refresh_rate() const;
+  /// Whether a page shows its stick and buttons.
+  [[nodiscard]] bool has_touch() const { return has_touch_; }
+  void set_touch(bool on) { has_touch_ = on; }
   Fonts& fonts() { return fonts_; }
   [[nodiscard]] const Sprites& sprites() const { return *sprites_; }
 
@@ -57,6 +60,7 @@ class Window {
   std::optional<Sprites> sprites_;
   float scale_ = 0;
   float density_ = 0;
+  bool has_touch_ = false;
 };
 
 }  // namespace walk

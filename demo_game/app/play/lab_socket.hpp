@@ -33,7 +33,7 @@ class LabSocket final : public netcore::DatagramSocket {
   std::map<netcore::Address, netcore::LinkSimulator> simulators_;  // one for each address of the server's name
   // Without a thread, the time to draw a picture would add to every delay.
   Worker worker_{[this] {
-    std::this_thread::sleep_for(std::chrono::milliseconds{1});
+    sleep_until(netcore::now() + std::chrono::milliseconds{1});
     run_simulators();
   }};
 };

@@ -78,7 +78,11 @@ class SocketRoute final : public Route {
   void look_up(const std::string& address) {
     std::packaged_task<std::vector<netcore::Address>()> task{[address] { return netcore::resolve_all(address); }};
     lookup_ = task.get_future();
-    std::thread{std::move(task)}.detach();
+    if constexpr (in_browser) {
+      task();  // The browser does the look-up, later.
+    } else {
+      std::thread{std::move(task)}.detach();
+    }
     description_ = address;
   }
 

@@ -1,8 +1,8 @@
 #include "app/play/session.hpp"
 
 #include <stdexcept>
-#include <thread>
 
+#include "app/platform/host.hpp"
 #include "cli/password.hpp"
 
 namespace walk {
@@ -39,7 +39,8 @@ Session::~Session() {
   try {
     for (const netcore::Time limit = netcore::now() + 500ms; client_->closing() && netcore::now() < limit;) {
       exchange(netcore::now());
-      std::this_thread::sleep_for(1ms);
+      if (in_browser) break;  // No answer could arrive meanwhile.
+      sleep_until(netcore::now() + 1ms);
     }
   } catch (const std::exception&) {
     // The route has failed, and `update` has said so. The server frees the seats when they expire.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/platform/host.hpp"
 #include "app/screens/menu_parts.hpp"
 #include "cli/text.hpp"
 
@@ -38,13 +39,16 @@ std::vector<Row> rows_of(const std::vector<Listing>& listings) {
   return rows;
 }
 
+// For the status line and the entry line.
+float foot_height() { return px(is_narrow() ? 124 : 84); }
+
 // A text, a password and a button on one line. Returns whether the button was pressed, or Enter.
 bool entry_line(Picture& picture, const char* placeholder, std::string& text, std::size_t max_bytes,
                 const char* password_placeholder, std::string& password, const char* action) {
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(10), px(8)});
-  ImGui::SetNextItemWidth(-px(322));
+  ImGui::SetNextItemWidth(is_narrow() ? -FLT_MIN : -px(322));
   text_field("##text", placeholder, text, max_bytes);
-  ImGui::SameLine();
+  if (!is_narrow()) ImGui::SameLine();
   ImGui::SetNextItemWidth(px(180));
   text_field("##password", password_placeholder, password, max_field_bytes, ImGuiInputTextFlags_Password);
   ImGui::SameLine();
@@ -83,6 +87,7 @@ std::unique_ptr<Session> Browser::take_joined() {
 
 void Browser::update(netcore::Time now) {
   if (!session_) {
+    if (in_browser) return;
     if (!discovery_) discovery_.emplace();
     return discovery_->update(now);
   }
@@ -117,10 +122,12 @@ bool Browser::draw_servers(Picture& picture) {
   const std::vector<netcore::FoundServer> servers =
       discovery_ ? discovery_->servers() : std::vector<netcore::FoundServer>{};
   const char* if_empty = "No game has answered yet. Ask a friend to pick \"Host a game\", or type an address below.";
-  if (const auto row = pick_row(picture, rows_of(servers), if_empty, px(84))) {
+  if (in_browser) if_empty = "A page cannot search your network. Open a friend's link, or type a web port's address.";
+  const char* idle = in_browser ? "" : "Looking for games on your network";
+  if (const auto row = pick_row(picture, rows_of(servers), if_empty, foot_height())) {
     connect(netcore::to_string(servers[*row].address), servers[*row].key, servers[*row].name);
   }
-  status_line(picture, session_ ? "Connecting to " + title_ : "Looking for games on your network", trouble_);
+  status_line(picture, session_ ? "Connecting to " + title_ : idle, trouble_);
   if (entry_line(picture, "Address or invite", address_, max_address_bytes, "Password, if any", plan_.password,
                  "Connect")) {
     connect(std::string{netcore::cli::trimmed(address_)});
@@ -145,7 +152,7 @@ void Browser::draw_rooms(Picture& picture) {
   const bool joining = session_->client()->status() != netcore::Status::in_lobby;
 
   const std::vector<netcore::RoomListing> listed = rooms();
-  const auto row = pick_row(picture, rows_of(listed), "This server does not host Walk.", px(84));
+  const auto row = pick_row(picture, rows_of(listed), "This server does not host Walk.", foot_height());
   status_line(picture, joining ? "Joining" : "", session_->refusal());
   const bool create = entry_line(picture, "A new room: NAME or LOBBY/NAME", new_room_, 2 * max_field_bytes,
                                  "Room password", room_password_, "Create");

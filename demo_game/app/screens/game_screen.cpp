@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <thread>
 
+#include "app/platform/host.hpp"
 #include "app/views/hud.hpp"
 #include "app/views/world_view.hpp"
 
@@ -50,6 +50,11 @@ Rect viewport(Rect area, std::size_t index, std::size_t count) {
   return area;
 }
 
+Rect place_of_modes(const Rect& bar) {
+  const Rect line{{0, bar.min.y}, {Rect::of_window().max.x, bar.max.y}};
+  return line.place({3 * px(132) + 2 * px(4), bar.height()}, middle);
+}
+
 }  // namespace
 
 GameScreen::GameScreen(std::unique_ptr<Session> session, bool autoplay) : session_{std::move(session)} {
@@ -73,7 +78,7 @@ void GameScreen::update(Controls& controls, netcore::Time now) {
 void GameScreen::idle_until(netcore::Time until) {
   const Client* client = session_->client();
   do {
-    std::this_thread::sleep_until(std::min(until, netcore::now() + 2ms));
+    sleep_until(std::min(until, netcore::now() + 2ms));
     if (client != nullptr && client->stats().frame.phase != FeedPhase::catching_up) session_->update(netcore::now());
   } while (netcore::now() < until);
 }
@@ -141,9 +146,11 @@ void GameScreen::draw(Picture& picture, Rect bar, Rect area) {
   }
 
   draw_bar(picture, bar, *client);
+  draw_modes(picture, is_narrow() ? area.cut_top(px(40)).cut_top(bar.height()) : place_of_modes(bar), *client);
   if (lab_.open) {
-    lab_.draw(picture.canvas, area.cut_right(px(300)), *client, session_->route(), overlay_);
-    area.cut_right(px(8));
+    const Rect lab = is_narrow() ? area.cut_top(std::floor(area.height() * 0.4F)) : area.cut_right(px(300));
+    is_narrow() ? area.cut_top(px(8)) : area.cut_right(px(8));
+    lab_.draw(picture.canvas, lab, *client, session_->route(), overlay_);
     note_fresh_start(*client);  // after a rejoin, the snapshot may be here before the next picture
   }
   draw_panes(picture, area, *client);
@@ -154,15 +161,25 @@ void GameScreen::draw(Picture& picture, Rect bar, Rect area) {
 }
 
 void GameScreen::draw_bar(Picture& picture, Rect bar, Client& client) {
-  const SDL_Keycode key = chat_ ? SDLK_UNKNOWN : picture.key;
-  const ImVec2 size{px(132), bar.height()};
-  const Rect modes = Rect::of_window().place({3 * size.x + 2 * px(4), 0}, {0.5F, 0});
-  const std::string where = session_->route().description() + "  \u00B7  " + client.room().name;
-  picture.window.fonts().need(where);
-  write(picture.canvas, {bar.min, {modes.min.x - px(12), bar.max.y}}, where, Face::body, colour::quiet);
+  if (!is_narrow()) {
+    const std::string where = session_->route().description() + "  \u00B7  " + client.room().name;
+    picture.window.fonts().need(where);
+    write(picture.canvas, {bar.min, {place_of_modes(bar).min.x - px(12), bar.max.y}}, where, Face::body, colour::quiet);
+  }
 
-  const Panel panel{"bar", bar, {}};
-  ImGui::SetCursorScreenPos({modes.min.x, bar.min.y});
+  const Rect lab = bar.cut_right(px(136));
+  const Panel panel{"lab button", lab, {}};
+  const bool keyed = !chat_ && picture.key == SDLK_F1;
+  if (key_button("lab", {.key = "F1", .label = "Network lab", .lit = lab_.open}, lab.size()) || keyed) {
+    lab_.open = !lab_.open;
+  }
+  if (client.view() != nullptr) draw_round_clock(picture.canvas, bar.inset(px(20), 0), *client.view());
+}
+
+void GameScreen::draw_modes(Picture& picture, const Rect& area, Client& client) {
+  const SDL_Keycode key = chat_ ? SDLK_UNKNOWN : picture.key;
+  const ImVec2 size{std::floor((area.width() - 2 * px(4)) / 3), area.height()};
+  const Panel panel{"modes", area, {}};
   for (const ModeButton& button : mode_buttons) {
     const KeyButton look{.key = button.key_name, .label = button.label, .lit = client.mode() == button.mode};
     const bool allowed = client.room().modes == Mode::both || client.room().modes == button.mode;
@@ -172,21 +189,14 @@ void GameScreen::draw_bar(Picture& picture, Rect bar, Client& client) {
     }
     ImGui::SameLine(0, px(4));
   }
-
-  const Rect lab = bar.cut_right(px(136));
-  ImGui::SetCursorScreenPos(lab.min);
-  if (key_button("lab", {.key = "F1", .label = "Network lab", .lit = lab_.open}, lab.size()) || key == SDLK_F1) {
-    lab_.open = !lab_.open;
-  }
-  if (client.view() != nullptr) draw_round_clock(picture.canvas, bar.inset(px(20), 0), *client.view());
 }
 
 void GameScreen::draw_panes(Picture& picture, Rect area, Client& client) {
   Rect first;
   if (client.mode() == Mode::both) {
-    const float width = std::floor((area.width() - px(8)) / 2);
-    first = draw_pane(picture, Rect{area}.cut_left(width), client, Feed::frame);
-    draw_pane(picture, Rect{area}.cut_right(width), client, Feed::state);
+    const float half = std::floor(((is_narrow() ? area.height() : area.width()) - px(8)) / 2);
+    first = draw_pane(picture, is_narrow() ? Rect{area}.cut_top(half) : Rect{area}.cut_left(half), client, Feed::frame);
+    draw_pane(picture, is_narrow() ? Rect{area}.cut_bottom(half) : Rect{area}.cut_right(half), client, Feed::state);
   } else {
     const Feed wanted = client.mode() == Mode::frame ? Feed::frame : Feed::state;
     first = draw_pane(picture, area, client, source_for(client, wanted));
@@ -211,7 +221,8 @@ Rect GameScreen::draw_pane(Picture& picture, Rect area, const Client& client, Fe
   draw_card(picture.canvas, area, colour::panel);
   draw_pane_header(picture.canvas, area.cut_top(px(36)), widgets::title_of(pane), wire_of(pane),
                    widgets::colour_of(pane));
-  {
+  // On a phone the figures would leave too little of the world.
+  if (area.height() > px(480)) {
     const Panel panel{name_of(pane).data(), area.cut_bottom(px(104)), {px(12), px(9)}};
     const UsingFace font{area.width() < px(560) ? Face::small : Face::body};
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(17) - ImGui::GetFontSize()});
@@ -268,6 +279,7 @@ void GameScreen::draw_footer(Picture& picture, const Rect& area, Client& client)
   if (chat_) return draw_chat_field(picture, area, client);
 
   std::string help = "WASD or arrows: walk     Space: dash     Enter: chat";
+  if (picture.window.has_touch()) help = "Drag the stick to walk";
   if (client.players().size() > 1) help = "The menu lists each player's keys     Enter: chat";
   if (watching() && client.view() != nullptr) {
     help = followed_ ? "Left, Right: another player     Watching " + name_of(*client.view(), followed_)

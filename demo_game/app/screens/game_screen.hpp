@@ -43,6 +43,7 @@ class GameScreen final : public Screen {
   void follow_next(Client& client, int places);
 
   void draw_bar(Picture& picture, Rect bar, Client& client);
+  void draw_modes(Picture& picture, const Rect& area, Client& client);
   void draw_panes(Picture& picture, Rect area, Client& client);
   /// Returns the part that shows the world.
   Rect draw_pane(Picture& picture, Rect area, const Client& client, netcore::Feed pane);

@@ -4,6 +4,8 @@
 #include <array>
 #include <ctime>
 
+#include "app/platform/host.hpp"
+
 namespace walk {
 namespace {
 
@@ -86,7 +88,9 @@ Plan Menu::plan_for(Plan::Server server, int seats) const {
 
 Menu::Wish Menu::draw(Picture& picture, const Controls& controls, bool can_resume, netcore::Time now) {
   const Rect window = Rect::of_window();
-  const Rect card = window.place(page_ == Page::failure ? ImVec2{px(560), px(230)} : ImVec2{px(700), px(500)}, middle);
+  const ImVec2 size = page_ == Page::failure ? ImVec2{px(560), px(230)} : ImVec2{px(700), px(is_narrow() ? 720 : 500)};
+  const Rect most = window.inset(px(8), px(8));
+  const Rect card = window.place({std::min(size.x, most.width()), std::min(size.y, most.height())}, middle);
   ImGui::SetNextWindowPos(window.min);
   ImGui::SetNextWindowSize(window.size());
   ImGui::Begin("menu", nullptr,
@@ -113,6 +117,11 @@ Menu::Wish Menu::draw_page(Picture& picture, const Controls& controls, bool can_
   if (page_ == Page::failure) return draw_failure(picture);
 
   picture.shown.screen = "menu";
+  if (is_narrow()) {
+    Wish wish = draw_choices(picture, can_resume);
+    draw_settings(picture, controls);
+    return wish;
+  }
   ImGui::BeginChild("choices", {px(300), 0});
   Wish wish = draw_choices(picture, can_resume);
   ImGui::EndChild();
@@ -137,12 +146,13 @@ Menu::Wish Menu::draw_choices(Picture& picture, bool can_resume) {
   Wish wish;
   if (can_resume && choice(SDLK_ESCAPE, {.key = "Esc", .label = "Back to the game", .lit = true})) close();
   if (choice(SDLK_p, {"P", "Play alone", "no network"})) wish = plan_for(Plan::Server::in_memory, seats_);
-  if (choice(SDLK_h, {"H", "Host a game", "for your LAN"})) wish = plan_for(Plan::Server::lan, seats_);
-  const bool join = choice(SDLK_j, {"J", "Join a game", "LAN or address"});
+  if (!in_browser && choice(SDLK_h, {"H", "Host a game", "for your LAN"})) wish = plan_for(Plan::Server::lan, seats_);
+  const bool join = choice(SDLK_j, {"J", "Join a game", in_browser ? "by address" : "LAN or address"});
   if (choice(SDLK_v, {"V", "Watch a game", "take no seat"}) || join) {
     browser_.emplace(plan_for(Plan::Server::remote, join ? seats_ : 0), preferences.last_server);
     page_ = Page::browser;
   }
+  if (in_browser) return wish;
   if (choice(SDLK_r, {"R", "Open a replay"})) {
     replays_ = recorded_replays();
     page_ = Page::replays;
@@ -180,10 +190,10 @@ void Menu::draw_settings(Picture& picture, const Controls& controls) {
   ImGui::SliderInt("##bots", &choices_.bots, 0, most_bots_on_slider, "Bots: %d", ImGuiSliderFlags_AlwaysClamp);
 
   label("Options");
-  ImGui::Checkbox("Record a replay of the next game", &record_);
+  if (!in_browser) ImGui::Checkbox("Record a replay of the next game", &record_);
   ImGui::Checkbox("Sound", &sound);
   bool full_screen = picture.window.full_screen();
-  if (ImGui::Checkbox("Full screen (F11)", &full_screen)) picture.window.set_full_screen(full_screen);
+  if (!in_browser && ImGui::Checkbox("Full screen (F11)", &full_screen)) picture.window.set_full_screen(full_screen);
   if (!invite.empty()) {
     const KeyButton look{.key = "C", .label = copied_ == invite ? "The invite is copied" : "Copy this game's invite"};
     if ((key_button("invite", look, {0, px(30)}) || picture.key == SDLK_c) && SDL_SetClipboardText(invite.c_str()) == 0)

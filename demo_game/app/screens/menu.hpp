@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "app/platform/host.hpp"
 #include "app/platform/preferences.hpp"
 #include "app/screens/browser.hpp"
 #include "app/screens/menu_parts.hpp"
@@ -53,7 +54,7 @@ class Menu {
   Page page_ = Page::closed;
   Plan choices_;
   int seats_;
-  bool record_ = true;
+  bool record_ = !in_browser;
   std::vector<Map> maps_;
   std::optional<Browser> browser_;
   std::vector<std::filesystem::directory_entry> replays_;

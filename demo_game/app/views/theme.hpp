@@ -30,6 +30,8 @@ ImU32 of(netcore::PlayerId player);
 void apply_theme(float scale);
 /// A length of the 1280 by 720 design, in the window's units.
 float px(float design_length);
+/// Whether the window is as narrow as an upright phone, so that what stands side by side must be stacked.
+inline bool is_narrow() { return ImGui::GetIO().DisplaySize.x < px(960); }
 
 struct Rect {
   ImVec2 min;
