@@ -8,7 +8,8 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Iterator
 
-BELOW_THE_ENDS = {"wire", "platform", "world", "transport", "security", "frame_sync", "state_sync", "record"}
+BELOW_THE_ENDS = {"wire", "platform", "world", "transport", "security", "rendezvous", "connection", "frame_sync",
+                  "state_sync", "record"}
 # Each folder of netcore/src, and the others that it may use.
 LAYERS: dict[str, set[str]] = {
     "wire": set(),
@@ -16,10 +17,13 @@ LAYERS: dict[str, set[str]] = {
     "world": {"wire"},
     "transport": {"wire", "platform"},
     "security": {"wire", "transport"},
+    "rendezvous": {"wire", "platform", "transport", "security"},
+    "connection": {"wire", "transport", "security", "rendezvous"},
     "frame_sync": {"wire", "world"},
     "state_sync": {"wire", "platform", "world"},
     "record": {"wire", "world", "platform", "frame_sync"},
-    "server": BELOW_THE_ENDS,
+    "transfer": BELOW_THE_ENDS,
+    "server": BELOW_THE_ENDS | {"transfer"},
     "client": BELOW_THE_ENDS,
 }
 

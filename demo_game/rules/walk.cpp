@@ -28,7 +28,9 @@ void Walk::coast(Entity& entity, const Settings& settings) {
 
 bool Walk::valid(const Input& input) { return input.move <= Direction::north_east; }
 
-bool Walk::allows(const World& /*world*/, PlayerId /*player*/, const Command& command) { return is_chat(command.text); }
+bool Walk::allows(const World& /*world*/, PlayerId /*player*/, const Command& command) {
+  return walk::is_chat(command.text);
+}
 
 netcore::Presence Walk::presence(const Entity& entity, const Settings& settings) {
   const Vec2 position = position_of(entity);

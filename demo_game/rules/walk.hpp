@@ -156,6 +156,7 @@ struct Walk {
 
   static bool valid(const Input& input);
   static bool allows(const netcore::World<Walk>& world, PlayerId player, const Command& command);
+  static bool is_chat(const Command& /*command*/) { return true; }
   static netcore::Presence presence(const Entity& entity, const Settings& settings);
   static void coast(Entity& entity, const Settings& settings);
 };

@@ -78,8 +78,9 @@ TEST(Sockets, OneServerListensOnSeveralOfAnyKind) {
   End server{listen_with({.bind = "", .sockets = {router->open(memory_server, Role::server), udp}})};
   EXPECT_EQ(server->local_address(), memory_server);
   EXPECT_TRUE(plays_at(udp->address(), server));
-  EXPECT_TRUE(plays_at(memory_server, server, {client_transport(router->open(router->fresh_address(), Role::client))}));
-  EXPECT_THROW(client_transport(nullptr), std::invalid_argument);
+  EXPECT_TRUE(
+      plays_at(memory_server, server, {open_enet({.sockets = {router->open(router->fresh_address(), Role::client)}})}));
+  EXPECT_THROW(open_enet({.sockets = {nullptr}}), std::invalid_argument);
 }
 
 TEST(Sockets, AWaitEndsWhicheverOfThemIsReached) {
@@ -101,7 +102,7 @@ TEST(Sockets, ConnectionsAreLimitedByIpv6Subnet) {
   End server{listen_with(
       {.bind = "", .limits = {.connections_per_address = 2}, .sockets = {router->open(address, Role::server)}})};
   const auto client_at = [&](const char* host) {
-    return End{client_transport(router->open(resolve(host), Role::client))};
+    return End{open_enet({.sockets = {router->open(resolve(host), Role::client)}})};
   };
   EXPECT_TRUE(plays_at(address, server, client_at("2001:db8:0:1::1")));
   EXPECT_TRUE(plays_at(address, server, client_at("2001:db8:0:1::2")));

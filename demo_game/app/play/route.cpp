@@ -62,7 +62,8 @@ class SocketRoute final : public Route {
     } else if (lookup_.get().size() == 1) {
       options.address = to_string(netcore::Invite{to_string(*server()), netcore::parse_invite(options.address).key});
     }
-    return netcore::Client<Walk>{std::move(options), {}, netcore::client_transport(socket_)};
+    options.socket = socket_;
+    return netcore::Client<Walk>{std::move(options)};
   }
 
   void update(netcore::Time /*now*/) override {

@@ -34,6 +34,11 @@ void add_server_flags(CLI::App& app, netcore::ClientOptions& client) {
   app.add_option("--connect", client.address, "The server, or its invite")
       ->type_name("HOST[:PORT][/KEY]")
       ->capture_default_str();
+  auto* rendezvous =
+      app.add_option("--rendezvous", client.rendezvous, "The rendezvous server of --code")->type_name("HOST[:PORT]");
+  app.add_option("--code", client.code, "Join by this code, or with \"any\" a listed game")
+      ->needs(rendezvous)
+      ->excludes("--connect");
   cli::add_password(app, "--password", client.password, "The server's password; NETCORE_PASSWORD gives it too");
   app.add_option_function<std::string>(
       "--server-key", [&](const std::string& hex) { client.server_key = key_from_hex(hex); },

@@ -9,7 +9,7 @@
 namespace walk::bots {
 
 struct Options {
-  netcore::ClientOptions client{.mode = netcore::Mode::frame};  // what all the bots have in common
+  netcore::ClientOptions client{.mode = netcore::Mode::frame, .is_bot = true};  // what all the bots have in common
   std::string name = "bot";
   int count = 1;
   std::optional<int> per_room;

@@ -168,7 +168,9 @@ void Player::note_confirmed_worlds() {
 }
 
 std::string Player::why_not_playing() const {
-  const std::string server = netcore::parse_invite(run_->options.client.address).address;
+  const netcore::ClientOptions& options = run_->options.client;
+  const std::string server =
+      options.code.empty() ? netcore::parse_invite(options.address).address : "the host of " + options.code;
   if (!client_) return "the run ended before its turn to join";
   if (client_->status() == Status::playing || client_->status() == Status::loading) return {};
   if (client_->why_out()) return client_->why_out()->text;

@@ -30,6 +30,7 @@ struct Totals {
   explicit Totals(std::span<const Outcome> outcomes) {
     for (const Outcome& outcome : outcomes) {
       joined += outcome.joined ? 1 : 0;
+      tunnelled += outcome.stats.tunnelled ? 1 : 0;
       failed += outcome.failure.empty() ? 0 : 1;
       ticks_confirmed += outcome.ticks_confirmed;
       desyncs += outcome.stats.desyncs;
@@ -48,6 +49,7 @@ struct Totals {
   }
 
   int joined = 0;
+  int tunnelled = 0;
   int failed = 0;
   std::uint64_t ticks_confirmed = 0;
   std::uint64_t desyncs = 0;
@@ -101,6 +103,7 @@ std::string summary_as_json(std::span<const Outcome> outcomes, netcore::Duration
       {"bots", outcomes.size()},
       {"joined", totals.joined},
       {"failed", totals.failed},
+      {"path", totals.tunnelled > 0 ? "tunnel" : "direct"},
       {"seconds", to_thousandths(std::chrono::duration<double>{elapsed}.count())},
       {"ticks_confirmed", totals.ticks_confirmed},
       {"desyncs", totals.desyncs},

@@ -86,6 +86,8 @@ class AnyClient {
   [[nodiscard]] PlayerId player(std::size_t seat = 0) const;
   /// The secrets that give these seats back, as text, also to another process.
   [[nodiscard]] std::vector<std::string> tokens() const;
+  /// The options with which another client would take these seats, wherever the room is now.
+  [[nodiscard]] ClientOptions rejoin_options() const;
   /// Whose sight a state spectator gets. By default, the first player's.
   void follow(PlayerId player);
 

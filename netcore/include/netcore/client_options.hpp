@@ -2,11 +2,12 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "netcore/room.hpp"
-#include "netcore/transport.hpp"
+#include "netcore/socket.hpp"
 
 namespace netcore {
 
@@ -42,6 +43,11 @@ struct ClientOptions {
 
   std::string replay_file;  ///< If given, the frame feed is recorded there; later rooms get "-2", "-3"...
   std::string desync_dir;   ///< If given, each desync leaves a report there.
+
+  std::string rendezvous;  ///< "HOST[:PORT]" of a rendezvous server. It is only contacted for a code.
+  std::string code;        ///< In place of `address`: a host's join code, which also pins its key, or `any_game`.
+  bool is_bot = false;     ///< So that lists of games can count people apart.
+  std::shared_ptr<DatagramSocket> socket;  ///< To play through. By default UDP, on any free port.
 };
 
 }  // namespace netcore

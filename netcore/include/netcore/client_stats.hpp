@@ -68,6 +68,7 @@ struct ClientStats {
   double loss_up = 0;      ///< From 0 to 1.
   double loss_down = 0;
   Traffic traffic;
+  bool tunnelled = false;    ///< The path goes through the rendezvous server, as no direct one was found.
   std::uint64_t budget = 0;  ///< Bytes a second that the server would send at most, rounded down by up to 6%.
 
   std::uint64_t inputs_expected = 0;  ///< Ticks for which the server expected an input of mine...

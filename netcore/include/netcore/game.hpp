@@ -18,6 +18,7 @@
 //
 //     bool valid(const Input&) const;                                   // an input that fails is never applied
 //     bool allows(const World<Game>&, PlayerId, const Command&) const;  // before the tick; prediction asks too
+//     bool is_chat(const Command&) const;                               // what a muted player may not send
 //     Presence presence(const Entity&) const;                           // without it, everyone sees everything
 //     Visibility visibility(const World<Game>&, const Viewer&, const Subject&) const;  // line of sight, zones
 //     void coast(Entity&) const;                                        // one tick of motion with no news

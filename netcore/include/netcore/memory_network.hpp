@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "netcore/link.hpp"
-#include "netcore/transport.hpp"
+#include "netcore/socket.hpp"
 
 namespace netcore {
 namespace detail {
@@ -33,6 +33,8 @@ class MemoryNetwork {
   std::unique_ptr<Transport> listen(Address address);
   /// A client's endpoint, at an address that was never used before.
   std::unique_ptr<Transport> open(LinkConditions conditions = {});
+  /// A bare socket, for a rendezvous server or to wrap. By default at an address that was never used before.
+  std::shared_ptr<DatagramSocket> socket(std::optional<Address> address = {});
 
   /// Applies to all that passes `endpoint`. Conditions at a server's address add to those of each client.
   void set_conditions(Address endpoint, const LinkConditions& conditions);

@@ -49,7 +49,7 @@ struct Lobbies {
   std::vector<LobbyListing> lobbies;
 };
 
-/// Something that the player should know, and that ends nothing: the replay cannot be written, or the server restarts.
+/// Something that the player should know, and that ends nothing: the server restarts, or its operator speaks.
 struct Warning {
   std::string text;
 };

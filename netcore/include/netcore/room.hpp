@@ -37,6 +37,8 @@ struct RoomOptions {
   std::optional<Duration> room_expiry = std::chrono::seconds{10};
   /// How long a tick waits for a late input, up to 5 s. At 0 the room waits for nobody.
   Duration input_wait{};
+
+  friend bool operator==(const RoomOptions&, const RoomOptions&) = default;
 };
 
 /// What the client who opens a room may choose. The rest, and what is left out here, comes from the lobby.
@@ -85,8 +87,9 @@ struct RoomListing {
   int spectators = 0;
   int tick_rate = 0;
   Mode modes = Mode::both;
-  bool locked = false;   ///< It has a password.
-  bool joinable = true;  ///< Its rules let new players in.
+  bool locked = false;    ///< It has a password.
+  bool joinable = true;   ///< Its rules let new players in.
+  bool migrates = false;  ///< Its host takes standbys: see `Server::stand_by`.
 };
 
 struct LobbyListing {
@@ -118,6 +121,7 @@ enum class Reason : std::uint8_t {
   finished,
   room_failed,
   server_stopped,
+  banned,
 };
 
 std::string_view name_of(Reason reason);

@@ -17,6 +17,7 @@
 #include <utility>
 #include <vector>
 
+#include "netcore/client_options.hpp"
 #include "netcore/invite.hpp"
 #include "netcore/rules.hpp"
 #include "netcore/server_event.hpp"
@@ -52,6 +53,9 @@ class AnyRoom {
 
   /// Frees a player's seat, and tells their client why.
   void kick(PlayerId player, const std::string& why);
+  /// While a seat is muted, its commands that the game's `is_chat` names are refused. It is kept in the journal. Throws
+  /// std::invalid_argument if there is no such seat, or no such hook.
+  void mute(PlayerId player, bool muted = true);
   /// Throws std::invalid_argument for a mode that the room forbids.
   void switch_everyone(Mode mode);
   void close(std::string why);
@@ -159,6 +163,17 @@ class Server {
   /// keep no secrets. They find desyncs by comparing their players' hashes, and take keyframes from the majority.
   void host_relay(LobbyOptions lobby);
 
+  /// Gives a lobby's future rooms other settings and options. Throws std::invalid_argument if it hosts another game.
+  template <class Game>
+  void set_lobby(const SettingsOf<Game>& settings, LobbyOptions lobby) {
+    set_packed_lobby(Game::id, to_bytes(settings), std::move(lobby));
+  }
+  void set_relay_lobby(LobbyOptions lobby) { set_packed_lobby(std::nullopt, {}, std::move(lobby)); }
+  /// Takes the name, the password, the fleet secret, `listed`, `public_address` and the limits. Of those, the most
+  /// connections (`players`, `connections_per_address`, `half_open`, `handshakes_per_second`) and the journals' sizes
+  /// stay as they were at the start. Nobody who is in a room is put out.
+  void set_options(const ServerOptions& options);
+
   /// Receives, runs the ticks that are due, and sends.
   void update(Time now);
   /// Blocks until `update` has work, for at most `limit`, or until a signal arrives.
@@ -167,7 +182,8 @@ class Server {
   std::optional<ServerEvent> poll();
 
   /// Tells every client why, and closes the journals. The clients of a room that will resume from `data_dir` wait for
-  /// it, as after a crash. Go on calling `update` until `stopped`, a few seconds at most.
+  /// it, as after a crash. A room with a standby goes on there. Go on calling `update` until `stopped`, a few seconds
+  /// at most.
   void stop(const std::string& why = "the server was stopped");
   [[nodiscard]] bool stopped() const;
 
@@ -201,6 +217,32 @@ class Server {
   }
   void refuse(JoinRequest request, std::string why);
 
+  /// Shows a text to everyone, as a `notice::Warning`.
+  void announce(const std::string& text);
+  /// Kicks a player, and gives their address no new seat, also after a restart from `data_dir`, for which it waits for
+  /// the disk. Throws std::invalid_argument if there is no such player, or no address is known for them.
+  void ban(std::string_view room, PlayerId player, const std::string& why);
+  /// False if the address was not banned.
+  bool unban(const Address& address);
+  [[nodiscard]] std::vector<Ban> bans() const;
+  [[nodiscard]] std::vector<PlayerListing> players() const;
+
+  /// Starts to move a room, as it plays, to the server at "HOST:PORT". `room_moved` or `move_failed` follows. Throws
+  /// std::invalid_argument without a `fleet_secret`, or if the room is not open or is moving already.
+  void move_room(std::string_view room, const std::string& to);
+  /// Opens no more rooms for clients. With an address, moves all rooms there, and tries again after each failure.
+  void drain(const std::string& to = {});
+  void stop_draining();
+  /// Whether it is draining, and can stop without a player noticing.
+  [[nodiscard]] bool drained() const;
+
+  /// Offers this server, which must host the same lobby, as the next host of a room that `migrates`. Give it the
+  /// `rejoin_options` of this machine's client. It lets nobody in until it takes over, with `room_arrived`.
+  void stand_by(const ClientOptions& guest);
+  [[nodiscard]] bool is_standing_by() const;
+
+  /// Empty until the rendezvous server has answered. A server that keeps its key keeps its code.
+  [[nodiscard]] std::string join_code() const;
   [[nodiscard]] Address address() const;
   /// For clients to pin.
   [[nodiscard]] PublicKey public_key() const;
@@ -217,6 +259,7 @@ class Server {
   friend struct detail::CApi;
 
   void add_lobby(std::shared_ptr<const detail::Rules> rules, Bytes settings, LobbyOptions lobby);
+  void set_packed_lobby(std::optional<GameId> game, Bytes settings, LobbyOptions lobby);
   std::optional<AnyRoom> room_of_game(std::string_view name, std::optional<GameId> game);
   AnyRoom open_packed(std::string_view name, GameId game, const std::optional<Bytes>& settings,
                       const std::optional<RoomOptions>& options, const std::optional<Bytes>& saved);

@@ -35,6 +35,11 @@ struct ServerEvent {
     warning,
     lobby_opened,    ///< `room` is its name, and `text` tells the hooks that were found in its game, and its feeds.
     replay_removed,  ///< By the retention that `Limits::disk` sets. `text` names the file.
+    spectator_joined,
+    join_code,     ///< The rendezvous server has taken the code in `text`.
+    room_moved,    ///< To the server in `text`. `room_closed` follows.
+    room_arrived,  ///< From another server, in place of `room_opened`.
+    move_failed,   ///< At either end. The room plays on where it was, and `text` says why.
   };
 
   Kind kind = Kind::warning;
@@ -43,7 +48,7 @@ struct ServerEvent {
   std::string name;  ///< The player's.
   std::string text;
   JoinRequest request;
-  std::optional<Address> address;  ///< Of a client that asks to join, or was refused.
+  std::optional<Address> address;  ///< Of the client that it is about.
   int seats = 0;  ///< That a client asks for with its one ticket; none for a spectator. `name` is that of the first.
 };
 

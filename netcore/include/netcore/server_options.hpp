@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -65,6 +66,23 @@ struct ServerOptions {
   Limits limits;
   /// The server listens on these too, or with an empty `bind` on these alone: from `open_udp`, or your own.
   std::vector<std::shared_ptr<DatagramSocket>> sockets;
+
+  std::string rendezvous;  ///< "HOST[:PORT]" of a rendezvous server to get a join code from.
+  bool listed = false;     ///< Anyone who asks that server may see this one, and its code.
+  /// Servers with the same one may move rooms to each other. Whoever has it can take any seat of a room that is moved.
+  std::string fleet_secret;
+  /// "HOST:PORT" that the players of a room that moves here dial. By default the address that it was moved to.
+  std::string public_address;
+  /// Opens a socket for each call that this server makes to another. By default UDP.
+  std::function<std::shared_ptr<DatagramSocket>()> open_socket;
+};
+
+/// It holds for an `Origin`, so for all of an IPv6 /64.
+struct Ban {
+  Address address;
+  std::string why;
+
+  friend bool operator==(const Ban&, const Ban&) = default;
 };
 
 struct LobbyOptions {
@@ -73,6 +91,9 @@ struct LobbyOptions {
   bool clients_open_rooms = true;
   /// Each new player waits until the server's program has answered a `join_requested` event.
   bool review_joins = false;
+  /// For a game that a player hosts: another player's machine may keep a copy of each room, to go on with it when this
+  /// server has gone. That player is trusted as the host is, with the whole world and with every seat's token.
+  bool host_migration = false;
 };
 
 }  // namespace netcore

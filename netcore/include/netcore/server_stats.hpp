@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <string>
 
 #include "netcore/room.hpp"
 #include "netcore/transport.hpp"
@@ -19,6 +21,19 @@ struct Histogram {
   Duration sum{};
 
   void add(Duration duration);
+};
+
+/// One seat, as an operator sees it.
+struct PlayerListing {
+  std::string room;  ///< "LOBBY/ROOM"
+  PlayerId player;
+  std::string name;
+  std::optional<Address> address;  ///< The last that it was taken from; none after a restart.
+  bool connected = false;
+  bool muted = false;
+  bool is_bot = false;
+  Duration round_trip{};
+  double loss = 0;  ///< Of the packets toward the player, lately; from 0 to 1.
 };
 
 /// Counts are totals since the server started.

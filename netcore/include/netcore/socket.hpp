@@ -1,4 +1,5 @@
-// The seam below ENet. A game only needs this header to carry its datagrams on something other than plain UDP.
+// The seam below ENet. A game only needs this header to carry its datagrams on something other than plain UDP:
+// see `ClientOptions::socket` and `ServerOptions::sockets`.
 #pragma once
 
 #include <cstddef>
@@ -55,8 +56,5 @@ class DatagramSocket {
 /// Port 0 takes any free one. A socket on `::` carries IPv4 too, and only that on a machine with no IPv6.
 /// Throws std::runtime_error with the cause.
 std::shared_ptr<DatagramSocket> open_udp(Address address);
-
-/// A transport for a `Client` that plays through `socket`. A server takes its sockets in `ServerOptions::sockets`.
-std::unique_ptr<Transport> client_transport(std::shared_ptr<DatagramSocket> socket);
 
 }  // namespace netcore

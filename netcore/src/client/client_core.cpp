@@ -55,11 +55,12 @@ ClientCore::ClientCore(std::shared_ptr<const Rules> rules, ClientOptions options
       options_{checked(std::move(options))},
       feeds_{.mode = within(Mode::both, options_.mode), .base = options_.base},
       recorder_{options_.replay_file, notices_},
-      connection_{options_,
-                  {std::string{rules_->id().name}, rules_->id().version, rules_->assets_hash(),
-                   rules_->traits().run_time_schema},
-                  std::move(transport),
-                  stats_},
+      connection_{
+          options_,
+          {std::string{rules_->id().name}, rules_->id().version, rules_->assets_hash(),
+           rules_->traits().run_time_schema, options_.is_bot ? msg::Login::Role::bot : msg::Login::Role::person},
+          std::move(transport),
+          stats_},
       seats_{*rules_, notices_} {
   if (options_.join) join(*options_.join);
 }
@@ -103,6 +104,7 @@ void ClientCore::send_receipt(bool last) {
 
 Status ClientCore::status() const {
   if (!connection_.is_open()) return Status::ended;
+  if (connection_.is_changing_over() && join_ && session_) return Status::playing;
   if (connection_.is_reconnecting() || (join_ && unanswered_ && session_)) return Status::reconnecting;
   if (is_in_room()) return session_->is_playing() ? Status::playing : Status::loading;
   if (!connection_.is_logged_in()) return Status::connecting;
@@ -132,7 +134,9 @@ void ClientCore::send_join() {
                           .preferences = {followed_, options_.tuning.reliable_live},
                           .secret = join_secret_,
                           .attempt = visit_,
-                          .schema_seen = schema_seen_};
+                          .schema_seen = schema_seen_,
+                          .room_id = session_ && connection_.may_have_moved() ? session_->room_id() : 0,
+                          .handover = connection_.handover()};
   for (const Feed feed : {Feed::frame, Feed::state}) {
     if (!unanswered_->one_feed && !includes(feeds_.mode, feed)) continue;
     unanswered_->feeds.push_back(feeds_.request(feed));
@@ -173,6 +177,14 @@ void ClientCore::rejoin(Base base) {
   why_out_.reset();
   connection_.credentials().start_join();
   connection_.open();
+}
+
+ClientOptions ClientCore::rejoin_options() const {
+  ClientOptions options = options_;
+  options.join = join_ ? join_ : last_join_;
+  options.socket.reset();
+  connection_.describe(options);
+  return options;
 }
 
 void ClientCore::put_out(notice::Out why) {
@@ -299,6 +311,7 @@ void ClientCore::enter(const msg::Welcome& welcome) {
     session_ = std::make_unique<RoomSession>(welcome, *rules_, options_, connection_, seats_, feeds_, recorder_,
                                              notices_, fired_, stats_, now_);
   }
+  connection_.settle();
   seats_.take(welcome);
   msg::Join asked = *std::exchange(unanswered_, std::nullopt);
   if (asked.one_feed && includes(welcome.listing.modes, Feed::frame)) asked.feeds.pop_back();

@@ -23,6 +23,7 @@ class ClientCore {
   void disconnect();
   void rejoin(Base base);
   void list_lobbies();
+  [[nodiscard]] ClientOptions rejoin_options() const;
 
   void set_mode(Mode mode);
   [[nodiscard]] Mode mode() const { return feeds_.mode; }

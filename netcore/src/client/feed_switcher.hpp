@@ -4,8 +4,8 @@
 #include <span>
 
 #include "client/frame_feed_receiver.hpp"
-#include "client/server_connection.hpp"
 #include "client/state_feed_receiver.hpp"
+#include "connection/server_connection.hpp"
 
 namespace netcore::detail {
 

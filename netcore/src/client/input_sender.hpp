@@ -4,7 +4,7 @@
 
 #include "client/clock_sync.hpp"
 #include "client/local_seats.hpp"
-#include "client/server_connection.hpp"
+#include "connection/server_connection.hpp"
 
 namespace netcore::detail {
 

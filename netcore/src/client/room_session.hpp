@@ -38,6 +38,7 @@ class RoomSession {
   void update(const Tuning& tuning);
   [[nodiscard]] Time next_update() const;
 
+  [[nodiscard]] std::uint64_t room_id() const { return room_.id; }
   [[nodiscard]] bool is_playing() const;
   [[nodiscard]] const RoomListing& listing() const { return listing_; }
   [[nodiscard]] Feed main_feed() const { return feeds_.main().feed(); }

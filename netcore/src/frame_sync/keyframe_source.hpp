@@ -7,6 +7,11 @@ namespace netcore::detail {
 struct Keyframe {
   Tick tick;
   Bytes bytes;  // empty for a room's first world, which each client can make for itself
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(tick, bytes);
+  }
 };
 
 // The saved worlds that a room's frame feeds can start from.

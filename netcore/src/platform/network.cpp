@@ -35,15 +35,20 @@ std::vector<Address> broadcast_addresses() {
   return addresses;
 }
 
+bool has_ipv4_beyond_loopback() { return !dialable_addresses(Address{}).empty(); }
+
+std::vector<Address> dialable_addresses(Address bound) {
+  if (!bound.is_any()) return {bound};
+  std::vector<Address> own = outward_addresses();
+  std::erase_if(own, [&](const Address& address) { return address.ipv6 && !bound.ipv6; });
+  std::ranges::stable_partition(own, [](const Address& address) { return !address.ipv6; });
+  for (Address& address : own) address.port = bound.port;
+  return own;
+}
+
 Address dialable_address(Address bound) {
-  if (!bound.is_any()) return bound;
-  const std::vector<Address> own = outward_addresses();
-  const auto ipv4 = std::ranges::find_if(own, [](const Address& address) { return !address.ipv6; });
-  Address chosen{INADDR_LOOPBACK};
-  if (bound.ipv6 && !own.empty()) chosen = own.front();
-  if (ipv4 != own.end()) chosen = *ipv4;
-  chosen.port = bound.port;
-  return chosen;
+  const std::vector<Address> own = dialable_addresses(bound);
+  return own.empty() ? Address{INADDR_LOOPBACK, bound.port} : own.front();
 }
 
 }  // namespace netcore::platform

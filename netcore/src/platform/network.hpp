@@ -29,6 +29,10 @@ std::string numeric_host(const Address& address);
 /// For each interface that is up, the addresses that reach all its neighbours. With port 0.
 std::vector<Address> broadcast_addresses();
 
+bool has_ipv4_beyond_loopback();
+
+/// All that other machines may dial to reach a socket on `bound`, those of IPv4 first.
+std::vector<Address> dialable_addresses(Address bound);
 /// What other machines can dial to reach a socket on `bound`. For one on all addresses that is the first connected
 /// interface's, of IPv4 if there is one, and else loopback.
 Address dialable_address(Address bound);

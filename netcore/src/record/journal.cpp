@@ -4,15 +4,17 @@
 #include <stdexcept>
 #include <utility>
 
+#include "frame_sync/frame_codec.hpp"
 #include "netcore/text.hpp"
 #include "record/journal_folder.hpp"
 
 namespace netcore::detail {
 
-Journal::Journal(std::shared_ptr<JournalFolder> folder, ReplayHeader header, const Simulation* first_world)
+Journal::Journal(std::shared_ptr<JournalFolder> folder, ReplayHeader header, const Simulation* first_world,
+                 const Outbox* unread)
     : folder_{std::move(folder)}, header_{std::move(header)}, output_{new_output()} {
   catch_failure([&] {
-    if (first_world) output_.encoder.add_restart(*first_world);
+    if (first_world) output_.encoder.add_restart(*first_world, unread);
     write_within_limit();
   });
 }
@@ -37,6 +39,13 @@ void Journal::append(const FrameData& frame, const Simulation* world_after) {
   if (finished_) return;
   if (ticks_until_retry_ > 0) --ticks_until_retry_;
   catch_failure([&] { world_after ? record(frame, *world_after) : record_relayed(frame); });
+}
+
+void Journal::append_all(const FrameLog& log) {
+  BitWriter frames;
+  log.write_after(log.start(), frames);
+  for_each_frame(frames.reader(), [this](const FrameData& frame) { output_.encoder.add_frame(frame); });
+  catch_failure([this] { write_within_limit(); });
 }
 
 void Journal::set_server_data(Bytes data) {

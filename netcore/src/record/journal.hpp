@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "frame_sync/frame_log.hpp"
 #include "record/folder_scan.hpp"
 #include "record/replay_encoder.hpp"
 #include "record/replay_file.hpp"
@@ -17,7 +18,8 @@ struct JournalFile;
 // It never throws: a failure becomes a warning of its store. Destroying it leaves it open to be resumed.
 class Journal {
  public:
-  Journal(std::shared_ptr<JournalFolder> folder, ReplayHeader header, const Simulation* first_world);
+  Journal(std::shared_ptr<JournalFolder> folder, ReplayHeader header, const Simulation* first_world,
+          const Outbox* unread);
   // Goes on after the last whole record. `corrected` is the world there, if the frames do not lead to it.
   Journal(std::shared_ptr<JournalFolder> folder, const FoundJournal& found, const ReplayFile& file,
           const Simulation* corrected);
@@ -30,6 +32,8 @@ class Journal {
   // Reaches the kernel in one write. While the disk is full it tries again once a second, from a keyframe.
   // `world_after` is null in a relay room.
   void append(const FrameData& frame, const Simulation* world_after);
+  // For a relay room that arrives with its frames.
+  void append_all(const FrameLog& log);
   // Written at once, as a paused room has no next frame. If that fails, it goes with the next write that works.
   void set_server_data(Bytes data);
   // The room goes on from this world, which may be at an earlier tick.

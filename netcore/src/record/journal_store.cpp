@@ -48,8 +48,9 @@ SecretKey JournalStore::key(const std::function<SecretKey()>& make) {
   return key;
 }
 
-std::unique_ptr<Journal> JournalStore::create(const RoomInfo& room, Bytes server_data, const Simulation* first_world) {
-  return std::make_unique<Journal>(folder_, ReplayHeader{room, std::move(server_data)}, first_world);
+std::unique_ptr<Journal> JournalStore::create(const RoomInfo& room, Bytes server_data, const Simulation* first_world,
+                                              const Outbox* unread) {
+  return std::make_unique<Journal>(folder_, ReplayHeader{room, std::move(server_data)}, first_world, unread);
 }
 
 std::vector<RecoveredRoom> JournalStore::recover(std::string_view lobby, const Rules* rules) {

@@ -42,7 +42,8 @@ class JournalStore {
   SecretKey key(const std::function<SecretKey()>& make);
 
   // `server_data` can be read by anyone who is given the replay. `first_world` is null in a relay room.
-  std::unique_ptr<Journal> create(const RoomInfo& room, Bytes server_data, const Simulation* first_world);
+  std::unique_ptr<Journal> create(const RoomInfo& room, Bytes server_data, const Simulation* first_world,
+                                  const Outbox* unread = nullptr);
   // The lobby's rooms that never finished, oldest first, each once. `rules` is null for a relay lobby. A journal that
   // is damaged, or of other rules, is left as it is, with a warning.
   std::vector<RecoveredRoom> recover(std::string_view lobby, const Rules* rules);

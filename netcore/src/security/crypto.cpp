@@ -10,7 +10,35 @@ namespace {
 constexpr std::size_t wrap_nonce_size = crypto_secretbox_NONCEBYTES;
 constexpr std::size_t wrapped_size = wrap_nonce_size + crypto_secretbox_MACBYTES + sizeof(SecretKey);
 
-// A key for each purpose, so that no split of the same bytes into purpose and message gives the same digest.
+struct SigningPair {
+  explicit SigningPair(const SecretKey& seed) {
+    start_sodium();
+    crypto_sign_seed_keypair(signer.data(), secret.data(), seed.data());
+  }
+  SigningPair(const SigningPair&) = delete;
+  SigningPair& operator=(const SigningPair&) = delete;
+  ~SigningPair() { sodium_memzero(secret.data(), secret.size()); }
+
+  PublicKey signer{};
+  std::array<std::uint8_t, crypto_sign_SECRETKEYBYTES> secret{};
+};
+
+}  // namespace
+
+PublicKey signer_of(const SecretKey& seed) { return SigningPair{seed}.signer; }
+
+Signature sign(const SecretKey& seed, ByteView message) {
+  Signature signature{};
+  crypto_sign_detached(signature.data(), nullptr, raw(message), message.size(), SigningPair{seed}.secret.data());
+  return signature;
+}
+
+bool is_signed_by(const PublicKey& signer, ByteView message, const Signature& signature) {
+  start_sodium();
+  return crypto_sign_verify_detached(signature.data(), raw(message), message.size(), signer.data()) == 0;
+}
+
+// With a key for each purpose, no split of the same bytes into purpose and message gives the same digest.
 Secret subkey(const SecretKey& key, std::string_view purpose) {
   start_sodium();
   Secret result;
@@ -18,8 +46,6 @@ Secret subkey(const SecretKey& key, std::string_view purpose) {
                      key.size());
   return result;
 }
-
-}  // namespace
 
 Secret::~Secret() { sodium_memzero(bytes.data(), bytes.size()); }
 

@@ -27,6 +27,15 @@ struct Secret {
 SecretKey make_secret_key();
 PublicKey public_key_of(const SecretKey& key);
 
+/// Ed25519, with a key pair that follows from `seed`.
+using Signature = std::array<std::uint8_t, 64>;
+PublicKey signer_of(const SecretKey& seed);
+Signature sign(const SecretKey& seed, ByteView message);
+bool is_signed_by(const PublicKey& signer, ByteView message, const Signature& signature);
+
+/// A key of its own for each purpose.
+Secret subkey(const SecretKey& key, std::string_view purpose);
+
 /// BLAKE2b.
 std::array<std::uint8_t, 32> secure_hash(ByteView message);
 /// Only a holder of `key` can compute it. Digests made for different purposes tell nothing about each other.

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "security/link_cipher.hpp"
 #include "transport/link_map.hpp"
@@ -31,6 +32,9 @@ class SecureLayer : public Transport {
 
   /// None unless the link is connected.
   [[nodiscard]] std::optional<noise::Handshake> handshake(LinkId link) const;
+
+  /// For a client: the servers' keys that it accepts. With none, any.
+  std::vector<PublicKey> pins;
 
  protected:
   struct Session {

@@ -4,6 +4,7 @@
 //   client: an empty sealed message, so that the server sends nothing before the client can open it
 #include "security/secure_transport.hpp"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -61,7 +62,9 @@ class SecureServer final : public SecureLayer {
 class SecureClient final : public SecureLayer {
  public:
   SecureClient(std::unique_ptr<Transport> inner, std::optional<PublicKey> pin)
-      : SecureLayer(std::move(inner), Role::client, SecureOptions{}.handshake_timeout), pin_(pin) {}
+      : SecureLayer(std::move(inner), Role::client, SecureOptions{}.handshake_timeout) {
+    if (pin) pins.push_back(*pin);
+  }
 
  private:
   void begin_handshake(LinkId link, Session& session) override {
@@ -77,9 +80,9 @@ class SecureClient final : public SecureLayer {
     }
     const auto server = noise::finish(view_of(prologue), *session.ephemeral, message.subspan(preamble.size()));
     if (!server) return refuse(link);  // Damaged on the way: another try may help.
-    if (const PublicKey& key = server->handshake.server_key; pin_ && key != *pin_) {
+    if (const PublicKey& key = server->handshake.server_key; !pins.empty() && std::ranges::count(pins, key) == 0) {
       return refuse(link, "wrong key: the server's is " + to_hex(view_of(key)) + ", not the pinned key " +
-                              to_hex(view_of(*pin_)));
+                              to_hex(view_of(pins.front())));
     }
 
     session.ephemeral.reset();
@@ -89,8 +92,6 @@ class SecureClient final : public SecureLayer {
     send_handshake(link, seal(session, Channel::control, {}));
     return TransportEvent{.kind = TransportEvent::Kind::connected, .link = link};
   }
-
-  std::optional<PublicKey> pin_;
 };
 
 }  // namespace

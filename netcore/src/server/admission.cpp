@@ -49,8 +49,8 @@ std::string pick_room(const Lobby& lobby, const msg::Login& client, const msg::J
   for (const auto& [name, room] : lobby.rooms) {
     const RoomListing listing = room->listing();
     if (!room->seats().taken_with(join.secret).empty()) return name;
-    const bool fits = join.options.open != Open::as_creator && room->is_open() && listing.locked != password.empty() &&
-                      room->opens_with(password) && listing.joinable &&
+    const bool fits = join.options.open != Open::as_creator && room->is_open() && !room->is_paused() &&
+                      listing.locked != password.empty() && room->opens_with(password) && listing.joinable &&
                       listing.players + std::ssize(join.options.names) <= listing.size &&
                       allows_a_feed(listing.modes, join) && !mismatch(client, lobby, room.get());
     if (fits && listing.players > most_players) {
@@ -59,7 +59,8 @@ std::string pick_room(const Lobby& lobby, const msg::Login& client, const msg::J
     }
   }
   for (std::size_t number = 1; best.empty(); ++number) {
-    if (!lobby.find("room-" + std::to_string(number))) best = "room-" + std::to_string(number);
+    const std::string name = "room-" + std::to_string(number);
+    if (!lobby.find(name) && !lobby.forwards.contains(name) && !lobby.arriving.contains(name)) best = name;
   }
   return best;
 }
@@ -192,14 +193,20 @@ void Admission::try_join(Attempt& attempt) {
     if (join.room_password_withheld) return ask_for_password(client, join, lobby, nullptr);
     attempt.place.room = pick_room(lobby, client.login.game(), join);
   }
+  if (lobbies_->is_elsewhere(attempt.place, join.room_id))
+    return lobbies_->send_elsewhere(client.connection, attempt.place);
   const Room* room = attempt.room = lobby.find(attempt.place.room);
   attempt.check_game();
   if (attempt.must_show_schema()) return client.connection.send_bulk(msg::Schema{join.visit, lobby.schema});
   if (!attempt.claim_seats()) return client.connection.drop();
   if (attempt.is_returning()) return enter(attempt);
 
+  // Others at the same address keep the seats that they have.
+  if (const Ban* ban = bans_->find(client.connection.address())) throw refusal_for(*ban);
   check_names(join);
   attempt.check_existence();
+  if (!room && lobbies_->draining)
+    throw Refusal{Reason::server_stopped, "the server is about to stop, and opens no room"};
   if (join.room_password_withheld && !(room && room->opens_with({})))
     return ask_for_password(client, join, lobby, room);
   check_password(join, attempt.place, room);
@@ -247,9 +254,7 @@ void Admission::check_space(const Attempt& attempt, const RoomOptions& options) 
   }
   if (attempt.room && !attempt.room->simulation().has_base()) throw no_base_to_join();
 
-  int present = 0;
-  for (const Room* other : lobbies_->rooms()) present += other->occupancy();
-  if (present + std::max(attempt.new_seats(), 1) > limits_->players) {
+  if (lobbies_->occupancy() + std::max(attempt.new_seats(), 1) > limits_->players) {
     throw Refusal{Reason::server_full, "the server is full: it takes " + std::to_string(limits_->players) + " players"};
   }
 }

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "server/ban_list.hpp"
 #include "server/lobbies.hpp"
 #include "server/remote_client.hpp"
 
@@ -18,8 +19,8 @@ class Admission {
     PlayerId seat;
   };
 
-  Admission(const Limits& limits, Lobbies& lobbies, RoomFactory& factory, Reporter& reporter)
-      : limits_{&limits}, lobbies_{&lobbies}, factory_{&factory}, reporter_{&reporter} {}
+  Admission(const Limits& limits, Lobbies& lobbies, RoomFactory& factory, const BanList& bans, Reporter& reporter)
+      : limits_{&limits}, lobbies_{&lobbies}, factory_{&factory}, bans_{&bans}, reporter_{&reporter} {}
 
   // The client ends up in a room, is told why not, is asked for the room's password, or waits for a verdict.
   void join(RemoteClient& client, const msg::Join& join, Time now, const Verdict* verdict = nullptr);
@@ -39,6 +40,7 @@ class Admission {
   const Limits* limits_;
   Lobbies* lobbies_;
   RoomFactory* factory_;
+  const BanList* bans_;
   Reporter* reporter_;
 };
 

@@ -15,6 +15,16 @@ RemoteClient* ClientTable::find(LinkId link) const {
   return client && !client->connection.has_ended() ? client : nullptr;
 }
 
+std::uint32_t ClientTable::people_in(const Room* room, Time now) const {
+  std::uint32_t people = 0;
+  for (const auto& [link, client] : clients_) {
+    const bool is_in_it = !client->member.expired() && (!room || client->room == room);
+    const bool is_person = client->login.game().role == msg::Login::Role::person;
+    if (is_in_it && is_person && now - client->heard_at < std::chrono::seconds{1}) ++people;
+  }
+  return people;
+}
+
 void ClientTable::pump_bulk(Time now) {
   pumped_.swap(pending_.pumping);
   for (const LinkId link : pumped_) {
@@ -33,7 +43,7 @@ void ClientTable::enforce_deadlines(Time now, bool overslept) {
   for (const auto& [link, client] : clients_) {
     Connection& connection = client->connection;
     if (overslept) client->heard_at = now;
-    if (!client->member.expired()) client->in_room_at = now;
+    if (!client->member.expired() || client->is_server) client->in_room_at = now;
     if (now - client->heard_at > limits_->silence_timeout) {
       connection.drop();
     } else if (now - client->in_room_at > limits_->idle_timeout) {
@@ -53,7 +63,7 @@ void ClientTable::remove_ended(Time now) {
     RemoteClient& client = *clients_.find(link);
     // The server's proof tells a client whether its guess was right, so one that leaves then has still made a guess.
     if (client.login.awaits_proof())
-      client.connection.report({Reason::wrong_password, "the password was never proved"});
+      client.connection.report({Reason::wrong_password, "the " + client.login.name_of_secret() + " was never proved"});
     if (const std::shared_ptr<Member> member = client.member.lock()) client.room->drop(*member, now);
     clients_.erase(link);
   }

@@ -19,6 +19,8 @@ class ClientTable {
   void prefetch(LinkId link) const { clients_.prefetch(link); }
   [[nodiscard]] const LinkMap<RemoteClient>& all() const { return clients_; }
   [[nodiscard]] bool has_bulk_waiting() const { return !pending_.pumping.empty(); }
+  // The clients, but for bots, that were heard within a second in this room. Null for any room.
+  [[nodiscard]] std::uint32_t people_in(const Room* room, Time now) const;
 
   void pump_bulk(Time now);
   // `overslept` says that the server itself stood still, which is not its clients' silence.

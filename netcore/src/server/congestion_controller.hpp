@@ -32,6 +32,7 @@ class CongestionController {
   [[nodiscard]] double rate() const { return rate_; }
   // None until the link has been full.
   [[nodiscard]] std::optional<double> capacity() const { return capacity_; }
+  [[nodiscard]] double loss() const;
   [[nodiscard]] Duration round_trip() const { return round_trip_; }
 
   // The rate stays above this, unless the cap is lower.
@@ -53,7 +54,6 @@ class CongestionController {
   void measure(const Probe& probe);
   [[nodiscard]] Duration least_delay() const { return std::min(least_[0], least_[1]); }
   [[nodiscard]] Duration queue() const;
-  [[nodiscard]] double loss() const;
   [[nodiscard]] double delivery_rate() const;
   void react_to_queue(Time now, Duration queue);
   void back_off(Time now, Duration queue);

@@ -14,7 +14,7 @@ std::string fitted(const std::string& reason) { return std::string{shortened(rea
 
 bool is_refusal(Reason reason) {
   return reason != Reason::finished && reason != Reason::server_stopped && reason != Reason::replaced &&
-         reason != Reason::kicked && reason != Reason::room_failed;
+         reason != Reason::kicked && reason != Reason::left && reason != Reason::room_failed;
 }
 
 }  // namespace
@@ -80,12 +80,12 @@ void Connection::turn_away(Visit visit, const Refusal& refusal) {
 
 void Connection::end(const Refusal& refusal) {
   if (!ended_) report(refusal);
-  close_after(msg::Goodbye{refusal.reason, fitted(refusal.text)});
+  end_with(msg::Goodbye{refusal.reason, fitted(refusal.text)});
 }
 
-void Connection::end_for_restart(const std::string& why) { close_after(msg::Restarting{fitted(why)}); }
+void Connection::end_for_restart(const std::string& why) { end_with(msg::Restarting{fitted(why)}); }
 
-void Connection::close_after(const ServerMessage& last) {
+void Connection::end_with(const ServerMessage& last) {
   if (std::exchange(ended_, true)) return;
   send(last);
   transport_->close(link_);

@@ -36,7 +36,8 @@ class Connection {
   [[nodiscard]] LinkId link() const { return link_; }
   [[nodiscard]] Address address() const { return transport_->remote_address(link_); }
   [[nodiscard]] bool has_ended() const { return ended_; }
-  [[nodiscard]] bool is_clogged() const { return transport_->backlog(link_) > send_queue_; }
+  [[nodiscard]] std::size_t backlog() const { return transport_->backlog(link_); }
+  [[nodiscard]] bool is_clogged() const { return backlog() > send_queue_; }
   [[nodiscard]] SendBudget& budget() { return budget_; }
   void set_reliable_live(bool reliable) { reliable_live_ = reliable; }
 
@@ -53,9 +54,10 @@ class Connection {
 
   // Tells the client why its request to join failed, or why it is out of its room. The link stays.
   void turn_away(Visit visit, const Refusal& refusal);
-  // These close the link: after telling the client why, after telling it to come back, or without a word.
+  // These close the link: after telling the client why, after telling it where or when to come back, or without a word.
   void end(const Refusal& refusal);
   void end_for_restart(const std::string& why);
+  void end_with(const ServerMessage& last);
   void drop();
 
   // Only for the log and the metrics.
@@ -63,7 +65,6 @@ class Connection {
 
  private:
   void enlist();
-  void close_after(const ServerMessage& last);
   std::optional<BulkMessage> next_bulk(const BulkSource& feeds);
 
   Transport* transport_;

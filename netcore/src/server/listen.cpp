@@ -43,7 +43,8 @@ SocketList bind_udp(const ServerOptions& options, const std::function<void(std::
 }  // namespace
 
 std::unique_ptr<Transport> listen(const ServerOptions& options, const std::function<ServerCard()>& card,
-                                  const std::function<void(std::string)>& warn) {
+                                  const std::function<void(std::string)>& warn,
+                                  const std::function<void(std::shared_ptr<DatagramSocket>&)>& wrap) {
   const Limits& limits = options.limits;
   EnetOptions enet{.is_server = true};
   if (!options.bind.empty() || options.sockets.empty()) enet.sockets = bind_udp(options, warn);
@@ -58,6 +59,7 @@ std::unique_ptr<Transport> listen(const ServerOptions& options, const std::funct
   if (options.discoverable) {
     for (auto& socket : enet.sockets) socket = answer_queries(socket, enet.connects_per_second, card);
   }
+  if (wrap && enet.sockets.front()) wrap(enet.sockets.front());
   return open_enet(std::move(enet));
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "netcore/text.hpp"
 #include "server/option_checks.hpp"
 
 namespace netcore::detail {
@@ -36,13 +37,27 @@ void Lobbies::add(std::shared_ptr<const Rules> rules, Bytes settings, LobbyOptio
   if (first_that(lobbies_, [&](const Lobby& lobby) { return lobby.name == options.name; })) {
     throw std::invalid_argument{"there is a lobby named \"" + options.name + "\" already"};
   }
+  if (options.host_migration && !rules) throw std::invalid_argument{"a relay lobby has no host migration"};
   LobbyPolicy policy{std::move(options.rooms), rules.get()};
-  Lobby& lobby = lobbies_.emplace_back(Lobby{{std::move(policy), std::move(rules), std::move(settings)},
-                                             options.name,
-                                             options.clients_open_rooms,
-                                             options.review_joins});
+  Lobby& lobby =
+      lobbies_.emplace_back(Lobby{{std::move(policy), std::move(rules), std::move(settings), options.host_migration},
+                                  options.name,
+                                  options.clients_open_rooms,
+                                  options.review_joins});
   reporter_->events.post({.kind = ServerEvent::Kind::lobby_opened, .room = lobby.name, .text = describe(lobby)});
   for (std::shared_ptr<Room>& room : factory_->resume_all(lobby, lobby.name)) install(lobby, std::move(room));
+}
+
+void Lobbies::change(std::optional<GameId> game, Bytes settings, LobbyOptions options) {
+  Lobby* lobby = first_that(lobbies_, [&](const Lobby& one) { return one.name == options.name; });
+  if (!lobby || game != (lobby->rules ? std::optional{lobby->rules->id()} : std::nullopt)) {
+    throw std::invalid_argument{"there is no lobby named " + in_quotes(options.name) + " for that game"};
+  }
+  if (settings.size() > max_world_size) throw std::invalid_argument{settings_too_large};
+  lobby->policy = LobbyPolicy{std::move(options.rooms), lobby->rules.get()};
+  lobby->settings = std::move(settings);
+  lobby->clients_open_rooms = options.clients_open_rooms;
+  lobby->review_joins = options.review_joins;
 }
 
 Lobbies::Place Lobbies::locate(std::string_view name, std::string_view game) {
@@ -80,11 +95,78 @@ Room& Lobbies::open(const Place& place, const RoomFactory::Opening& opening) {
   return install(*place.lobby, factory_->open(*place.lobby, place.full_name(), opening));
 }
 
+Lobbies::Place Lobbies::place_for(const RoomInfo& room) {
+  Place place = locate(room.name);
+  const Rules* rules = place.lobby->rules.get();
+  const auto title = [](GameId game) { return printable(game.name) + " version " + std::to_string(game.version); };
+  if (place.room.empty() || place.full_name() != room.name) throw Refusal{Reason::bad_request, "the room has no name"};
+  if (room.relay != !rules || (rules && rules->id() != GameId{room.game, room.game_version})) {
+    throw Refusal{Reason::version_mismatch,
+                  "the new server has other rules: its lobby " + (rules ? "runs " + title(rules->id()) : "is a relay") +
+                      ", and the room " +
+                      (room.relay ? "is a relay" : "runs " + title({room.game, room.game_version}))};
+  }
+  if (rules && rules->assets_hash() != room.assets_hash) {
+    throw Refusal{Reason::version_mismatch, "the new server has other rules: the game's assets differ"};
+  }
+  return place;
+}
+
+Room& Lobbies::adopt(const Place& place, RoomCopy copy, TransferId id, std::string from) {
+  if (Room* namesake = place.lobby->find(place.room)) {
+    if (!namesake->is_unused()) throw std::runtime_error{"the new server has a room of that name"};
+    namesake->close({Reason::room_closed, "a room that has arrived takes its place"});
+  }
+  return install(*place.lobby, factory_->adopt(*place.lobby, std::move(copy), id, std::move(from)));
+}
+
+void Lobbies::forward(Room& room, const ServerPlace& place, Time now) {
+  constexpr Duration least_forwarding = std::chrono::seconds{10};
+  const Place own = locate(room.info().name);
+  const Time until = now + std::max(room.options().seat_expiry, least_forwarding);
+  own.lobby->forwards[own.room] = {place, until};
+  next_forward_expiry_ = std::min(next_forward_expiry_, until);
+
+  const std::string where = place.address.empty() ? "another host" : place.address;
+  reporter_->events.post({.kind = ServerEvent::Kind::room_moved, .room = room.info().name, .text = where});
+  room.send_away({msg::Redirect::When::now, place});
+  room.close({Reason::room_closed, "the room has moved to " + where});
+}
+
+bool Lobbies::is_elsewhere(const Place& place, std::uint64_t room_id) const {
+  const Lobby& lobby = *place.lobby;
+  if (lobby.arriving.contains(place.room)) return true;
+  if (const Room* room = lobby.find(place.room))
+    return room->is_paused() || (room_id != 0 && room->info().id != room_id);
+  return room_id != 0 || standing_by || lobby.forwards.contains(place.room) || (draining && overflow);
+}
+
+void Lobbies::send_elsewhere(Connection& connection, const Place& place) const {
+  const Room* room = place.lobby->find(place.room);
+  const auto forward = place.lobby->forwards.find(place.room);
+  msg::Redirect redirect{msg::Redirect::When::now};
+  if (room && room->handover()) redirect = room->handover()->redirect();
+  if (!room && !place.lobby->arriving.contains(place.room)) {
+    redirect.place = forward != place.lobby->forwards.end() ? forward->second.place : overflow;
+  }
+  connection.end_with(redirect);
+}
+
+int Lobbies::occupancy() const {
+  int present = 0;
+  for (const Room* room : rooms_) present += room->handover() ? 0 : room->occupancy();
+  for (const Lobby& lobby : lobbies_) {
+    for (const auto& [name, places] : lobby.arriving) present += places;
+  }
+  return present;
+}
+
 Room& Lobbies::install(Lobby& lobby, std::shared_ptr<Room> room) {
   const std::string name = room->info().name.substr(lobby.name.size() + 1);
   // Of two journals under one name, the newer room is the one that clients know.
   if (Room* older = lobby.find(name)) older->close({Reason::room_closed, "a newer room has its name"});
   forget_closed();
+  lobby.forwards.erase(name);
   rooms_.push_back(room.get());
   return *(lobby.rooms[name] = std::move(room));
 }
@@ -94,6 +176,12 @@ void Lobbies::update(Time now) {
     if (room->is_open() && (room->next_update() <= now || room->is_waiting())) room->update(now);
   }
   forget_closed();
+  if (now < next_forward_expiry_) return;
+  next_forward_expiry_ = Time::max();
+  for (Lobby& lobby : lobbies_) {
+    std::erase_if(lobby.forwards, [now](const auto& entry) { return entry.second.until <= now; });
+    for (const auto& [name, left] : lobby.forwards) next_forward_expiry_ = std::min(next_forward_expiry_, left.until);
+  }
 }
 
 void Lobbies::forget_closed() {

@@ -7,13 +7,13 @@
 
 namespace netcore::detail {
 
-std::optional<ServerMessage> Login::receive(const ClientMessage& message, const std::optional<PasswordKey>& password) {
+std::optional<ServerMessage> Login::receive(const ClientMessage& message, const Secrets& secrets) {
   if (const auto* hello = std::get_if<msg::Hello>(&message); hello && step_ == Step::hello) {
     greet(*hello);
     return std::nullopt;
   }
   if (const auto* login = std::get_if<msg::Login>(&message); login && step_ == Step::login) {
-    return log_in(*login, password);
+    return log_in(*login, secrets);
   }
   if (const auto* proof = std::get_if<msg::PasswordProof>(&message); proof && awaits_proof()) return check(*proof);
   throw Refusal{Reason::bad_request, "a client must first say hello and log in"};
@@ -27,11 +27,13 @@ void Login::greet(const msg::Hello& hello) {
   step_ = Step::login;
 }
 
-ServerMessage Login::log_in(const msg::Login& login, const std::optional<PasswordKey>& password) {
+ServerMessage Login::log_in(const msg::Login& login, const Secrets& secrets) {
   if (auto fault = fault_in_name("game", login.game, Limits{}); !fault.empty()) {
     throw Refusal{Reason::bad_request, std::move(fault)};
   }
   game_ = login;
+  const std::optional<PasswordKey>& password = is_of_fleet() ? secrets.fleet : secrets.password;
+  if (is_of_fleet() && !password) throw Refusal{Reason::refused, "the new server has no fleet secret"};
   if (!password) {
     step_ = Step::done;
     return msg::LoggedIn{};
@@ -47,7 +49,7 @@ ServerMessage Login::log_in(const msg::Login& login, const std::optional<Passwor
 ServerMessage Login::check(const msg::PasswordProof& proof) {
   if (!exchange_->is_confirmed_by(proof.tag)) {
     step_ = Step::login;
-    throw Refusal{Reason::wrong_password, "wrong password"};
+    throw Refusal{Reason::wrong_password, "wrong " + name_of_secret()};
   }
   exchange_.reset();
   step_ = Step::done;

@@ -11,16 +11,23 @@ namespace netcore::detail {
 // A client's first messages: its protocol version, its game, and its proof of the server's password.
 class Login {
  public:
+  struct Secrets {
+    std::optional<PasswordKey> password;
+    std::optional<PasswordKey> fleet;
+  };
+
   // `handshake_hash` is empty on a link without encryption.
   explicit Login(ByteView handshake_hash) : handshake_hash_(handshake_hash.begin(), handshake_hash.end()) {}
 
   // Call with each message until it `is_done`. Returns the answer, if there is one. Throws a Refusal.
-  std::optional<ServerMessage> receive(const ClientMessage& message, const std::optional<PasswordKey>& password);
+  std::optional<ServerMessage> receive(const ClientMessage& message, const Secrets& secrets);
 
   [[nodiscard]] bool has_greeted() const { return step_ != Step::hello; }
   [[nodiscard]] bool awaits_proof() const { return step_ == Step::proof; }
   [[nodiscard]] bool is_done() const { return step_ == Step::done; }
   [[nodiscard]] const msg::Login& game() const { return game_; }
+  [[nodiscard]] bool is_of_fleet() const { return game_.role == msg::Login::Role::fleet; }
+  [[nodiscard]] std::string name_of_secret() const { return is_of_fleet() ? "fleet secret" : "password"; }
   // What all of this client's proofs are bound to.
   [[nodiscard]] ByteView handshake_hash() const { return handshake_hash_; }
 
@@ -28,7 +35,7 @@ class Login {
   enum class Step : std::uint8_t { hello, login, proof, done };
 
   void greet(const msg::Hello& hello);
-  ServerMessage log_in(const msg::Login& login, const std::optional<PasswordKey>& password);
+  ServerMessage log_in(const msg::Login& login, const Secrets& secrets);
   ServerMessage check(const msg::PasswordProof& proof);
 
   Bytes handshake_hash_;

@@ -31,6 +31,8 @@ class Member {
   void send_again() { feeds_.send_again({.visit = visit_, .tick = simulation_->tick(), .stride = 0}); }
   std::optional<BulkMessage> next_bulk();
 
+  bool can_move = false;  // it has a link to the server that the room is about to move to
+
  private:
   Connection* connection_;
   Visit visit_;

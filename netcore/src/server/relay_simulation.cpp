@@ -22,6 +22,19 @@ RelaySimulation::RelaySimulation(RoomInfo info, const Limits& limits, std::optio
   keep_frames_since_keyframe();
 }
 
+RelaySimulation::RelaySimulation(RoomCopy& copy, const Limits& limits)
+    : RelaySimulation{copy.info, limits, std::move(copy.relay_keyframe)} {
+  log_ = std::move(*copy.log);
+  first_ = std::move(copy.first);
+  core_.last_player = copy.state->last_player;
+  for (const SeatState& seat : copy.state->seats) {
+    core_.roster.put(seat.player);
+    seats_[seat.player.id] = {seat.ledger, seat.held};
+  }
+  ballot_.advance_to(tick());
+  keep_frames_since_keyframe();
+}
+
 // Nobody has a world to upload until they have caught up, so all that follows the keyframe stays, however much.
 void RelaySimulation::restore(const FrameData& frame) {
   follow(frame);

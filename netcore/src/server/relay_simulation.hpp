@@ -7,6 +7,7 @@
 #include "netcore/server_options.hpp"
 #include "server/hash_ballot.hpp"
 #include "server/keyframe_collector.hpp"
+#include "transfer/room_copy.hpp"
 
 namespace netcore::detail {
 
@@ -15,6 +16,8 @@ class RelaySimulation final : public RoomSimulation {
  public:
   // `keyframe` is the last one that a room which resumes had stored.
   RelaySimulation(RoomInfo info, const Limits& limits, std::optional<Keyframe> keyframe = {});
+  // Takes the copy's frames.
+  RelaySimulation(RoomCopy& copy, const Limits& limits);
 
   // For a room that resumes: each frame of its journal, from the first.
   void restore(const FrameData& frame);

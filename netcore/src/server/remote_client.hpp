@@ -26,6 +26,7 @@ struct RemoteClient {
   std::optional<Review> review;
   std::uint32_t reviews_asked = 0;
 
+  bool is_server = false;  // of the fleet, or a standby: it has business here without a room
   std::weak_ptr<Member> member;
   Room* room = nullptr;  // valid while the member is
 

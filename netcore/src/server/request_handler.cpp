@@ -18,9 +18,21 @@ void check_size(const char* what, std::size_t size, int limit) {
 
 }  // namespace
 
-RequestHandler::RequestHandler(const ServerOptions& options, Lobbies& lobbies, Admission& admission)
-    : limits_{&options.limits}, encrypts_{options.encrypt}, lobbies_{&lobbies}, admission_{&admission} {
-  if (!options.password.empty()) password_ = password_key(options.password);
+RequestHandler::RequestHandler(const ServerOptions& options, Lobbies& lobbies, Admission& admission,
+                               RoomImporter& importer, StandbyList& standbys)
+    : limits_{&options.limits},
+      encrypts_{options.encrypt},
+      lobbies_{&lobbies},
+      admission_{&admission},
+      importer_{&importer},
+      standbys_{&standbys} {
+  set_secrets(options);
+}
+
+void RequestHandler::set_secrets(const ServerOptions& options) {
+  secrets_ = {};
+  if (!options.password.empty()) secrets_.password = password_key(options.password);
+  if (!options.fleet_secret.empty()) secrets_.fleet = password_key(options.fleet_secret);
 }
 
 // A second greeting means nothing.
@@ -38,11 +50,20 @@ void RequestHandler::handle(RemoteClient& client, [[maybe_unused]] Message& mess
     if (room.is_creator(*member)) room.kick(message.player, "the room's creator removed you");
   } else if constexpr (std::is_same_v<Message, msg::SwitchMode>) {
     if (room.is_creator(*member)) room.switch_everyone(message.mode);
+  } else if constexpr (std::is_same_v<Message, msg::CanMove>) {
+    member->can_move = true;
   }
 }
 
 void RequestHandler::receive(RemoteClient& client, Channel channel, ByteView data, Time now) {
   now_ = now;
+  if (client.login.is_done() && client.login.is_of_fleet() && channel != Channel::live) {
+    client.is_server = true;
+    client.heard_at = now;
+    const ClientMessage message = decode_client_message(data);
+    if (const auto* piece = std::get_if<msg::Transfer>(&message)) importer_->receive(client, *piece, now);
+    return;
+  }
   client.limiter.spend(Spend::packet, now);
   if (channel == Channel::live) return receive_packet(client, data);
   check_size("a message", data.size(), limits_->message_size);
@@ -58,7 +79,7 @@ void RequestHandler::log_in(RemoteClient& client, ByteView data) {
   if (!client.login.has_greeted() && !encrypts_ && looks_like_handshake(data)) {
     throw Refusal{Reason::untrusted, "the server does not encrypt"};
   }
-  if (const auto answer = client.login.receive(decode_client_message(data), password_)) {
+  if (const auto answer = client.login.receive(decode_client_message(data), secrets_)) {
     client.connection.send(*answer);
     client.heard_at = now_;
   }
@@ -81,7 +102,20 @@ void RequestHandler::leave_room(RemoteClient& client) {
 void RequestHandler::handle(RemoteClient& client, msg::Join& join) {
   leave_room(client);
   if (join.room_password_withheld) client.limiter.spend(Spend::room_password, now_);
+  if (join.handover != 0) importer_->start(join.handover, now_);
   admission_->join(client, join, now_);
+}
+
+void RequestHandler::handle(RemoteClient& client, msg::Standby& offer) {
+  client.limiter.spend(Spend::request, now_);
+  if (!client.limiter.may_have_history(now_))
+    throw Refusal{Reason::over_limit, "this standby asked for a copy too often"};
+  standbys_->add(client, offer);
+}
+
+void RequestHandler::handle(RemoteClient& client, msg::Claim& claim) {
+  client.limiter.spend(Spend::request, now_);
+  standbys_->settle(client, claim, now_);
 }
 
 void RequestHandler::handle(RemoteClient& client, msg::Leave& /*leave*/) { leave_room(client); }

@@ -27,14 +27,20 @@ Room::Room(Start start, LobbyPolicy lobby, FeedSender::Scratch& scratch, Reporte
       reporter_{&reporter},
       seats_{*simulation_, keys_},
       members_{*simulation_, scratch, reporter.stats},
-      scheduler_{info().tick_period(), start.phase} {
+      scheduler_{info().tick_period(), start.phase},
+      migrates_{start.migrates} {
   if (const Keyframe* keyframe = simulation_->keyframe_to_store()) stored_keyframe_ = keyframe->tick;
   if (journal_) journal_->keep(outbox_);
   // The tokens of a saved world's players were for another room.
   for (const auto& seat : seats_.all()) {
     if (!start.resumes) seat->leave();
+    seat->muted = std::ranges::count(config_.muted, seat->player()) > 0;
   }
-  announce(start.resumes ? Kind::room_resumed : Kind::room_opened);
+  if (start.arrives) {
+    announce(Kind::room_arrived, nullptr, *start.arrives);
+  } else {
+    announce(start.resumes ? Kind::room_resumed : Kind::room_opened);
+  }
 }
 
 RoomListing Room::listing() const {
@@ -45,7 +51,8 @@ RoomListing Room::listing() const {
           .tick_rate = info().tick_rate,
           .modes = modes(),
           .locked = config_.lock.has_value(),
-          .joinable = !finished_at_ && !simulation_->core().closed};
+          .joinable = !finished_at_ && !simulation_->core().closed,
+          .migrates = migrates_};
 }
 
 void Room::add_to(ServerStats& stats) const {
@@ -98,7 +105,9 @@ void Room::update(Time now) {
     for (const auto& seat : seats_.all()) seat->start_waiting(now);
   }
   guard([&] {
-    while (open_ && !finished_at_ && scheduler_.is_due(simulation_->tick() + 1, now, seats_, options().input_wait)) {
+    const bool holds = holds_for_players(now);
+    while (open_ && !finished_at_ && !holds && !is_paused() &&
+           scheduler_.is_due(simulation_->tick() + 1, now, seats_, options().input_wait)) {
       tick(now);
     }
     if (open_ && finished_at_) queue_messages();  // the program's, as no tick will take them along
@@ -117,6 +126,7 @@ void Room::tick(Time now) {
   new_messages_.insert(new_messages_.end(), messages.begin(), messages.end());
   queue_messages();
   if (journal_) journal_->append(frame_, simulation_->world());
+  tell_listeners();
   outbox_.forget_changes();
   members_.send_tick(frame_, now);
   send_simulation_messages();
@@ -259,14 +269,18 @@ std::shared_ptr<Member> Room::admit(Connection& connection, const msg::Join& joi
   welcome.creator = is_creator(*member);
   if (options().input_wait > Duration{}) welcome.first_input = welcome.tick + info().tick_rate / 2;
   for (Seat* seat : seats) {
+    seat->address = connection.address();
     announce(seat->is_joining() ? Kind::player_joined : Kind::player_returned, seat);
-    seat->join_origin = origin_of(connection.address());
     seat->join_secret = join.secret;
     seat->join_attempt = join.attempt;
     welcome.seats.push_back(seat->take(connection.link(), welcome.first_input));
     welcome.seats.back().token = seats_.token(*seat);
   }
+  if (seats.empty()) {
+    reporter_->events.post({.kind = Kind::spectator_joined, .room = info().name, .address = connection.address()});
+  }
   connection.send_bulk(std::move(welcome));
+  if (standby_) connection.send(msg::Redirect{.place = standby_});
   return member;
 }
 
@@ -316,6 +330,19 @@ void Room::take_seat(PlayerId player, const Refusal& why) {
   }
 }
 
+void Room::mute(PlayerId player, bool muted) {
+  Seat* seat = seats_.find(player);
+  if (!seat) throw std::invalid_argument{"the room has no player " + std::to_string(player.value)};
+  if (!simulation_->knows_chat()) {
+    throw std::invalid_argument{
+        "the room's game does not say what chat is: it needs bool is_chat(const Command&) const"};
+  }
+  seat->muted = muted;
+  std::erase_if(config_.muted, [&](PlayerId other) { return other == player || !seats_.find(other); });
+  if (muted) config_.muted.push_back(player);
+  store_config();
+}
+
 void Room::switch_everyone(Mode mode) {
   for (const auto& member : members_.all()) member->feeds().ask_to_switch(mode);
 }
@@ -335,7 +362,8 @@ void Room::announce(ServerEvent::Kind kind, const Seat* seat, std::string text) 
                           .room = info().name,
                           .player = seat ? seat->player() : PlayerId{},
                           .name = seat ? seat->name() : std::string{},
-                          .text = std::move(text)});
+                          .text = std::move(text),
+                          .address = seat ? seat->address : std::nullopt});
 }
 
 }  // namespace netcore::detail

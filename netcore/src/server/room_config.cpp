@@ -13,7 +13,8 @@ constexpr std::uint8_t stored_room_version = 2;
 }  // namespace
 
 void serialize(auto& archive, RoomLock& lock) { archive(lock.digest); }
-void serialize(auto& archive, Keyframe& keyframe) { archive(keyframe.tick, keyframe.bytes); }
+void serialize(auto& archive, Handover& handover) { archive(handover.id, handover.server, handover.place); }
+void serialize(auto& archive, InheritedToken& token) { archive(token.player, token.wrapped); }
 
 // Each version adds to the end of the one before.
 void serialize(auto& archive, StoredRoom& room) {
@@ -21,13 +22,11 @@ void serialize(auto& archive, StoredRoom& room) {
   archive(version);
   if (version < 1 || version > stored_room_version) fail_to_decode("the room's options are from a newer version");
   RoomConfig& config = room.config;
-  RoomOptions& options = config.options;
-  archive(options.tick_rate, options.size, options.spectators,
-          field("modes", options.modes, Mode::frame, Mode::automatic), in_milliseconds(options.seat_expiry),
-          in_milliseconds(options.room_expiry), in_milliseconds(options.input_wait), config.lock, config.has_creator);
+  archive(config.options, config.lock, config.has_creator);
   if (version == 1) return;
   if (config.lock) archive(config.lock->wrapped_key);
-  archive(config.host_named_modes, room.relay_keyframe, room.key_fingerprint);
+  archive(config.host_named_modes, room.relay_keyframe, room.key_fingerprint, config.muted, config.handover,
+          config.arrived_by, config.inherited_tokens);
 }
 
 void RoomConfig::set_options(RoomOptions changed, const RoomKeys& keys) {

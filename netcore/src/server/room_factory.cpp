@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "netcore/text.hpp"
+#include "server/option_checks.hpp"
 #include "server/relay_simulation.hpp"
 #include "server/rules_simulation.hpp"
 #include "server/saved_world.hpp"
@@ -100,6 +101,7 @@ std::shared_ptr<Room> RoomFactory::resume(const RoomTemplate& lobby, RecoveredRo
                     .journal = std::move(found.journal),
                     .outbox = std::move(found.outbox),
                     .resumes = true};
+  start.keys.inherit(start.config.inherited_tokens);
   start.config.follow(lobby.policy, start.keys);
   if (lobby.rules) {
     if (found.info.settings != lobby.settings) {
@@ -120,10 +122,67 @@ std::unique_ptr<RoomSimulation> RoomFactory::resume_relay(const RecoveredRoom& f
   return relay;
 }
 
+std::shared_ptr<Room> RoomFactory::adopt(const RoomTemplate& lobby, RoomCopy copy, TransferId id, std::string from) {
+  const RoomState& state = *copy.state;
+  if (const std::string fault = fault_in(state.options); !fault.empty()) throw std::runtime_error{fault};
+  Room::Start start{.config = {.options = state.options,
+                               .has_creator = state.has_creator,
+                               .host_named_modes = state.host_named_modes,
+                               .muted = state.muted,
+                               .arrived_by = id},
+                    .keys = {key_.bytes, copy.info.id},
+                    .outbox = std::move(copy.outbox),
+                    .resumes = true,
+                    .run = state.run,
+                    .arrives = std::move(from)};
+  RoomConfig& config = start.config;
+  if (state.lock) config.lock = start.keys.lock_with_key(*state.lock);
+  for (const SeatState& seat : state.seats)
+    config.inherited_tokens.push_back(start.keys.wrap(seat.player.id, seat.token));
+  start.keys.inherit(config.inherited_tokens);
+  config.follow(lobby.policy, start.keys);
+  config.options.room_expiry = state.options.room_expiry;
+
+  if (lobby.rules) {
+    start.simulation = std::make_unique<RulesSimulation>(copy);
+  } else {
+    start.simulation = std::make_unique<RelaySimulation>(copy, *limits_);
+  }
+  if (journals_) start.journal = journal_for_arrival(lobby, start);
+
+  std::shared_ptr<Room> room = assemble(lobby, std::move(start));
+  for (const SeatState& was : state.seats) {
+    Seat* seat = room->seats().find(was.player.id);
+    if (!seat) continue;
+    seat->join_secret = was.join_secret;
+    seat->join_attempt = was.join_attempt;
+    seat->address = was.address;
+    if (was.leaving) seat->leave();
+  }
+  return room;
+}
+
+std::unique_ptr<Journal> RoomFactory::journal_for_arrival(const RoomTemplate& lobby, const Room::Start& start) {
+  const RoomSimulation& simulation = *start.simulation;
+  if (!simulation.world() && !simulation.log().reaches(Tick{})) {
+    reporter_->warn("the room has no journal here: that of a relay room needs frames that its old server had dropped",
+                    simulation.info().name);
+    return nullptr;
+  }
+  const Keyframe* keyframe = simulation.keyframe_to_store();
+  Bytes stored =
+      pack_room({start.config, keyframe ? std::optional{*keyframe} : std::nullopt}, lobby.policy, start.keys);
+  std::unique_ptr<Journal> journal =
+      journals_->create(simulation.info(), std::move(stored), simulation.world(), &start.outbox);
+  if (!simulation.world()) journal->append_all(simulation.log());
+  return journal;
+}
+
 std::shared_ptr<Room> RoomFactory::assemble(const RoomTemplate& lobby, Room::Start start) {
   const std::int64_t phases = std::max<std::int64_t>(1, start.simulation->info().tick_period() / phase_step);
   start.phase = phase_step * static_cast<std::int64_t>(rooms_made_++ % static_cast<std::uint64_t>(phases));
-  start.run = random();
+  if (!start.arrives) start.run = random();
+  start.migrates = lobby.host_migration;
   return std::make_shared<Room>(std::move(start), lobby.policy, scratch_, *reporter_);
 }
 

@@ -7,6 +7,7 @@
 
 #include "record/journal_store.hpp"
 #include "server/room.hpp"
+#include "transfer/room_copy.hpp"
 
 namespace netcore::detail {
 
@@ -15,6 +16,7 @@ struct RoomTemplate {
   LobbyPolicy policy;
   std::shared_ptr<const Rules> rules;  // null in a relay lobby
   Bytes settings;
+  bool host_migration = false;
 };
 
 // Makes rooms: new, from a saved world, or from their journals.
@@ -34,6 +36,8 @@ class RoomFactory {
   std::shared_ptr<Room> open(const RoomTemplate& lobby, const std::string& name, const Opening& opening);
   // Oldest first. One that cannot be resumed is a warning.
   std::vector<std::shared_ptr<Room>> resume_all(const RoomTemplate& lobby, const std::string& lobby_name);
+  // Throws if the copy cannot be a room here.
+  std::shared_ptr<Room> adopt(const RoomTemplate& lobby, RoomCopy copy, TransferId id, std::string from);
 
   // Fit for secrets, unless the server's options give a seed.
   std::uint64_t random();
@@ -44,6 +48,7 @@ class RoomFactory {
   std::shared_ptr<Room> resume(const RoomTemplate& lobby, RecoveredRoom found);
   [[nodiscard]] std::unique_ptr<RoomSimulation> resume_relay(const RecoveredRoom& found,
                                                              std::optional<Keyframe> keyframe) const;
+  std::unique_ptr<Journal> journal_for_arrival(const RoomTemplate& lobby, const Room::Start& start);
   std::shared_ptr<Room> assemble(const RoomTemplate& lobby, Room::Start start);
 
   const Limits* limits_;

@@ -44,6 +44,8 @@ class RoomSimulation : public KeyframeSource {
 
   [[nodiscard]] virtual bool accepts(const Packed& input) const = 0;
   [[nodiscard]] virtual bool allows(PlayerId player, ByteView command) const = 0;
+  [[nodiscard]] virtual bool knows_chat() const { return false; }
+  [[nodiscard]] virtual bool is_chat(ByteView /*command*/) const { return false; }
   // Logs the next frame, with a hash if one is due, and applies it. Throws whatever the game does.
   virtual void step(FrameData& frame) = 0;
 

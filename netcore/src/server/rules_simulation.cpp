@@ -6,6 +6,7 @@
 
 #include "frame_sync/frame_codec.hpp"
 #include "world/keyframe.hpp"
+#include "world/untrusted.hpp"
 
 namespace netcore::detail {
 namespace {
@@ -29,6 +30,19 @@ RulesSimulation::RulesSimulation(RoomInfo info, std::shared_ptr<const Rules> rul
       world_{std::move(world)},
       first_{keyframe_of(*world_)},
       latest_{first_} {}
+
+RulesSimulation::RulesSimulation(RoomCopy& copy)
+    : RoomSimulation{copy.info, std::move(*copy.log)},
+      rules_{copy.rules},
+      world_{std::move(copy.world)},
+      first_{std::move(copy.first)},
+      latest_{keyframe_of(*world_)},
+      checkpoints_{latest_},
+      estimated_size_{latest_.bytes.size()} {}
+
+bool RulesSimulation::is_chat(ByteView command) const {
+  return false_if_it_throws([&] { return rules_->is_chat(command); });
+}
 
 SeatLedger RulesSimulation::ledger(PlayerId player) const {
   const SeatLedger* found = world_->ledger(player);

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "server/room_simulation.hpp"
+#include "transfer/room_copy.hpp"
 
 namespace netcore::detail {
 
@@ -13,6 +14,8 @@ class RulesSimulation final : public RoomSimulation {
   // Throws if the world cannot be saved.
   RulesSimulation(RoomInfo info, std::shared_ptr<const Rules> rules, std::unique_ptr<Simulation> world,
                   std::size_t log_memory);
+  // Takes the copy's world and frames.
+  explicit RulesSimulation(RoomCopy& copy);
 
   [[nodiscard]] const Simulation* world() const override { return world_.get(); }
   [[nodiscard]] const WorldCore& core() const override { return world_->core(); }
@@ -21,6 +24,8 @@ class RulesSimulation final : public RoomSimulation {
 
   [[nodiscard]] bool accepts(const Packed& input) const override { return rules_->valid(input); }
   [[nodiscard]] bool allows(PlayerId player, ByteView command) const override;
+  [[nodiscard]] bool knows_chat() const override { return rules_->traits().is_chat; }
+  [[nodiscard]] bool is_chat(ByteView command) const override;
   void step(FrameData& frame) override;
   void roll_back() override;
   void close() override { world_->stop_engine(); }

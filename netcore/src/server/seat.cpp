@@ -25,6 +25,7 @@ Seat::Seat(const Player& player, Packed held, const SeatLedger& ledger)
 
 msg::SeatGrant Seat::take(LinkId holder, std::optional<Tick> awaited_from) {
   holder_ = holder;
+  expected_ = false;
   // The client goes on counting presses from `held_`, so nothing from the old link may follow that.
   inputs_.clear();
   view_.reset();
@@ -42,6 +43,11 @@ void Seat::vacate(Time now) {
   first_stamp_.reset();
   awaited_from_.reset();
   room_waits_ = false;
+}
+
+void Seat::expect(Time now) {
+  expected_ = shown_connected_ && !leaving_;
+  dropped_at_ = now;
 }
 
 void Seat::add_input(Tick stamp, std::optional<Packed> input, std::optional<ViewTime> view) {
@@ -70,7 +76,7 @@ void Seat::seal(const RoomSimulation& simulation, FrameData& frame) {
 
   if (leaving_) {
     frame.leaves.push_back(player_);
-  } else if (shown_connected_ != holder_.has_value()) {
+  } else if (shown_connected_ != (holder_ || expected_)) {
     shown_connected_ = !shown_connected_;
     frame.connections.push_back({player_, shown_connected_});
   }
@@ -115,7 +121,7 @@ void Seat::seal_commands(Tick tick, const RoomSimulation& simulation, FrameData&
   for (std::size_t bytes = 0; next != commands_.end(); ++next) {
     if (!leaving_ && (next->stamp > tick || bytes >= command_bytes_per_tick)) break;
     bytes += next->payload.size();
-    const bool allowed = simulation.allows(player_, next->payload);
+    const bool allowed = !(muted && simulation.is_chat(next->payload)) && simulation.allows(player_, next->payload);
     frame.commands.push_back({player_, allowed ? std::optional{std::move(next->payload)} : std::nullopt});
   }
   commands_.erase(commands_.begin(), next);

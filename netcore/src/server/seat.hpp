@@ -26,13 +26,19 @@ class Seat {
   [[nodiscard]] std::optional<LinkId> holder() const { return holder_; }
   [[nodiscard]] bool is_joining() const { return joining_with_.has_value(); }
   [[nodiscard]] bool is_leaving() const { return leaving_; }
-  [[nodiscard]] bool has_expired(Time now, Duration expiry) const { return !holder_ && now - dropped_at_ >= expiry; }
+  [[nodiscard]] bool has_expired(Time now, Duration expiry) const {
+    return !holder_ && !expected_ && now - dropped_at_ >= expiry;
+  }
   [[nodiscard]] std::size_t buffered() const { return inputs_.size() + commands_.size(); }
 
   // In a room that waits for inputs, `awaited_from` is the first tick that waits for this seat's.
   msg::SeatGrant take(LinkId holder, std::optional<Tick> awaited_from);
   void vacate(Time now);
   void start_waiting(Time now) { dropped_at_ = now; }
+  // Its player is on the way from another server, and counts as connected meanwhile.
+  void expect(Time now);
+  void stop_expecting() { expected_ = false; }
+  [[nodiscard]] bool is_expected() const { return expected_; }
   void leave() { leaving_ = true; }
 
   // False for a stamp that is no newer than one it has seen.
@@ -58,8 +64,9 @@ class Seat {
   [[nodiscard]] std::uint64_t inputs_due() const { return inputs_due_; }
   [[nodiscard]] std::uint64_t inputs_late() const { return inputs_late_; }
 
+  bool muted = false;
   // Of the join that took the seat last.
-  std::optional<Origin> join_origin;
+  std::optional<Address> address;
   std::uint64_t join_secret = 0;
   std::uint32_t join_attempt = 0;
 
@@ -84,6 +91,7 @@ class Seat {
   std::optional<Bytes> joining_with_;
   std::optional<LinkId> holder_;
   bool shown_connected_ = true;
+  bool expected_ = false;
   bool leaving_ = false;
   Time dropped_at_;
 

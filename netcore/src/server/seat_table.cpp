@@ -27,7 +27,8 @@ Seat* SeatTable::find(PlayerId player) const {
 int SeatTable::taken() const { return static_cast<int>(std::ranges::count(seats_, false, &Seat::is_leaving)); }
 
 int SeatTable::taken_from(Origin origin) const {
-  return static_cast<int>(std::ranges::count(seats_, std::optional{origin}, &Seat::join_origin));
+  return static_cast<int>(std::ranges::count_if(
+      seats_, [origin](const auto& seat) { return seat->address && origin_of(*seat->address) == origin; }));
 }
 
 Seat& SeatTable::add(std::string name, Bytes profile, std::uint32_t salt) {

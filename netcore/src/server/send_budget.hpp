@@ -20,6 +20,7 @@ class SendBudget {
 
   [[nodiscard]] double rate() const { return controller_.rate(); }
   [[nodiscard]] Duration round_trip() const { return controller_.round_trip(); }
+  [[nodiscard]] double loss() const { return controller_.loss(); }
   // The least time from one tick's packet to the next.
   [[nodiscard]] Duration period() const { return period_; }
 

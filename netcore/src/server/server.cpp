@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "netcore/text.hpp"
 #include "platform/network.hpp"
 #include "server/saved_world.hpp"
 #include "server/server_core.hpp"
@@ -12,6 +13,20 @@ namespace netcore {
 
 using detail::Refusal;
 
+namespace {
+
+detail::Room& open_room_named(detail::Lobbies& lobbies, std::string_view name) {
+  try {
+    const auto place = lobbies.locate(name);
+    if (detail::Room* room = place.lobby->find(place.room)) return *room;
+    throw std::invalid_argument{"there is no room " + in_quotes(place.full_name())};
+  } catch (const Refusal& refusal) {
+    throw std::invalid_argument{refusal.text};
+  }
+}
+
+}  // namespace
+
 AnyRoom::AnyRoom(std::shared_ptr<detail::Room> room) : room_{std::move(room)} {}
 
 bool AnyRoom::is_open() const { return room_->is_open(); }
@@ -19,6 +34,7 @@ RoomListing AnyRoom::listing() const { return room_->listing(); }
 RoomOptions AnyRoom::options() const { return room_->options(); }
 Bytes AnyRoom::save() const { return simulation() ? detail::export_world(room_->info(), *simulation()) : Bytes{}; }
 void AnyRoom::kick(PlayerId player, const std::string& why) { room_->kick(player, why); }
+void AnyRoom::mute(PlayerId player, bool muted) { room_->mute(player, muted); }
 void AnyRoom::close(std::string why) { room_->close({Reason::room_closed, std::move(why)}); }
 const detail::Simulation* AnyRoom::simulation() const { return room_->simulation().world(); }
 std::optional<Fired<Bytes>> AnyRoom::poll_packed_event() { return room_->events.take(); }
@@ -60,8 +76,38 @@ Server& Server::operator=(Server&& other) noexcept = default;
 Server::~Server() = default;
 
 void Server::add_lobby(std::shared_ptr<const detail::Rules> rules, Bytes settings, LobbyOptions lobby) {
-  core_->lobbies().add(std::move(rules), std::move(settings), std::move(lobby));
+  core_->add_lobby(std::move(rules), std::move(settings), std::move(lobby));
 }
+
+void Server::set_packed_lobby(std::optional<GameId> game, Bytes settings, LobbyOptions lobby) {
+  core_->lobbies().change(game, std::move(settings), std::move(lobby));
+}
+
+void Server::ban(std::string_view room, PlayerId player, const std::string& why) {
+  detail::Room& its_room = open_room_named(core_->lobbies(), room);
+  const detail::Seat* seat = its_room.seats().find(player);
+  const std::string whom = "player " + std::to_string(player.value);
+  if (!seat) throw std::invalid_argument{"the room has no " + whom};
+  if (!seat->address) throw std::invalid_argument{whom + " has not connected since the restart, so has no address"};
+  core_->bans().add(std::array{Ban{*seat->address, why}});
+  its_room.take_seat(player, detail::refusal_for(*core_->bans().find(*seat->address)));
+}
+
+void Server::move_room(std::string_view room, const std::string& to) {
+  core_->mover().move(open_room_named(core_->lobbies(), room), to);
+}
+
+void Server::set_options(const ServerOptions& options) { core_->set_options(options); }
+void Server::announce(const std::string& text) { core_->announce(text); }
+bool Server::unban(const Address& address) { return core_->bans().remove(address); }
+std::vector<Ban> Server::bans() const { return core_->bans().all(); }
+std::vector<PlayerListing> Server::players() const { return core_->players(); }
+void Server::drain(const std::string& to) { core_->drain(to); }
+void Server::stop_draining() { core_->stop_draining(); }
+bool Server::drained() const { return core_->drained(); }
+void Server::stand_by(const ClientOptions& guest) { core_->stand_by(guest); }
+bool Server::is_standing_by() const { return core_->is_standing_by(); }
+std::string Server::join_code() const { return core_->join_code(); }
 
 void Server::host_relay(LobbyOptions lobby) { add_lobby(nullptr, {}, std::move(lobby)); }
 void Server::update(Time now) { core_->update(now); }
@@ -151,6 +197,11 @@ std::string_view name_of(ServerEvent::Kind kind) {
     case warning: return "warning";
     case lobby_opened: return "lobby_opened";
     case replay_removed: return "replay_removed";
+    case spectator_joined: return "spectator_joined";
+    case join_code: return "join_code";
+    case room_moved: return "room_moved";
+    case room_arrived: return "room_arrived";
+    case move_failed: return "move_failed";
   }
   return "unknown";
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "netcore/text.hpp"
 #include "platform/wait.hpp"
 #include "security/crypto.hpp"
 #include "security/secure_transport.hpp"
@@ -19,9 +20,14 @@ constexpr Duration sweep_interval = 100ms;
 // With this many clients a datagram is always about to arrive, and waking for each would cost more than the game.
 constexpr std::size_t busy_connections = 64;
 constexpr Duration busy_nap = 10ms;
+// A call to another server has a socket of its own, which does not end a wait.
+constexpr Duration moving_nap = 1ms;
+constexpr Duration standby_nap = 20ms;
 
 ServerOptions checked(ServerOptions options) {
   check_limits(options.limits);
+  if (!options.rendezvous.empty() && !options.encrypt) throw std::invalid_argument{"a join code needs encryption"};
+  if (options.listed && options.rendezvous.empty()) throw std::invalid_argument{"listing needs a rendezvous server"};
   return options;
 }
 
@@ -43,17 +49,27 @@ ServerCore::ServerCore(ServerOptions options, std::unique_ptr<Transport> transpo
       transport_{secured(std::move(transport))},
       factory_{options_, key_.secret.bytes, journals_.get(), reporter_},
       lobbies_{options_.limits, factory_, reporter_},
-      admission_{options_.limits, lobbies_, factory_, reporter_},
-      requests_{options_, lobbies_, admission_},
-      clients_{*transport_, options_.limits, reporter_},
       instance_{random_number()} {}
 
 ServerCore::~ServerCore() { lobbies_.close_all({Reason::server_stopped, {}}); }
 
 std::unique_ptr<Transport> ServerCore::secured(std::unique_ptr<Transport> transport) {
+  const auto status = [this] {
+    const ServerCard own = card();
+    return HostSocket::Status{options_.listed && own.max_players > 0 ? std::optional{own} : std::nullopt,
+                              clients_.people_in(nullptr, now_)};
+  };
+  const auto get_code = [&](std::shared_ptr<DatagramSocket>& socket) {
+    if (options_.rendezvous.empty()) return;
+    socket = code_ = std::make_shared<HostSocket>(socket, options_.rendezvous, key_.public_key, status);
+    code_->own(CodeOwnership{subkey(key_.secret.bytes, "join code").bytes});
+  };
+  if (transport && !options_.rendezvous.empty()) {
+    throw std::invalid_argument{"a transport of your own takes no rendezvous server"};
+  }
   if (!transport) {
     transport = listen(
-        options_, [this] { return card(); }, [this](std::string text) { reporter_.warn(std::move(text)); });
+        options_, [this] { return card(); }, [this](std::string text) { reporter_.warn(std::move(text)); }, get_code);
   }
   if (!options_.encrypt) return transport;
   const auto handshakes = static_cast<std::uint32_t>(options_.limits.handshakes_per_second);
@@ -69,7 +85,12 @@ void ServerCore::update(Time now) {
 
   // Bases go out before the next tick's packets, which build on them.
   clients_.pump_bulk(now);
+  if (standby_) standby_->update(now);
   lobbies_.update(now);
+  mover_.update(now);
+  importer_.update(now);
+  standbys_.update();
+  if (code_) take_rendezvous_news();
   // What is pumped must not delay the live packets by sharing their datagrams.
   if (clients_.has_bulk_waiting()) transport_->flush();
   clients_.pump_bulk(now);
@@ -82,6 +103,8 @@ void ServerCore::update(Time now) {
 void ServerCore::wait(Duration limit) {
   Time until = lobbies_.next_update();
   if (!clients_.all().empty() || stopping_) until = std::min(until, next_sweep_.value_or(Time{}));
+  if (standby_ && !standby_->has_ended()) limit = std::min(limit, standby_nap);
+  if (mover_.is_busy()) limit = std::min(limit, moving_nap);
   const Duration left = std::clamp(until - std::min(until, netcore::now()), Duration{}, limit);
   if (clients_.all().size() >= busy_connections && !clients_.has_bulk_waiting()) {
     platform::sleep_for(std::min(left, busy_nap));
@@ -146,8 +169,105 @@ void ServerCore::sweep() {
   }
 }
 
+void ServerCore::take_rendezvous_news() {
+  while (const std::optional<HostSocket::News> news = code_->poll()) {
+    if (const auto* code = std::get_if<JoinCode>(&*news)) {
+      reporter_.events.post({.kind = ServerEvent::Kind::join_code, .text = to_string(*code)});
+    } else if (const auto* trouble = std::get_if<HostSocket::Trouble>(&*news)) {
+      reporter_.warn(trouble->text);
+    } else if (code_->ownership()) {
+      standbys_.settle(std::get<rv::Superseded>(*news), now_);
+    }
+  }
+}
+
+void ServerCore::add_lobby(std::shared_ptr<const Rules> rules, Bytes settings, LobbyOptions lobby) {
+  // A standby can host under the code for ever, so this one must not follow from a key that is kept.
+  if (lobby.host_migration && code_ && code_->ownership()) code_->own(CodeOwnership{make_secret_key()});
+  lobbies_.add(std::move(rules), std::move(settings), std::move(lobby));
+  mover_.adopt_handovers();
+  importer_.note_resumed();
+}
+
+void ServerCore::set_options(const ServerOptions& options) {
+  check_limits(options.limits);
+  if (options.listed && !code_) throw std::invalid_argument{"listing needs a rendezvous server"};
+  options_.name = options.name;
+  options_.password = options.password;
+  options_.fleet_secret = options.fleet_secret;
+  options_.listed = options.listed;
+  options_.public_address = options.public_address;
+  options_.limits = options.limits;
+  requests_.set_secrets(options_);
+}
+
+void ServerCore::announce(const std::string& text) {
+  constexpr std::size_t longest = 1024;
+  if (text.empty() || text.size() > longest || !is_printable(text)) {
+    throw std::invalid_argument{"an announcement is one line of 1 to 1024 bytes, with no control characters"};
+  }
+  for (const auto& [link, client] : clients_.all()) {
+    if (client->login.is_done() && !client->is_server) client->connection.send(msg::Announcement{text});
+  }
+}
+
+void ServerCore::drain(const std::string& to) {
+  mover_.move_all(to);
+  lobbies_.draining = true;
+  lobbies_.overflow.reset();
+  drains_by_moving_ = !to.empty();
+}
+
+void ServerCore::stop_draining() {
+  drain({});
+  lobbies_.draining = false;
+}
+
+// An empty room that stays keeps its journal, and resumes at the next start.
+bool ServerCore::drained() const {
+  const auto is_in_the_way = [this](const Room* room) {
+    return room->is_open() && (room->occupancy() > 0 || (drains_by_moving_ && !room->is_unused()));
+  };
+  return lobbies_.draining && !mover_.is_busy() && lobbies_.occupancy() == 0 &&
+         std::ranges::none_of(lobbies_.rooms(), is_in_the_way);
+}
+
+void ServerCore::stand_by(const ClientOptions& guest) {
+  if (std::ranges::any_of(lobbies_.rooms(), &Room::is_open)) {
+    throw std::invalid_argument{"a server that has a room cannot stand by"};
+  }
+  if (standby_) standby_->stop();
+  standby_.emplace(Standby::Server{&options_, &lobbies_, &clients_, code_.get(), &reporter_, address().port,
+                                   encrypts() ? std::optional{public_key()} : std::nullopt},
+                   guest);
+}
+
+std::string ServerCore::join_code() const { return code_ && code_->code() ? to_string(*code_->code()) : ""; }
+
+std::vector<PlayerListing> ServerCore::players() const {
+  std::vector<PlayerListing> players;
+  for (const Room* room : lobbies_.rooms()) {
+    for (const auto& seat : room->seats().all()) {
+      if (seat->is_leaving() || room->handover()) continue;
+      PlayerListing& listing = players.emplace_back(
+          PlayerListing{room->info().name, seat->player(), seat->name(), seat->address, false, seat->muted});
+      RemoteClient* client = seat->holder() ? clients_.find(*seat->holder()) : nullptr;
+      if (!client) continue;
+      listing.connected = true;
+      listing.is_bot = client->login.game().role == msg::Login::Role::bot;
+      listing.round_trip = client->connection.budget().round_trip();
+      listing.loss = client->connection.budget().loss();
+    }
+  }
+  return players;
+}
+
 void ServerCore::stop(const std::string& why) {
   if (stopping_) return;
+  mover_.stop();
+  if (standby_) standby_->stop();
+  standbys_.hand_over_all(now_);
+  if (code_) code_->own(std::nullopt);
   stopping_ = Refusal{Reason::server_stopped, why};
   for (const auto& [link, client] : clients_.all()) dismiss(*client);
   lobbies_.close_all(*stopping_);
@@ -199,13 +319,17 @@ ServerStats ServerCore::stats() const {
 }
 
 ServerCard ServerCore::card() const {
-  if (stopping_) return {};
-  const auto in_a_room = [](const auto& entry) { return !entry.second->member.expired(); };
-  ServerCard card{.name = options_.name,
-                  .game = std::string{lobbies_.first_game()},
-                  .players = static_cast<std::uint32_t>(std::ranges::count_if(clients_.all(), in_a_room)),
+  if (stopping_ || lobbies_.draining || lobbies_.standing_by) return {};
+  ServerCard card{.name = card_text(options_.name),
+                  .game = card_text(lobbies_.first_game()),
                   .max_players = static_cast<std::uint32_t>(options_.limits.players),
-                  .instance = instance_};
+                  .instance = instance_,
+                  .locked = !options_.password.empty()};
+  for (const auto& [link, client] : clients_.all()) {
+    if (client->member.expired()) continue;
+    ++card.players;
+    if (client->login.game().role == msg::Login::Role::bot) ++card.bots;
+  }
   if (encrypts()) card.key = public_key();
   return card;
 }

@@ -14,6 +14,11 @@ class TickScheduler {
 
   // Call at the start of each update. True the first time: a program may open a room before it tells the time.
   bool begin_update(Time now);
+  // For a room that arrives: its ticks keep their times, as far as they can be caught up.
+  void go_on_from(Time last_tick_at) {
+    due_ = last_tick_at + period_;
+    next_update_ = Time{};
+  }
   // Whether `next` is to be sealed now. It waits up to `input_wait` for the seats that have no input for it.
   bool is_due(Tick next, Time now, const SeatTable& seats, Duration input_wait);
   // Returns whether the tick began more than half a period late.

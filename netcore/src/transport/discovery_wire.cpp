@@ -17,7 +17,7 @@ constexpr std::array<std::uint8_t, 4> discovery_prefix{0xff, 0xff, 'n', 'c'};
 constexpr std::uint8_t discovery_version = 2;
 constexpr std::size_t header_size = discovery_prefix.size() + 2 + sizeof(std::uint64_t);
 constexpr std::size_t query_size = 320;
-static_assert(header_size + 16 + 2 * (1 + max_card_text) + 1 + sizeof(PublicKey) <= query_size,
+static_assert(header_size + 21 + 2 * (1 + max_card_text) + 1 + sizeof(PublicKey) <= query_size,
               "the largest answer must fit a query");
 
 std::string with_question_marks(std::string text) {
@@ -97,6 +97,10 @@ class Reader {
 
 }  // namespace
 
+std::string card_text(std::string_view text) {
+  return with_question_marks(std::string{shortened(text, max_card_text)});
+}
+
 bool is_discovery_datagram(ByteView datagram) {
   const ByteView prefix = view_of(discovery_prefix);
   return datagram.size() >= prefix.size() && std::ranges::equal(prefix, datagram.first(prefix.size()));
@@ -117,6 +121,8 @@ Bytes answer_discovery(ByteView query, const ServerCard& card) {
   put(answer, card.instance);
   put(answer, card.players);
   put(answer, card.max_players);
+  put(answer, card.bots);
+  put(answer, card.locked);
   put_text(answer, card.name);
   put_text(answer, card.game);
   put(answer, card.key.has_value());
@@ -133,6 +139,8 @@ std::optional<DiscoveryAnswer> read_discovery_answer(ByteView datagram) {
   answer.card.instance = reader.number<std::uint64_t>();
   answer.card.players = reader.number<std::uint32_t>();
   answer.card.max_players = reader.number<std::uint32_t>();
+  answer.card.bots = reader.number<std::uint32_t>();
+  answer.card.locked = reader.number<bool>();
   answer.card.name = reader.text();
   answer.card.game = reader.text();
   if (reader.number<bool>()) {

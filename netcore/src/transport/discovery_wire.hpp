@@ -17,6 +17,8 @@ struct ServerCard {
   std::uint32_t max_players = 0;
   std::uint64_t instance = 0;    ///< Random for each run: it tells one server on two networks from two servers.
   std::optional<PublicKey> key;  ///< None for a server that does not encrypt.
+  std::uint32_t bots = 0;        ///< Of `players`.
+  bool locked = false;
 };
 
 inline constexpr std::size_t max_card_text = 96;
@@ -25,6 +27,9 @@ struct DiscoveryAnswer {
   std::uint64_t token = 0;  ///< That of the query.
   ServerCard card;
 };
+
+/// As it is sent: cut, and with a question mark for each byte that is not printable UTF-8.
+std::string card_text(std::string_view text);
 
 bool is_discovery_datagram(ByteView datagram);
 

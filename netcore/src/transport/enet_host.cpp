@@ -13,6 +13,7 @@
 namespace netcore {
 namespace {
 
+constexpr enet_uint32 enet_mtu = max_datagram_size - tunnel_header_size;
 constexpr enet_uint32 never = std::numeric_limits<enet_uint32>::max();
 // ENet takes a time of 0 for "not set".
 constexpr enet_uint32 first_millisecond = 1;
@@ -85,7 +86,7 @@ EnetHost::EnetHost(std::size_t peers, std::optional<std::uint64_t> seed)
   }
   if (host_ == nullptr) throw std::bad_alloc{};
   peers_ = {host_->peers, peers};
-  host_->mtu = max_datagram_size;
+  host_->mtu = enet_mtu;
   host_->maximumPacketSize = max_reliable_size + sealing_allowance;
   host_->maximumWaitingData = max_waiting_data;
   host_->intercept = show_receiving_peer;
@@ -140,7 +141,7 @@ void EnetHost::tune(ENetPeer& peer) {
   stop_own_timers(peer);
   peer.packetThrottle = ENET_PEER_PACKET_THROTTLE_SCALE;
   peer.packetThrottleDeceleration = 0;  // Or a rising round trip would make ENet drop live messages.
-  peer.mtu = max_datagram_size;         // With the other end's choice, a live message might turn into fragments.
+  peer.mtu = enet_mtu;                  // With the other end's choice, a live message might turn into fragments.
   peer.windowSize = window;
   peer.roundTripTimeVariance = peer.roundTripTime / 8;
 }

@@ -310,8 +310,4 @@ std::unique_ptr<Transport> open_enet(EnetOptions options) {
   return std::make_unique<EnetTransport>(std::move(options));
 }
 
-std::unique_ptr<Transport> client_transport(std::shared_ptr<DatagramSocket> socket) {
-  return open_enet({.sockets = {std::move(socket)}});
-}
-
 }  // namespace netcore

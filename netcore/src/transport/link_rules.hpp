@@ -19,6 +19,9 @@ inline constexpr std::size_t ipv6_and_udp_headers = 48;
 /// A transport that lies beneath the encryption takes this much more than the public limits.
 inline constexpr std::size_t sealing_allowance = 30;
 
+/// ENet leaves this much of a datagram free.
+inline constexpr std::size_t tunnel_header_size = 4;
+
 /// How long `close` goes on delivering.
 inline constexpr std::chrono::milliseconds closing_time{3000};
 /// How long a reliable message may go unacknowledged. Long, because the layers above keep their own limits.

@@ -41,6 +41,10 @@ std::unique_ptr<Transport> MemoryNetwork::open(LinkConditions conditions) {
   return open_enet(memory_options(*router_, address, Role::client));
 }
 
+std::shared_ptr<DatagramSocket> MemoryNetwork::socket(std::optional<Address> address) {
+  return router_->open(address ? dialable(*address) : router_->fresh_address(), Role::client);
+}
+
 void MemoryNetwork::set_conditions(Address endpoint, const LinkConditions& conditions) {
   router_->set_conditions(dialable(endpoint), conditions);
 }

@@ -11,11 +11,6 @@ auto feed_field(Feed& feed) { return field("feed", feed, Feed::frame, Feed::stat
 
 // cereal finds these through the archive's namespace.
 
-void serialize(auto& archive, Packed& packed) {
-  archive(packed.bytes, field("bits", packed.bits, 0, max_input_size * 8));
-  if (bytes_for(packed.bits) != packed.bytes.size()) fail_to_decode("an input's size is wrong");
-}
-
 void serialize(auto& archive, RoomWishes& wishes) {
   archive(wishes.size, wishes.tick_rate, wishes.modes, in_milliseconds(wishes.input_wait));
   if (wishes.modes > Mode::automatic) fail_to_decode("a value is outside its range");
@@ -29,7 +24,7 @@ void serialize(auto& archive, JoinOptions& join) {
 
 void serialize(auto& archive, RoomListing& room) {
   archive(room.name, room.players, room.size, room.spectators, room.tick_rate, mode_field(room.modes), room.locked,
-          room.joinable);
+          room.joinable, room.migrates);
 }
 
 void serialize(auto& archive, LobbyListing& lobby) { archive(lobby.name, lobby.game, lobby.rooms); }
@@ -40,7 +35,8 @@ void serialize(auto& archive, TokenProof& proof) { archive(proof.player, proof.t
 void serialize(auto& archive, msg::Hello& m) { archive(m.protocol); }
 void serialize(auto& archive, msg::Goodbye& m) { archive(m.reason, m.text, m.visit); }
 void serialize(auto& archive, msg::Login& m) {
-  archive(m.game, m.game_version, m.assets_hash, m.run_time_schema, m.password);
+  archive(m.game, m.game_version, m.assets_hash, m.run_time_schema,
+          field("role", m.role, msg::Login::Role::person, msg::Login::Role::fleet), m.password);
 }
 void serialize(auto& archive, msg::Schema& m) { archive(m.visit, m.fields); }
 void serialize(auto& archive, msg::PasswordChallenge& m) { archive(m.reply); }
@@ -55,7 +51,7 @@ void serialize(auto& archive, msg::StopFeed& m) { archive(feed_field(m.feed)); }
 void serialize(auto& archive, msg::Preferences& m) { archive(m.follow, m.reliable_live); }
 void serialize(auto& archive, msg::Join& m) {
   archive(m.visit, m.options, m.tokens, m.ticket_withheld, m.room_password_withheld, m.room_password_differs, m.feeds,
-          m.one_feed, m.preferences, m.secret, m.attempt, m.schema_seen);
+          m.one_feed, m.preferences, m.secret, m.attempt, m.schema_seen, m.room_id, m.handover);
 }
 void serialize(auto& /*archive*/, msg::Leave& /*m*/) {}
 void serialize(auto& archive, msg::Command& m) { archive(m.seat, m.number, m.tick, m.payload); }
@@ -74,6 +70,17 @@ void serialize(auto& archive, msg::Modes& m) { archive(mode_field(m.allowed)); }
 void serialize(auto& archive, msg::Message& m) { archive(m.id, m.tick, m.payload); }
 void serialize(auto& archive, msg::Messages& m) { archive(m.visit, m.messages); }
 void serialize(auto& archive, msg::MessagesRead& m) { archive(m.visit, m.count); }
+
+void serialize(auto& /*archive*/, msg::CanMove& /*m*/) {}
+void serialize(auto& archive, msg::Transfer& m) { archive(m.bytes); }
+void serialize(auto& archive, msg::Standby& m) { archive(m.room, m.token, m.port, m.key); }
+void serialize(auto& archive, msg::Claim& m) { archive(m.id, m.people); }
+void serialize(auto& archive, msg::ClaimAnswer& m) { archive(m.host_keeps); }
+void serialize(auto& archive, msg::Announcement& m) { archive(m.text); }
+
+void serialize(auto& archive, msg::Redirect& m) {
+  archive(field("when", m.when, msg::Redirect::When::if_silent, msg::Redirect::When::now), m.place, m.handover);
+}
 
 void serialize(auto& archive, msg::StartFeed& m) {
   archive(feed_field(m.feed), m.epoch, field("base", m.base, Base::cheapest, Base::keyframe), m.have, m.run, m.repair);
@@ -124,6 +131,7 @@ std::string_view name_of(Reason reason) {
     case Reason::finished: return "finished";
     case Reason::room_failed: return "room_failed";
     case Reason::server_stopped: return "server_stopped";
+    case Reason::banned: return "banned";
   }
   return "unknown";
 }

@@ -10,6 +10,7 @@
 
 #include "netcore/detail/fields.hpp"
 #include "netcore/room.hpp"
+#include "netcore/transport.hpp"
 #include "wire/proofs.hpp"
 #include "wire/room_info.hpp"
 
@@ -25,6 +26,18 @@ using Visit = std::uint32_t;
 // How far a client's commands may run ahead of those it has seen confirmed: the width of SeatLedger::refusals.
 inline constexpr std::uint32_t command_window = 64;
 
+// Another server, as one names it to its clients.
+struct ServerPlace {
+  std::string address;  // loopback stands for the machine of the server that names it
+  std::optional<PublicKey> key;
+  std::optional<std::uint64_t> code;  // the join code that leads there
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(address, key, code);
+  }
+};
+
 namespace msg {
 
 // Hello and Goodbye keep their form and place in every version, so that a mismatch can always be explained.
@@ -39,10 +52,13 @@ struct Goodbye {
 };
 
 struct Login {
+  enum class Role : std::uint8_t { person, bot, fleet };  // a server of the fleet proves its secret for a password
+
   std::string game;
   std::uint32_t game_version = 0;
   std::uint64_t assets_hash = 0;
   bool run_time_schema = false;
+  Role role = Role::person;
   std::optional<PasswordShare> password;
 };
 
@@ -87,6 +103,9 @@ struct Join {
   std::uint64_t secret = 0;
   std::uint32_t attempt = 0;
   std::uint32_t schema_seen = 0;  // the hash of the server's, which the client has found to be its own
+  // From a client that may have been sent on: no other room will do, and the old server has let this copy go.
+  std::uint64_t room_id = 0;
+  std::uint64_t handover = 0;
 };
 
 // The answer to a join while either end's types were declared at run time. If they fit, the client joins again.
@@ -240,14 +259,55 @@ struct MessagesRead {
   std::uint32_t count = 0;
 };
 
+// The client's room is, or may soon be, at another server.
+struct Redirect {
+  enum class When : std::uint8_t { if_silent, soon, now };
+
+  When when = When::if_silent;
+  std::optional<ServerPlace> place;  // none: there is no standby, or for `now`, the room is not here yet
+  std::uint64_t handover = 0;
+};
+
+// The client has a link to the server that it was told to expect.
+struct CanMove {};
+
+// A piece of a message between two servers: see TransferChannel.
+struct Transfer {
+  Bytes bytes;
+};
+
+// A server on a player's machine offers to keep a copy of their room.
+struct Standby {
+  std::string room;
+  TokenProof token;
+  std::uint16_t port = 0;
+  std::optional<PublicKey> key;
+};
+
+// That server has taken the room over, and so many people play there.
+struct Claim {
+  std::uint64_t id = 0;
+  std::uint32_t people = 0;
+};
+
+struct ClaimAnswer {
+  bool host_keeps = false;
+};
+
+struct Announcement {
+  std::string text;
+};
+
 }  // namespace msg
 
 // The control channel, each way. Add new kinds at the end.
-using ClientMessage = std::variant<msg::Hello, msg::Login, msg::Join, msg::Leave, msg::StartFeed, msg::StopFeed,
-                                   msg::Preferences, msg::Command, msg::WorldReport, msg::ListLobbies, msg::Kick,
-                                   msg::SwitchMode, msg::Live, msg::PasswordProof, msg::MessagesRead>;
+using ClientMessage =
+    std::variant<msg::Hello, msg::Login, msg::Join, msg::Leave, msg::StartFeed, msg::StopFeed, msg::Preferences,
+                 msg::Command, msg::WorldReport, msg::ListLobbies, msg::Kick, msg::SwitchMode, msg::Live,
+                 msg::PasswordProof, msg::MessagesRead, msg::CanMove, msg::Transfer, msg::Standby, msg::Claim>;
 using ServerMessage = std::variant<msg::Goodbye, msg::LoggedIn, msg::HashesDiffer, msg::Live, msg::PasswordChallenge,
-                                   msg::RoomPasswordRequest, msg::Restarting, msg::KeyframeRequest, msg::KeyframeFetch>;
+                                   msg::RoomPasswordRequest, msg::Restarting, msg::KeyframeRequest, msg::KeyframeFetch,
+                                   msg::Redirect, msg::Transfer, msg::ClaimAnswer, msg::Announcement>;
 // The history channel, from the server.
 using BulkMessage = std::variant<msg::Welcome, msg::FrameBase, msg::Frames, msg::Snapshot, msg::Lobbies, msg::Modes,
                                  msg::SwitchMode, msg::Messages, msg::Schema>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "netcore/room.hpp"
+#include "netcore/transport.hpp"
 #include "wire/packing.hpp"
 
 namespace netcore::detail {
@@ -37,6 +38,25 @@ struct MaybeInMilliseconds {
 
 inline InMilliseconds in_milliseconds(Duration& duration) { return {&duration}; }
 inline MaybeInMilliseconds in_milliseconds(std::optional<Duration>& duration) { return {&duration}; }
+
+// A zone means nothing on another machine.
+void serialize(auto& archive, Ipv6& address) { archive(address.bytes); }
+void serialize(auto& archive, Address& address) {
+  archive(address.ipv6, address.port);
+  if (!address.ipv6) archive(address.host);
+}
+
+void serialize(auto& archive, Packed& packed) {
+  archive(packed.bytes, field("bits", packed.bits, 0, max_input_size * 8));
+  if (bytes_for(packed.bits) != packed.bytes.size()) fail_to_decode("an input's size is wrong");
+}
+
+// All but the password. Journals hold this form.
+void serialize(auto& archive, RoomOptions& options) {
+  archive(options.tick_rate, options.size, options.spectators,
+          field("modes", options.modes, Mode::frame, Mode::automatic), in_milliseconds(options.seat_expiry),
+          in_milliseconds(options.room_expiry), in_milliseconds(options.input_wait));
+}
 
 inline auto mode_field(Mode& mode) { return field("mode", mode, Mode::frame, Mode::both); }
 

@@ -250,6 +250,7 @@ class GameRules final : public Rules {
     GameTraits traits{Has::referee,    Has::valid, Has::allows, Has::presence,
                       Has::visibility, Has::coast, Has::blend,  Has::assets_hash};
     traits.engine = Has::engine;
+    traits.is_chat = Has::is_chat;
     traits.predicts = Has::predicts;
     traits.can_be_hit = Has::can_be_hit;
     if constexpr (Has::max_rewind) traits.max_rewind = Hosted::max_rewind;
@@ -301,6 +302,14 @@ class GameRules final : public Rules {
 
   [[nodiscard]] Packed idle_input() const override { return pack_bits(saver(InputOf<Game>{})); }
   [[nodiscard]] const std::type_info& profile_type() const override { return typeid(ProfileOf<Game>); }
+
+  [[nodiscard]] bool is_chat([[maybe_unused]] ByteView bytes) const override {
+    if constexpr (Has::is_chat) {
+      CommandOf<Game> command{};
+      return unpack_from_client(bytes, slot(command)) && game_->is_chat(command);
+    }
+    return false;
+  }
 
   void read_input(const Packed& packed, FieldSink& sink) const override {
     InputOf<Game> input{};

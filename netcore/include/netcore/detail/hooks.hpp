@@ -69,6 +69,11 @@ struct Hooks {
   static constexpr bool snap_distance = !requires { &Names::snap_distance; };
   static constexpr bool send_turns = !requires { &Names::send_turns; };
 
+  // Only in this very form, as a game may well have a helper of that name. `AnyRoom::mute` says if it is missing.
+  static constexpr bool is_chat = requires {
+    { signature_of(&Hosted::is_chat) } -> Like<bool(const CommandOf<Game>&)>;
+  };
+
   // Only if `referee` takes it, as a racing game may well have another type of that name.
   static constexpr bool engine = requires {
     { signature_of(&Hosted::referee) } -> Like<void(AnyWorld&, const Frame<Game>&, typename Hosted::Engine&)>;

@@ -69,6 +69,7 @@ struct GameTraits {
   bool send_turns = false;
   std::optional<double> snap_distance;
   bool engine = false;
+  bool is_chat = false;
   bool other_secrets = false;    // it addresses events, or has `only_for` fields
   bool run_time_schema = false;  // no compiler has seen its types, so they are compared with the other end's at a join
 };
@@ -202,6 +203,8 @@ class Rules {
   [[nodiscard]] virtual Packed idle_input() const = 0;
   // False also for bits that are no input, and if the game's `valid` throws.
   [[nodiscard]] bool valid(const Packed& input) const;
+  // The game's `is_chat`; false if it has none. It may throw.
+  [[nodiscard]] virtual bool is_chat(ByteView /*command*/) const { return false; }
   // Throws DecodeError.
   virtual void read_input(const Packed& input, FieldSink& sink) const = 0;
 

@@ -7,6 +7,7 @@
 
 #include "platform/network.hpp"
 #include "platform/udp_socket.hpp"
+#include "rendezvous/rendezvous_client.hpp"
 #include "transport/discovery_wire.hpp"
 #include "transport/link_rules.hpp"
 #include "transport/random.hpp"
@@ -30,12 +31,16 @@ auto rank_of(const Address& address) { return std::pair{address.is_loopback(), a
 
 class Discovery::Search {
  public:
-  Search() { socket_.allow_broadcast(); }
+  explicit Search(const std::string& rendezvous) {
+    socket_.allow_broadcast();
+    if (!rendezvous.empty()) rendezvous_.emplace(socket_, rendezvous);
+  }
 
   void update(Time now) {
     read_answers(now);
     std::erase_if(asked_, [now](const auto& query) { return now - query.second > lifetime; });
     std::erase_if(routes_, [now](const auto& route) { return now - route.second.heard > lifetime; });
+    std::erase_if(listed_, [now](const auto& game) { return now - game.second.heard > lifetime; });
     if (now >= next_query_) ask(now);
     list_servers();
   }
@@ -62,13 +67,35 @@ class Discovery::Search {
       for (target.port = default_port; target.port < default_port + port_count; ++target.port)
         socket_.send({target}, query);
     }
+    if (rendezvous_) rendezvous_->ask(detail::rv::List{});
+    listed_in_round_ = 0;
     socket_.flush();
+  }
+
+  void read_listing(const DatagramSocket::Received& datagram, Time now) {
+    const std::optional<detail::rv::Body> answer = rendezvous_->read(datagram);
+    if (answer && std::holds_alternative<detail::rv::NewCookie>(*answer)) rendezvous_->ask(detail::rv::List{});
+    if (const auto* page = answer ? std::get_if<detail::rv::Games>(&*answer) : nullptr) {
+      for (const auto& [code, card] : page->games) {
+        if (listed_.size() < max_servers || listed_.contains(code)) listed_[code] = {.card = card, .heard = now};
+      }
+      listed_in_round_ += std::max<std::size_t>(page->games.size(), 1);
+      if (page->next && listed_in_round_ < max_servers) rendezvous_->ask(detail::rv::List{*page->next});
+    }
+    socket_.flush();
+  }
+
+  static FoundServer found_at(const Address& address, const Route& route) {
+    const ServerCard& card = route.card;
+    return {address,    card.name, card.game, card.players, card.max_players,
+            route.ping, card.key,  card.bots, card.locked};
   }
 
   void read_answers(Time now) {
     for (std::size_t read = 0; read < max_reads; ++read) {
       const auto datagram = socket_.receive();
       if (!datagram) return;
+      if (rendezvous_ && detail::is_rendezvous_datagram(datagram->bytes)) read_listing(*datagram, now);
       const std::optional<DiscoveryAnswer> answer = read_discovery_answer(datagram->bytes);
       const auto query = answer ? asked_.find(answer->token) : asked_.end();
       if (query == asked_.end() || (routes_.size() >= max_routes && !routes_.contains(datagram->path.remote))) continue;
@@ -84,14 +111,14 @@ class Discovery::Search {
       const auto known = by_instance.find(card.instance);
       const bool is_new = known == by_instance.end();
       if (is_new ? by_instance.size() < max_servers : rank_of(address) < rank_of(known->second.address)) {
-        by_instance[card.instance] = {address,          card.name,  card.game, card.players,
-                                      card.max_players, route.ping, card.key};
+        by_instance[card.instance] = found_at(address, route);
       }
     }
     servers_.clear();
     for (auto& entry : by_instance) servers_.push_back(std::move(entry.second));
+    for (const auto& [code, game] : listed_) servers_.emplace_back(found_at({}, game)).code = to_string(code);
     std::sort(servers_.begin(), servers_.end(), [](const FoundServer& a, const FoundServer& b) {
-      return std::tie(a.name, a.address) < std::tie(b.name, b.address);
+      return std::tie(a.name, a.code, a.address) < std::tie(b.name, b.code, b.address);
     });
   }
 
@@ -99,11 +126,15 @@ class Discovery::Search {
   std::array<Address, 2> loopbacks_{resolve("127.0.0.1"), resolve("::1")};
   std::map<std::uint64_t, Time> asked_;
   std::map<Address, Route> routes_;
+  std::optional<detail::RendezvousClient> rendezvous_;
+  std::map<detail::JoinCode, Route> listed_;
+  std::size_t listed_in_round_ = 0;
   std::vector<FoundServer> servers_;
   Time next_query_ = Time::min();
 };
 
-Discovery::Discovery() : search_(std::make_unique<Search>()) {}
+Discovery::Discovery() : Discovery{std::string{}} {}
+Discovery::Discovery(const std::string& rendezvous) : search_(std::make_unique<Search>(rendezvous)) {}
 Discovery::Discovery(Discovery&& other) noexcept = default;
 Discovery& Discovery::operator=(Discovery&& other) noexcept = default;
 Discovery::~Discovery() = default;

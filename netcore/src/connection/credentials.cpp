@@ -1,4 +1,4 @@
-#include "client/credentials.hpp"
+#include "connection/credentials.hpp"
 
 #include <utility>
 
@@ -8,12 +8,13 @@
 
 namespace netcore::detail {
 
-std::string Credentials::meet(Address server, const std::optional<noise::Handshake>& handshake) {
-  if (handshake && known_key_ && handshake->server_key != *known_key_) {
+std::string Credentials::meet(Address server, const std::optional<noise::Handshake>& handshake, bool vouched) {
+  if (handshake && known_key_ && !vouched && handshake->server_key != *known_key_) {
     return "the server's key has changed, from " + to_hex(view_of(*known_key_)) + " to " +
            to_hex(view_of(handshake->server_key)) + ": it is another server, or one that lost its key in a restart";
   }
   handshake_ = handshake;
+  password_proved_ = false;
   login_.reset();
   room_login_.reset();
   // A proof holds for as long as the key is known to stay the same. Without encryption there is nothing to prove.
@@ -22,6 +23,8 @@ std::string Credentials::meet(Address server, const std::optional<noise::Handsha
 }
 
 ByteView Credentials::handshake_hash() const { return handshake_ ? view_of(handshake_->hash) : ByteView{}; }
+
+TokenProof Credentials::prove(std::string_view token) const { return prove_token(token, handshake_hash()); }
 
 std::optional<PasswordShare> Credentials::start_login() {
   if (password_.empty()) return std::nullopt;
@@ -33,6 +36,7 @@ msg::PasswordProof Credentials::answer(const msg::PasswordChallenge& challenge) 
   if (!login) fail_to_decode("the server proves a password that was not offered");
   const std::optional<PasswordTag> tag = check_password_reply(*login, challenge.reply);
   password_differs_ = !tag;
+  password_proved_ = tag.has_value();
   proved_ = proved_ || tag;
   return {tag.value_or(PasswordTag{})};
 }
@@ -41,7 +45,7 @@ void Credentials::protect(msg::Join& join) {
   if (handshake_) known_key_ = handshake_->server_key;
   JoinOptions& options = join.options;
   for (const std::string& token : std::exchange(options.tokens, {})) {
-    if (join.tokens.size() < options.names.size()) join.tokens.push_back(prove_token(token, handshake_hash()));
+    if (join.tokens.size() < options.names.size()) join.tokens.push_back(prove(token));
   }
   join.ticket_withheld = !proved_ && !std::exchange(options.ticket, {}).empty();
 

@@ -18,7 +18,12 @@ class Credentials {
   Credentials(std::string password, bool pinned) : password_{std::move(password)}, pinned_{pinned} {}
 
   // Call for each new link; `handshake` is none without encryption. Returns why the link must not be used, or nothing.
-  std::string meet(Address server, const std::optional<noise::Handshake>& handshake);
+  // A key is `vouched` if the last server or the join code has named it, and is then trusted as far as those were.
+  std::string meet(Address server, const std::optional<noise::Handshake>& handshake, bool vouched);
+  [[nodiscard]] std::optional<PublicKey> server_key() const {
+    return handshake_ ? std::optional{handshake_->server_key} : std::nullopt;
+  }
+  [[nodiscard]] TokenProof prove(std::string_view token) const;
   // From now on, any key will do again.
   void forget_server() { known_key_.reset(); }
   // The program has asked for another try.
@@ -30,6 +35,8 @@ class Credentials {
   msg::PasswordProof answer(const msg::PasswordChallenge& challenge);
   // The server has had its one guess, and must not be dialled again.
   [[nodiscard]] bool password_differs() const { return password_differs_; }
+
+  [[nodiscard]] bool has_proved_password() const { return password_proved_; }
 
   // Call for each room that the program asks for.
   void start_join() { room_password_ = RoomPassword::unasked; }
@@ -51,6 +58,7 @@ class Credentials {
 
   std::optional<cpace::Party> login_;
   bool password_differs_ = false;
+  bool password_proved_ = false;  // by the server of this link
   std::optional<cpace::Party> room_login_;
   RoomPassword room_password_ = RoomPassword::unasked;
 };
