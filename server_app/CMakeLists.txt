@@ -1,9 +1,8 @@
 netcore_require(httplib json prometheus spdlog toml)
 find_package(Threads REQUIRED)
 
-add_library(server_app STATIC
-  agones.cpp config.cpp config_file.cpp event_log.cpp log.cpp metrics.cpp plan.cpp run.cpp serve.cpp settings.cpp
-  web.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(server_app STATIC ${sources})
 add_library(netcore::server_app ALIAS server_app)
 target_include_directories(server_app PUBLIC include ..)
 target_link_libraries(server_app

@@ -3,7 +3,9 @@
 #include <httplib.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
+#include <deque>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -36,12 +38,10 @@ class Sidecar {
     return succeeded(path, http_.Patch(path, body.dump(), json_type));
   }
 
-  bool says_allocated() {
-    const std::string path = "/gameserver";
+  /// Null if the call fails.
+  nlohmann::json get(const std::string& path) {
     const httplib::Result result = http_.Get(path);
-    if (!succeeded(path, result)) return false;
-    const auto reply = nlohmann::json::parse(result->body, nullptr, false);
-    return reply.contains("status") && reply["status"].contains("state") && reply["status"]["state"] == "Allocated";
+    return succeeded(path, result) ? nlohmann::json::parse(result->body, nullptr, false) : nlohmann::json{};
   }
 
  private:
@@ -64,6 +64,28 @@ class Sidecar {
   std::set<std::string> failing_;
 };
 
+std::string text_at(const nlohmann::json& reply, const std::string& path) {
+  const nlohmann::json::json_pointer pointer{path};
+  return reply.contains(pointer) && reply.at(pointer).is_string() ? reply.at(pointer).get<std::string>() : "";
+}
+
+/// What allocations have added to a counter, for players who are still on their way.
+class Reservations {
+ public:
+  void add(int count, Time until) { waiting_.insert(waiting_.end(), static_cast<std::size_t>(count), until); }
+
+  int left(int in_use, Time now) {
+    for (int arrived = in_use - std::exchange(in_use_, in_use); !waiting_.empty(); waiting_.pop_front()) {
+      if (waiting_.front() > now && arrived-- <= 0) break;
+    }
+    return static_cast<int>(waiting_.size());
+  }
+
+ private:
+  std::deque<Time> waiting_;
+  int in_use_ = 0;
+};
+
 }  // namespace
 
 /// A step that fails is tried again at the next report.
@@ -71,15 +93,21 @@ class Agones::Lifecycle {
  public:
   Lifecycle(const AgonesOptions& options, const Log& log) : options_{options}, log_{log}, sidecar_{options.port, log} {}
 
-  void advance(Load load, Time now) {
-    if (!sidecar_.post("/health")) return;
-    publish("players", load.players, options_.limits.players);
-    publish("rooms", load.rooms, options_.limits.rooms);
+  /// Returns where to drain to, if that is news.
+  std::optional<std::string> advance(Load load, Time now) {
+    if (!sidecar_.post("/health")) return std::nullopt;
+    const int seats = publish("players", load.players, options_.limits.players, now);
+    publish("rooms", load.rooms, options_.limits.rooms, now);
 
     if (stage_ == Stage::starting && sidecar_.post("/ready")) enter(Stage::ready, "agones_ready");
-    if (load.players > 0 || stage_ < Stage::allocated) last_needed_ = now;
-    if (stage_ == Stage::ready && secure_allocation(load)) enter(Stage::allocated, "agones_allocated");
+    if (seats > 0 || stage_ < Stage::allocated) last_needed_ = now;
+    const nlohmann::json record = stage_ == Stage::starting ? nlohmann::json{} : sidecar_.get("/gameserver");
+    if (stage_ == Stage::ready && secure_allocation(load, record)) enter(Stage::allocated, "agones_allocated");
     if (options_.idle_limit > Duration{} && now - last_needed_ >= options_.idle_limit) shut_down();
+
+    const std::string target = text_at(record, "/object_meta/annotations/netcore~1drain-to");
+    if (target.empty() || std::exchange(drain_target_, target) == target) return std::nullopt;
+    return target;
   }
 
   /// Agones answers this with SIGTERM, and the server runs until then.
@@ -90,14 +118,28 @@ class Agones::Lifecycle {
  private:
   enum class Stage : std::uint8_t { starting, ready, allocated, shut_down };
 
+  struct Counter {
+    std::optional<int> published;
+    Reservations reserved;
+  };
+
   // Agones may delete a server that is merely ready, so one that players found by themselves allocates itself.
-  bool secure_allocation(Load load) {
-    return sidecar_.says_allocated() || (load.players > 0 && sidecar_.post("/allocate"));
+  bool secure_allocation(Load load, const nlohmann::json& record) {
+    return text_at(record, "/status/state") == "Allocated" || (load.players > 0 && sidecar_.post("/allocate"));
   }
 
-  void publish(const std::string& counter, int count, int capacity) {
-    std::optional<int>& published = counters_[counter];
-    if (published != count && sidecar_.set_counter(counter, std::min(count, capacity), capacity)) published = count;
+  // An allocation raises the count behind the server's back, so it is read each time. Returns what it should be.
+  int publish(const std::string& name, int in_use, int capacity, Time now) {
+    Counter& counter = counters_[name];
+    const std::string told = text_at(sidecar_.get("/v1beta1/counters/" + name), "/count");
+    int found = 0;
+    if (std::from_chars(told.data(), told.data() + told.size(), found).ec == std::errc{} && counter.published) {
+      counter.reserved.add(std::clamp(found - *counter.published, 0, capacity), now + options_.reservation_time);
+      counter.published = found;
+    }
+    const int count = std::min(in_use + counter.reserved.left(in_use, now), capacity);
+    if (counter.published != count && sidecar_.set_counter(name, count, capacity)) counter.published = count;
+    return count;
   }
 
   void enter(Stage stage, std::string_view event) {
@@ -110,7 +152,8 @@ class Agones::Lifecycle {
   Sidecar sidecar_;
   Stage stage_ = Stage::starting;
   Time last_needed_;
-  std::map<std::string, std::optional<int>> counters_;
+  std::map<std::string, Counter> counters_;
+  std::string drain_target_;
 };
 
 std::uint16_t agones_port() {
@@ -130,7 +173,11 @@ std::uint16_t agones_port() {
 Agones::Agones(const AgonesOptions& options, const Log& log)
     : thread_{[this, options, &log] {
         Lifecycle lifecycle{options, log};
-        while (const auto load = next_report()) lifecycle.advance(*load, netcore::now());
+        while (const auto load = next_report()) {
+          std::optional<std::string> target = lifecycle.advance(*load, netcore::now());
+          const std::scoped_lock lock{mutex_};
+          if (target) drain_target_ = std::move(target);
+        }
         lifecycle.shut_down();
       }} {}
 
@@ -149,6 +196,11 @@ void Agones::report(const ServerStats& stats) {
     unsent_ = Load{.players = stats.seats + stats.spectators, .rooms = stats.rooms};
   }
   changed_.notify_one();
+}
+
+std::optional<std::string> Agones::take_drain_target() {
+  const std::scoped_lock lock{mutex_};
+  return std::exchange(drain_target_, std::nullopt);
 }
 
 std::optional<Agones::Load> Agones::next_report() {

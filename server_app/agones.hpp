@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <thread>
 
 #include "netcore/server_options.hpp"
@@ -18,6 +19,8 @@ struct AgonesOptions {
   Limits limits;
   /// An allocated server that stays empty this long asks to be ended. 0 for never.
   Duration idle_limit{};
+  /// How long the seats that an allocation has added to the count wait for its players.
+  Duration reservation_time = std::chrono::seconds{30};
 };
 
 /// From AGONES_SDK_HTTP_PORT. Throws std::invalid_argument if that is no port.
@@ -32,6 +35,8 @@ class Agones {
 
   /// Call it about once a second from the loop that ticks. Each call is one health ping, so they end if that hangs.
   void report(const ServerStats& stats);
+  /// Each new value of the annotation `netcore/drain-to`, once.
+  std::optional<std::string> take_drain_target();
 
  private:
   struct Load {
@@ -46,6 +51,7 @@ class Agones {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::optional<Load> unsent_;
+  std::optional<std::string> drain_target_;
   bool stopping_ = false;
   std::thread thread_;
 };

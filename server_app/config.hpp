@@ -4,8 +4,11 @@
 #include <any>
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "netcore/server_app.hpp"
@@ -28,6 +31,10 @@ struct WebConfig {
   std::string url;
 };
 
+/// A key's table ("", "limits" or "lobby.NAME") and its name.
+using GivenKey = std::pair<std::string, std::string>;
+using GivenValues = std::map<GivenKey, std::string>;
+
 struct Config {
   explicit Config(AnyProgram hosted)
       : program{std::move(hosted)}, defaults{.options = {.rooms = program.rooms}, .settings = program.settings} {}
@@ -40,6 +47,7 @@ struct Config {
   std::string public_address;  ///< For the invite. Empty for this machine's own.
   WebConfig web;
 
+  std::string control;
   LogFormat log_format = LogFormat::text;
   LogLevel log_level = LogLevel::info;
   std::string metrics_bind = "127.0.0.1";
@@ -49,6 +57,8 @@ struct Config {
   std::optional<Duration> run_time;
 
   std::vector<std::string> warnings;  ///< About the file, for the log.
+  GivenValues given;                  ///< As the file has them, to tell what a reload changes.
+  std::set<std::string> overridden;   ///< The keys that flags give.
 };
 
 inline constexpr std::string_view added_relay_name = "relay";

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 #include <stdexcept>
 #include <utility>
 
@@ -104,10 +105,12 @@ class ConfigFile {
 
   void read_top_level(Config& config, const Flags& flags) const {
     read_keys(root_, top_level_settings(config, folder_), config.warnings, flags);
+    note_given(root_, "", config);
     for (const auto& [key, node] : root_) {
       if (cli::lower_case(key) != limits_key) continue;
       if (!node.is_table()) fail(key.source(), "limits must be a table: write [limits]");
       read_keys(*node.as_table(), limit_settings(config.server.limits), config.warnings);
+      note_given(*node.as_table(), "limits", config);
     }
   }
 
@@ -158,6 +161,7 @@ class ConfigFile {
     read_keys(table, lobby_settings(program_, lobby, folder_), config.warnings);
 
     const std::string& name = lobby.options.name;
+    note_given(table, "lobby." + name, config);
     if (name.empty() || name.find('/') != std::string::npos) {
       fail(table.source(), "a lobby's name cannot be empty or contain \"/\"");
     }
@@ -171,6 +175,15 @@ class ConfigFile {
       fail(table.source(), "a relay lobby cannot have rooms = [...]: the client who opens a room names its game");
     }
     return lobby;
+  }
+
+  void note_given(const toml::table& table, const std::string& name, Config& config) const {
+    for (const auto& [key, node] : table) {
+      if (&table == &root_ && is_only_in_files(key)) continue;
+      std::ostringstream value;
+      node.visit([&value](const auto& typed) { value << typed; });
+      config.given[{name, cli::lower_case(key)}] = value.str();
+    }
   }
 
   void read_keys(const toml::table& table, const Settings& settings, std::vector<std::string>& warnings,
@@ -227,6 +240,7 @@ void read_flags(Config& config, const Flags& flags) {
     if (given == flags.end()) continue;
     try {
       setting.set_from(given->second);
+      config.overridden.insert(setting.key);
     } catch (const std::invalid_argument& error) {
       throw std::invalid_argument{setting.flag() + ": " + error.what()};
     }

@@ -8,7 +8,9 @@ namespace {
 using Kind = ServerEvent::Kind;
 
 LogLevel level_of(Kind kind) {
-  return kind == Kind::refused || kind == Kind::desync || kind == Kind::warning ? LogLevel::warning : LogLevel::info;
+  return kind == Kind::refused || kind == Kind::desync || kind == Kind::warning || kind == Kind::move_failed
+             ? LogLevel::warning
+             : LogLevel::info;
 }
 
 std::uint64_t allowance_of(Kind kind) {

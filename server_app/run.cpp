@@ -3,9 +3,13 @@
 #include <iostream>
 
 #include "cli/password.hpp"
+#include "cli/platform/platform.hpp"
 #include "cli/program.hpp"
 #include "netcore/server_app.hpp"
+#include "netcore/text.hpp"
 #include "server_app/config_file.hpp"
+#include "server_app/ctl.hpp"
+#include "server_app/hosting.hpp"
 #include "server_app/plan.hpp"
 #include "server_app/serve.hpp"
 #include "server_app/settings.hpp"
@@ -16,6 +20,8 @@ namespace {
 struct CommandLine {
   std::optional<std::string> config_file;
   Flags flags;
+  bool checks = false;
+  CtlCommand ctl;
   bool plans = false;
   bool json = false;
   Workload workload;
@@ -47,8 +53,10 @@ void add_flags(CLI::App& app, const AnyProgram& program, CommandLine& given) {
          "--config", [&given](const std::string& file) { given.config_file = file; },
          "A TOML file in which each flag is a key; flags win")
       ->type_name("FILE");
+  app.add_flag("--check", given.checks, "Check the config and the flags, and exit");
 
   add_plan_command(app, given);
+  add_ctl_command(app, given.ctl);
 
   Config unused{program};
   for (const Setting& setting : top_level_settings(unused)) {
@@ -73,11 +81,23 @@ int obey(const AnyProgram& program, CommandLine given) {
     std::cout << (given.json ? plan_as_json(given.workload) : plan_as_text(given.workload));
     return EXIT_SUCCESS;
   }
+  if (!given.ctl.request.command.empty()) {
+    run_ctl(std::move(given.ctl));
+    return EXIT_SUCCESS;
+  }
+  cli::platform::catch_reload_signal();
   add_password_from_environment(given.flags);
-  const Config config = load_config(program, given.config_file, given.flags);
+  const auto load = [&] { return load_config(program, given.config_file, given.flags); };
+  const Config config = load();
+  if (given.checks) {
+    check_config(config);
+    for (const std::string& warning : config.warnings) std::cerr << printable(warning) << '\n';
+    std::cout << "the config can be used\n";
+    return EXIT_SUCCESS;
+  }
   const Log log{config.log_format, config.log_level};
   try {
-    serve(config, log);
+    serve(config, load, log);
     return EXIT_SUCCESS;
   } catch (const std::exception& error) {
     log.write(LogLevel::error, "failed", {{"text", error.what()}});

@@ -1,6 +1,5 @@
 #include "server_app/serve.hpp"
 
-#include <algorithm>
 #include <iostream>
 
 #include "cli/platform/platform.hpp"
@@ -9,7 +8,9 @@
 #include "netcore/text.hpp"
 #include "server_app/agones.hpp"
 #include "server_app/event_log.hpp"
+#include "server_app/hosting.hpp"
 #include "server_app/metrics.hpp"
+#include "server_app/operator_desk.hpp"
 #include "server_app/web.hpp"
 
 namespace netcore::server_app {
@@ -18,73 +19,43 @@ namespace {
 constexpr std::chrono::seconds report_period{1};
 constexpr std::chrono::seconds trim_period{10};
 
-// Their players would wait for rooms that never come back.
-void refuse_orphans(const Server& server, const std::string& data_dir) {
-  const std::vector<std::string> orphans = server.orphaned_rooms();
-  if (orphans.empty()) return;
-  const std::string lobby = orphans.front().substr(0, orphans.front().find('/'));
-  throw std::invalid_argument{data_dir + " holds " + std::to_string(orphans.size()) +
-                              " unfinished matches that no lobby would resume, such as " + orphans.front() +
-                              ": have a lobby named " + lobby +
-                              " again, or give them up by moving that lobby's .replay files out of the folder"};
-}
-
-void open_standing_rooms(Server& server, const AnyProgram& program, const LobbyConfig& lobby) {
-  RoomOptions standing = lobby.options.rooms;
-  standing.room_expiry.reset();
-  for (const std::string& room : lobby.standing_rooms) {
-    const std::string name = lobby.options.name + '/' + room;
-    if (auto resumed = server.any_room(name)) {
-      resumed->set_options(standing);
-      resumed->set_password(standing.password);
-    } else {
-      program.open_room(server, name, standing);
-    }
-  }
-}
-
-void host_lobbies(Server& server, const Config& config) {
-  const std::vector<LobbyConfig> lobbies = lobbies_to_host(config);
-  for (const LobbyConfig& lobby : lobbies) {
-    if (lobby.relay) {
-      server.host_relay(lobby.options);
-    } else {
-      config.program.host(server, lobby.settings, lobby.options);
-    }
-  }
-  // Before any room opens, or undoing a renaming would orphan the rooms of this start.
-  refuse_orphans(server, config.server.data_dir);
-  for (const LobbyConfig& lobby : lobbies) open_standing_rooms(server, config.program, lobby);
-}
-
-Invite invite_at(const Server& server, const std::string& public_address) {
-  const bool has_port = std::ranges::count(public_address, ':') == 1 || public_address.find("]:") != std::string::npos;
-  return has_port ? Invite{public_address, server.invite().key} : server.invite(public_address);
-}
-
 /// The server, and all who watch it.
 class Service {
  public:
-  Service(const Config& config, const Log& log)
-      : log_{log}, events_{log}, web_{config}, server_{web_.added_to(server_options(config))} {
+  Service(const Config& config, const std::function<Config()>& load, const Log& log)
+      : log_{log},
+        events_{log},
+        web_{config},
+        server_{web_.added_to(server_options(config))},
+        desk_{server_, config, load, log} {
+    server_.set_options(live_options(server_, config));
     host_lobbies(server_, config);
+    const std::string control_fault = open_control(config);
     if (config.metrics_port) metrics_.emplace(config.metrics_bind, *config.metrics_port);
     if (config.agones) agones_.emplace(AgonesOptions{agones_port(), config.server.limits, config.agones_idle}, log);
     announce(config);
+    if (!control_fault.empty()) log_.write(LogLevel::warning, "warning", {{"text", control_fault}});
   }
 
-  void turn() {
+  // False once it has drained.
+  bool turn() {
     const Time now = netcore::now();
+    take_commands();
     server_.update(now);
-    while (const auto event = server_.poll()) events_.write(*event);
+    while (const auto event = server_.poll()) note(*event);
+    desk_.update();
     if (now >= next_report_) report(now);
-    if (!server_.stopped()) server_.wait();
+    if (!server_.stopped() && !server_.drained()) server_.wait();
+    return !server_.drained();
   }
 
   void stop() {
+    desk_.update();
+    stopping_ = true;
     server_.stop();
     do {
       turn();
+      if (!server_.stopped()) server_.wait(std::chrono::milliseconds{10});
     } while (!server_.stopped());
     events_.end_period();
     const ServerStats stats = server_.stats();
@@ -93,11 +64,42 @@ class Service {
   }
 
  private:
+  // A data folder that cannot hold a socket must not keep the server from starting.
+  std::string open_control(const Config& config) {
+    if (!config.control.empty()) control_.emplace(config.control);
+    if (control_ || config.server.data_dir.empty() || !cli::platform::has_socket_files) return "";
+    try {
+      control_.emplace(default_control_path(config.server.data_dir));
+      return "";
+    } catch (const std::runtime_error& error) {
+      return std::string{"ctl cannot reach this server: "} + error.what();
+    }
+  }
+
+  void take_commands() {
+    if (stopping_) return;
+    if (cli::platform::reload_signal_came.exchange(false)) desk_.take(ControlRequest{.command = "reload"});
+    if (auto to = agones_ ? agones_->take_drain_target() : std::nullopt) {
+      desk_.take(ControlRequest{.command = "drain", .to = std::move(*to)});
+    }
+    while (auto call = control_ ? control_->poll() : std::nullopt) desk_.take(std::move(*call));
+  }
+
+  void note(const ServerEvent& event) {
+    desk_.note(event);
+    // The log may be read by more people than are meant to play.
+    if (event.kind == ServerEvent::Kind::join_code) {
+      std::cout << "join code " << event.text << std::endl;
+    } else {
+      events_.write(event);
+    }
+  }
+
   void announce(const Config& config) const {
     LogFields fields{{"address", to_string(server_.address())}};
     const PublicKey key = server_.public_key();
     if (config.server.encrypt) fields.push_back({"public_key", to_hex(std::as_bytes(std::span{key}))});
-    const std::string invite = to_string(invite_at(server_, config.public_address));
+    const std::string invite = to_string(invite_at(server_, config));
     fields.push_back({"invite", invite});
     if (metrics_) fields.push_back({"metrics", "http://" + to_string(metrics_->address()) + "/metrics"});
     log_.write(LogLevel::info, "started", fields);
@@ -126,18 +128,22 @@ class Service {
   EventLog events_;
   WebPort web_;
   Server server_;
+  std::optional<ControlSocket> control_;
+  OperatorDesk desk_;  // It goes before the socket, whose threads may be waiting for its answers.
   std::optional<Metrics> metrics_;
   std::optional<Agones> agones_;
+  bool stopping_ = false;
   Time next_report_;
   Time next_trim_;
 };
 
 }  // namespace
 
-void serve(const Config& config, const Log& log) {
+void serve(const Config& config, const std::function<Config()>& load, const Log& log) {
   const Time end = config.run_time ? netcore::now() + *config.run_time : Time::max();
-  Service service{config, log};
-  while (!cli::stop_requested() && netcore::now() < end) service.turn();
+  Service service{config, load, log};
+  while (!cli::stop_requested() && netcore::now() < end && service.turn()) {
+  }
   service.stop();
 }
 

@@ -134,6 +134,8 @@ Settings top_level_settings(Config& config, const path& folder) {
        number(server.limits.bytes_per_second, 2000, 1000 * million)},
       {"send_rate", "HZ", "Send at most this often, however fast a room ticks (every tick)",
        number(server.limits.sends_per_second, 4, max_tick_rate)},
+      {"rendezvous", "HOST[:PORT]", "Get a join code from this rendezvous server", address_text(server.rendezvous)},
+      {"listed", "", "Let anyone find this server, and its code, there", on_off(server.listed)},
       {"relay", "", "Add a lobby named relay, whose rooms take any game", on_off(config.add_relay)},
   };
   const Settings web{
@@ -147,6 +149,9 @@ Settings top_level_settings(Config& config, const path& folder) {
   const Settings operations{
       {"data_dir", "DIR", "Keep the key and the rooms' journals here; a restart resumes from it",
        folder_name(server.data_dir, folder)},
+      {"control", "FILE", "The socket for ctl (control, in the data folder)", folder_name(config.control, folder)},
+      {"fleet_secret_file", "FILE", "Servers whose files hold the same line may move rooms to each other",
+       password_file(server.fleet_secret, folder)},
       {"log_format", "text|json", "How logs are written (text)", choice(config.log_format, {"text", "json"})},
       {"log_level", "info|warning|error", "The least that is logged (info)",
        choice(config.log_level, {"info", "warning", "error"})},

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,18 @@ namespace netcore::cli::platform {
 
 /// Set by SIGINT or SIGTERM, and on Windows by Ctrl-C, Ctrl-Break or closing the console.
 inline std::atomic<bool> stop_signal_came = false;
+
+/// Set by SIGHUP, once `catch_reload_signal` has been called.
+inline std::atomic<bool> reload_signal_came = false;
+void catch_reload_signal();
+
+#ifdef _WIN32
+inline constexpr bool has_socket_files = false;
+#else
+inline constexpr bool has_socket_files = true;
+#endif
+/// The files that `work` makes are for this user alone, from their first moment.
+void with_private_files(const std::function<void()>& work);
 
 /// Catches the stop signals, and has the standard streams carry UTF-8 and plain line feeds.
 void prepare_process();

@@ -1,6 +1,7 @@
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,6 +23,16 @@ void prepare_process() {
   for (const int stop : {SIGINT, SIGTERM}) std::signal(stop, [](int /*signal*/) { stop_signal_came = true; });
   // Neither a reader that goes away nor a limit on the size of files must end a match.
   for (const int failed_write : {SIGPIPE, SIGXFSZ}) std::signal(failed_write, SIG_IGN);
+}
+
+void catch_reload_signal() {
+  std::signal(SIGHUP, [](int /*signal*/) { reload_signal_came = true; });
+}
+
+void with_private_files(const std::function<void()>& work) {
+  const mode_t usual = umask(S_IXUSR | S_IRWXG | S_IRWXO);
+  work();
+  umask(usual);
 }
 
 void leave_own_console() {}

@@ -32,6 +32,9 @@ void prepare_process() {
   std::atexit([] { SetConsoleOutputCP(shells_code_page); });
 }
 
+void catch_reload_signal() {}
+void with_private_files(const std::function<void()>& work) { work(); }
+
 void leave_own_console() {
   std::array<DWORD, 2> users{};
   if (GetConsoleProcessList(users.data(), static_cast<DWORD>(users.size())) == 1) FreeConsole();

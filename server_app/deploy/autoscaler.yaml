@@ -1,4 +1,5 @@
-# Keeps room for 512 more players, on 2 to 100 servers of 256.
+# Keeps two fresh servers waiting. A count of free seats would not do: they can all lie in servers that are too full
+# for a whole room.
 apiVersion: autoscaling.agones.dev/v1
 kind: FleetAutoscaler
 metadata:
@@ -6,9 +7,8 @@ metadata:
 spec:
   fleetName: netcore
   policy:
-    type: Counter
-    counter:
-      key: players
-      bufferSize: 512
-      minCapacity: 512
-      maxCapacity: 25600
+    type: Buffer
+    buffer:
+      bufferSize: 2
+      minReplicas: 2
+      maxReplicas: 100

@@ -5,8 +5,16 @@ metadata:
 spec:
   replicas: 2
   scheduling: Packed
+  # An update leaves servers that have players alone, and marks them so: see drain-outdated.
+  allocationOverflow:
+    labels:
+      netcore/current: "false"
   template:
+    metadata:
+      labels:
+        netcore/current: "true"
     spec:
+      container: netcore-server
       ports:
         - name: game
           portPolicy: Dynamic
@@ -30,6 +38,13 @@ spec:
             prometheus.io/scrape: "true"
             prometheus.io/port: "9777"
         spec:
+          volumes:
+            - name: secrets
+              secret:
+                secretName: netcore
+                items: [{key: fleet-secret, path: fleet-secret}]
+            - name: control
+              emptyDir: {medium: Memory}
           containers:
             - name: netcore-server
               image: netcore-server:1.0.0  # Put your registry in front.
@@ -40,6 +55,11 @@ spec:
                 - --log-format=json
                 - --metrics-bind=0.0.0.0
                 - --metrics-port=9777
+                - --fleet-secret-file=/secrets/fleet-secret
+                - --control=/control/socket
+              volumeMounts:
+                - {name: secrets, mountPath: /secrets, readOnly: true}
+                - {name: control, mountPath: /control}
               env:
                 - name: NETCORE_PASSWORD
                   valueFrom:

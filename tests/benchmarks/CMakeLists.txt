@@ -24,6 +24,13 @@ add_dependencies(objects-benchmark bare-relay)
 add_executable(players-benchmark EXCLUDE_FROM_ALL players_benchmark.cpp)
 target_link_libraries(players-benchmark PRIVATE walk_rules)
 
+add_executable(rendezvous-benchmark EXCLUDE_FROM_ALL rendezvous_benchmark.cpp)
+target_include_directories(rendezvous-benchmark PRIVATE "${PROJECT_SOURCE_DIR}/netcore/src")
+target_link_libraries(rendezvous-benchmark PRIVATE netcore_cli)
+add_executable(drain-benchmark EXCLUDE_FROM_ALL drain_benchmark.cpp)
+target_link_libraries(drain-benchmark PRIVATE test_support)
+add_dependencies(drain-benchmark netcore-server walk-bots)
+
 find_package(benchmark REQUIRED)
 add_executable(micro-benchmark EXCLUDE_FROM_ALL micro_benchmark.cpp)
 target_include_directories(micro-benchmark PRIVATE "${PROJECT_SOURCE_DIR}/netcore/src")

@@ -55,6 +55,36 @@ TEST_F(Fleet, AnAllocationThatNobodyComesToIsGivenBack) {
   EXPECT_EQ(calls("/allocate"), 0);
 }
 
+TEST_F(Fleet, SeatsThatAnAllocationAddsWaitForItsPlayersAndThenComeFree) {
+  const auto port = static_cast<std::uint16_t>(std::stoi(sidecar.environment().begin()->second));
+  const Log log{LogFormat::text, LogLevel::error};
+  Agones agones{{.port = port, .reservation_time = 3s}, log};
+  const auto count_with = [&](int seats) {
+    const int before = calls("/gameserver");
+    agones.report({.seats = seats});
+    EXPECT_TRUE(eventually([&] { return calls("/gameserver") > before; }));
+    return counter("players").first;
+  };
+  EXPECT_EQ(count_with(2), 2);
+  sidecar.change([](auto& record) { record.counters["players"].first += 32; });
+  EXPECT_EQ(count_with(2), 34);
+  EXPECT_EQ(count_with(12), 34);
+  EXPECT_TRUE(eventually([&] { return count_with(12) == 12; }));
+}
+
+TEST_F(Fleet, AnAnnotationDrainsAServerToAnother) {
+  const test_support::TempDir folder;
+  const std::string secret = folder.write("secret", "ours");
+  RunningServer old{{"--agones", "--fleet-secret-file", secret}, sidecar.environment()};
+  RunningServer fresh{{"--fleet-secret-file", secret}};
+  WalkClient client = join(old);
+  sidecar.change([&](auto& record) { record.drain_to = fresh.address(); });
+  ASSERT_TRUE(
+      run_until(client, [&] { return !old.running() && fresh.errors().find("player_returned") != std::string::npos; }));
+  EXPECT_EQ(old.wait(), 0);
+  EXPECT_TRUE(is("Shutdown"));
+}
+
 TEST_F(Fleet, ALateSidecarWithNoCountersStillHearsReadyAndShutdown) {
   set_mood(Mood::unavailable);
   sidecar.change([](auto& record) { record.counters.clear(); });

@@ -93,7 +93,15 @@ class MockSidecar::Service {
     response.set_content("{}", "application/json");
 
     if (request.method == "GET" && request.path == "/gameserver") {
-      response.body = R"({"object_meta":{"name":"local"},"status":{"state":")" + record_.state + R"("}})";
+      nlohmann::json reply{{"object_meta", {{"name", "local"}}}, {"status", {{"state", record_.state}}}};
+      if (!record_.drain_to.empty()) reply["object_meta"]["annotations"]["netcore/drain-to"] = record_.drain_to;
+      response.body = reply.dump();
+      return 200;
+    }
+    if (request.method == "GET" && request.path.starts_with(counters)) {
+      const auto counter = record_.counters.find(request.path.substr(counters.size()));
+      if (counter == record_.counters.end()) return 404;
+      response.body = nlohmann::json{{"count", std::to_string(counter->second.first)}}.dump();
       return 200;
     }
     if (!body.is_object()) return 400;

@@ -39,6 +39,7 @@ class MockSidecar {
     std::string state = "Scheduled";
     std::map<std::string, int> calls;  ///< By path, also those that were not answered.
     std::map<std::string, std::pair<int, int>> counters{{"players", {}}, {"rooms", {}}};  ///< Count and capacity.
+    std::string drain_to;                                                                 ///< The annotation.
     int bad_requests = 0;
     Mood mood = Mood::helpful;
   };

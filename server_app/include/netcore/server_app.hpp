@@ -1,4 +1,4 @@
-// The whole dedicated server (flags, config, data folder, logs, metrics, Agones) for a game of your own:
+// The whole dedicated server (flags, config, data folder, logs, metrics, ctl, Agones) for a game of your own:
 //
 //   int main(int argc, char** argv) { return netcore::server_app::run<Game>({}, argc, argv); }
 //
@@ -45,6 +45,10 @@ struct AnyProgram {
     host = [game = program.game](Server& server, const std::any& any, const LobbyOptions& lobby) {
       server.host(game, std::any_cast<const SettingsOf<Game>&>(any), lobby);
     };
+    set_lobby = [](Server& server, const std::any& any, const LobbyOptions& lobby) {
+      server.set_lobby<Game>(std::any_cast<const SettingsOf<Game>&>(any), lobby);
+    };
+    pack = [](const std::any& any) { return to_bytes(std::any_cast<const SettingsOf<Game>&>(any)); };
     open_room = [](Server& server, const std::string& room, const RoomOptions& options) {
       server.open_room<Game>(room, {.options = options});
     };
@@ -57,6 +61,8 @@ struct AnyProgram {
   RoomOptions rooms;
   std::function<Settings(std::any& settings, const std::filesystem::path& folder)> configure;
   std::function<void(Server&, const std::any& settings, const LobbyOptions&)> host;
+  std::function<void(Server&, const std::any& settings, const LobbyOptions&)> set_lobby;
+  std::function<Bytes(const std::any& settings)> pack;
   std::function<void(Server&, const std::string& room, const RoomOptions&)> open_room;
 };
 
