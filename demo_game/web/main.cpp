@@ -103,6 +103,11 @@ EMSCRIPTEN_KEEPALIVE const char* walk_run_unseen() {
 
 EMSCRIPTEN_KEEPALIVE bool walk_is_steering() { return page().app->is_steering(); }
 
+EMSCRIPTEN_KEEPALIVE float walk_side_width() {
+  const GameScreen* game = page().app->game();
+  return game != nullptr ? game->side_width() : 0;
+}
+
 /// Of the text field that has the keyboard, or 0. The next three are only for while there is one.
 EMSCRIPTEN_KEEPALIVE ImGuiID walk_field_id() { return active_field() != nullptr ? active_field()->ID : 0; }
 

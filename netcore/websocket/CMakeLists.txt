@@ -1,4 +1,4 @@
-set(NETCORE_WEBSOCKET AUTO CACHE STRING "Build netcore::websocket: ON, OFF, or AUTO for wherever libwebsockets is found")
+set(NETCORE_WEBSOCKET AUTO CACHE STRING "Build netcore::websocket: ON, OFF, or AUTO if libwebsockets is found")
 
 if(NETCORE_WEBSOCKET AND NOT WIN32)
   netcore_find_installed(websockets websockets_library)

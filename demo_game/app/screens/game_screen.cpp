@@ -132,6 +132,8 @@ Feed GameScreen::source_for(const Client& client, Feed pane) const {
   return is_live(client, pane) || starting_afresh_ ? pane : client.main_feed();
 }
 
+float GameScreen::side_width() const { return lab_.open && !is_narrow() ? px(300) : 0; }
+
 std::string GameScreen::figures() const { return session_->client() ? overlay_.figures(*session_->client()) : ""; }
 
 void GameScreen::draw(Picture& picture, Rect bar, Rect area) {
@@ -148,7 +150,7 @@ void GameScreen::draw(Picture& picture, Rect bar, Rect area) {
   draw_bar(picture, bar, *client);
   draw_modes(picture, is_narrow() ? area.cut_top(px(40)).cut_top(bar.height()) : place_of_modes(bar), *client);
   if (lab_.open) {
-    const Rect lab = is_narrow() ? area.cut_top(std::floor(area.height() * 0.4F)) : area.cut_right(px(300));
+    const Rect lab = is_narrow() ? area.cut_top(std::floor(area.height() * 0.4F)) : area.cut_right(side_width());
     is_narrow() ? area.cut_top(px(8)) : area.cut_right(px(8));
     lab_.draw(picture.canvas, lab, *client, session_->route(), overlay_);
     note_fresh_start(*client);  // after a rejoin, the snapshot may be here before the next picture
@@ -223,7 +225,8 @@ Rect GameScreen::draw_pane(Picture& picture, Rect area, const Client& client, Fe
                    widgets::colour_of(pane));
   // On a phone the figures would leave too little of the world.
   if (area.height() > px(480)) {
-    const Panel panel{name_of(pane).data(), area.cut_bottom(px(104)), {px(12), px(9)}};
+    const Rect figures = picture.window.has_touch() ? area.cut_top(px(104)) : area.cut_bottom(px(104));
+    const Panel panel{name_of(pane).data(), figures, {px(12), px(9)}};
     const UsingFace font{area.width() < px(560) ? Face::small : Face::body};
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(17) - ImGui::GetFontSize()});
     overlay_.draw_summary(client, pane);

@@ -27,6 +27,8 @@ class GameScreen final : public Screen {
 
   [[nodiscard]] const Session& session() const { return *session_; }
   Session& session() { return *session_; }
+  /// What the lab takes of the window's right side.
+  [[nodiscard]] float side_width() const;
   /// The overlay's figures, as lines of text.
   [[nodiscard]] std::string figures() const;
 

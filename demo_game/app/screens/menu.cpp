@@ -179,7 +179,7 @@ void Menu::draw_settings(Picture& picture, const Controls& controls) {
     widgets::figure("Player " + std::to_string(seat + 1), controls.describe(seat, seats));
   }
 
-  label("When you play alone or host");
+  label(in_browser ? "When you play alone" : "When you play alone or host");
   const float map_width = widgets::share_of_line(static_cast<int>(maps_.size()));
   for (std::size_t i = 0; i < maps_.size(); ++i) {
     if (i > 0) ImGui::SameLine();

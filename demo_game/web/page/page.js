@@ -61,7 +61,7 @@ async function start() {
     if (!running) return;
     field.update();
     run("walk_draw", touch.inUse);
-    touch.update(walk._walk_is_steering() !== 0);
+    touch.update(walk._walk_is_steering() !== 0, walk._walk_side_width());
     requestAnimationFrame(draw);
   });
   new Worker("ticker.js").onmessage = () => running && document.hidden && run("walk_run_unseen");

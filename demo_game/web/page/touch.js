@@ -62,8 +62,12 @@ export class TouchControls {
     }
   }
 
-  /** @param {boolean} steering whether the keys go to a walker */
-  update(steering) {
+  /**
+   * @param {boolean} steering whether the keys go to a walker
+   * @param {number} sideWidth of the window's right side, which the buttons must not cover
+   */
+  update(steering, sideWidth) {
+    element("dash").style.marginRight = element("chat").style.marginRight = `${sideWidth}px`;
     const hidden = !steering || !this.inUse;
     if (element("touch").hidden === hidden) return;
     element("touch").hidden = hidden;

@@ -3,6 +3,7 @@ export interface Walk {
   ccall(name: string, result: "string", types: string[], values: unknown[]): string;
   ccall(name: string, result: null, types: string[], values: unknown[]): void;
   _walk_is_steering(): number;
+  _walk_side_width(): number;
   _walk_field_id(): number;
   _walk_field_is_secret(): number;
   FS: {

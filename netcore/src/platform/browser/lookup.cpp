@@ -1,7 +1,7 @@
 // A page cannot learn a name's address. So each name or URL gets a stand-in from 240.0.0.0/4, which no host has, and
 // which is never taken for loopback. The browser looks the name up when it dials.
 #include <arpa/inet.h>
-#include <emscripten.h>
+#include <emscripten/emscripten.h>
 
 #include <algorithm>
 #include <array>
@@ -87,7 +87,7 @@ std::string numeric_host(const Address& address) {
 }
 
 std::string url_of(const Address& address) {
-  const std::string place = to_string(address);
+  std::string place = to_string(address);
   if (place.find('/') != std::string::npos) return place;
   return (page_is_secure() ? "wss://" : "ws://") + place + '/';
 }
