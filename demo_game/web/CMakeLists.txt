@@ -8,10 +8,12 @@ set(site "${PROJECT_BINARY_DIR}/site")
 
 add_executable(walk confirmed_trace.cpp main.cpp)
 target_link_libraries(walk PRIVATE walk_app)
-set_target_properties(walk PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${site}" LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/glyphs.js")
+set_target_properties(walk PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${site}"
+                                      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/glyphs.js")
 # Above -O1 the link runs Binaryen, which takes long and must be of the very version that Emscripten expects.
-target_link_options(walk PRIVATE -O1 -sASSERTIONS=0 --no-entry -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web
-                    -sDYNAMIC_EXECUTION=0 -sEXPORTED_RUNTIME_METHODS=ccall,FS
+target_link_options(walk PRIVATE -O1 -sASSERTIONS=0 -Wl,--strip-debug,--compress-relocations --no-entry
+                    -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sDYNAMIC_EXECUTION=0
+                    -sEXPORTED_RUNTIME_METHODS=ccall,FS
                     "--js-library=${CMAKE_CURRENT_SOURCE_DIR}/glyphs.js")
 foreach(font Roboto-Regular.ttf Roboto-Medium.ttf)
   if(NOT EXISTS "${WALK_FONT_DIR}/${font}")

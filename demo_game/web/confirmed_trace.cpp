@@ -1,5 +1,6 @@
 #include "confirmed_trace.hpp"
 
+#include <chrono>
 #include <utility>
 
 #include "netcore/text.hpp"
@@ -17,9 +18,11 @@ void ConfirmedTrace::write(const netcore::Client<Walk>& client) {
 
 void ConfirmedTrace::write_line(const netcore::Client<Walk>& client, netcore::Feed feed, const World& world) {
   const netcore::ClientStats& stats = client.stats();
-  file_ << R"({"room": )" << netcore::in_quotes(client.room().name) << R"(, "player": )" << client.player().value
-        << R"(, "feed": ")" << name_of(feed) << R"(", "tick": )" << world.tick().value << R"(, "reconnects": )"
-        << stats.reconnects << R"(, "desyncs": )" << stats.desyncs << R"(, "names": [)";
+  const auto unix_time = std::chrono::system_clock::now().time_since_epoch();
+  file_ << R"({"ms": )" << unix_time / std::chrono::milliseconds{1} << R"(, "room": )"
+        << netcore::in_quotes(client.room().name) << R"(, "player": )" << client.player().value << R"(, "feed": ")"
+        << name_of(feed) << R"(", "tick": )" << world.tick().value << R"(, "reconnects": )" << stats.reconnects
+        << R"(, "desyncs": )" << stats.desyncs << R"(, "names": [)";
   const char* separator = "";
   for (const netcore::Player& player : world.players()) {
     file_ << std::exchange(separator, ", ") << netcore::in_quotes(player.name);
