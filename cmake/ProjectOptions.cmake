@@ -2,6 +2,7 @@ option(NETCORE_BUILD_PROGRAMS "Build netcore-server, the Walk game and its headl
 option(NETCORE_BUILD_DEMO "Build the overlay and walk-demo, which need SDL2 and Dear ImGui" ${NETCORE_BUILD_PROGRAMS})
 option(NETCORE_BUILD_OVERLAY "Build netcore::overlay also without the demo; it needs Dear ImGui" OFF)
 option(NETCORE_BUILD_SERVER_APP "Build netcore::server_app also without the programs" OFF)
+option(NETCORE_BUILD_C_API "Build libnetcore_c, for games in other languages" ${NETCORE_BUILD_PROGRAMS})
 option(NETCORE_BUILD_TESTS "Build the tests, which need the programs" ${NETCORE_BUILD_PROGRAMS})
 option(NETCORE_BUILD_FUZZERS "Build the fuzzers, which need clang" OFF)
 option(NETCORE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
