@@ -277,7 +277,7 @@ netcore_result netcore_client_set_tuning(netcore_handle client, const netcore_tu
   });
 }
 
-netcore_result netcore_client_set_link(netcore_handle client, const netcore_link* link) {
+netcore_result netcore_client_set_link(netcore_handle client, const netcore_link_conditions* link) {
   return with<ClientObject>(client, [&](ClientObject& self) {
     required(link, "link");
     auto conditions = LinkConditions::even(duration_from(link->round_trip, "round_trip"), link->loss,

@@ -61,9 +61,8 @@ NETCORE_API void netcore_free(void* memory);
 /// Who is sent an entity, an event or a field. A game that limits any of these has the state feed alone by default.
 typedef int32_t netcore_audience;
 enum {
-  NETCORE_AUDIENCE_AUTOMATIC =
-      0,                        ///< Nearby; but an event with a team is for that, or else one with an owner for them.
-  NETCORE_AUDIENCE_NEARBY = 1,  ///< Its owner and team, and those who have it in sight.
+  NETCORE_AUDIENCE_AUTOMATIC = 0,  ///< Nearby; but an event is for its team, or else its owner, if it has one.
+  NETCORE_AUDIENCE_NEARBY = 1,     ///< Its owner and team, and those who have it in sight.
   NETCORE_AUDIENCE_EVERYONE = 2,
   NETCORE_AUDIENCE_TEAM = 3,
   NETCORE_AUDIENCE_OWNER = 4,
@@ -416,12 +415,12 @@ typedef struct netcore_tuning {
 } netcore_tuning;
 
 /// A bad link, the same both ways.
-typedef struct netcore_link {
+typedef struct netcore_link_conditions {
   double round_trip;
   double jitter;
   double loss;  ///< From 0 to 1.
   bool cut;
-} netcore_link;
+} netcore_link_conditions;
 
 typedef int32_t netcore_notice_kind;
 enum {
@@ -496,7 +495,7 @@ NETCORE_API netcore_result netcore_client_send(netcore_handle client, uint32_t s
 NETCORE_API netcore_result netcore_client_set_mode(netcore_handle client, netcore_mode mode);
 NETCORE_API netcore_result netcore_client_set_tuning(netcore_handle client, const netcore_tuning* tuning);
 /// Needs a `network` or a `simulated_link`.
-NETCORE_API netcore_result netcore_client_set_link(netcore_handle client, const netcore_link* link);
+NETCORE_API netcore_result netcore_client_set_link(netcore_handle client, const netcore_link_conditions* link);
 /// Leaves the present room, if any. `settings` may be null; they count if this opens a relay room.
 NETCORE_API netcore_result netcore_client_join(netcore_handle client, const netcore_join_options* join,
                                                const void* settings);
