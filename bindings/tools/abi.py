@@ -46,6 +46,9 @@ def breaks(released: dict[str, str], header: Header) -> Iterator[str]:
 def wrong_exports(library: str, header: Header) -> Iterator[str]:
     listing = subprocess.run(["nm", "--dynamic", "--defined-only", library], check=True, capture_output=True, text=True)
     exported = {line.split()[-1] for line in listing.stdout.splitlines()}
+    if "libenet.so" in subprocess.check_output(["readelf", "--dynamic", library], text=True):
+        # The system's ENet calls these in place of its own. The packages have ENet compiled in.
+        exported = {name for name in exported if not name.startswith("enet_")}
     yield from (f"{library} lacks {name}" for name in sorted(header.functions.keys() - exported))
     yield from (f"{library} also exports {name}" for name in sorted(exported - header.functions.keys()))
 

@@ -1,0 +1,1 @@
+netcore_add_tests(c_api_tests netcore_c_objects)
