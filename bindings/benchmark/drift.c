@@ -21,8 +21,11 @@ static netcore_result step(void* user, const netcore_world* world, const netcore
 }
 
 netcore_result drift_create(netcore_handle* game) {
-  const netcore_field fields[] = {{NETCORE_FIELD(Particle, x, INT)}, {NETCORE_FIELD(Particle, y, INT)},
-                                  {NETCORE_FIELD(Particle, vx, INT)}, {NETCORE_FIELD(Particle, vy, INT)}};
-  const netcore_rules rules = {sizeof rules, .name = "drift", .version = 1, .entity = NETCORE_TYPE(Particle, fields), .step = step};
+  const netcore_field fields[] = {{NETCORE_FIELD(Particle, x, INT)},
+                                  {NETCORE_FIELD(Particle, y, INT)},
+                                  {NETCORE_FIELD(Particle, vx, INT)},
+                                  {NETCORE_FIELD(Particle, vy, INT)}};
+  const netcore_rules rules = {sizeof rules, .name = "drift", .version = 1, .entity = NETCORE_TYPE(Particle, fields),
+                               .step = step};
   return netcore_game_create(&rules, game);
 }

@@ -9,6 +9,7 @@ enum { drift_particles = 1000, drift_wall = 10000 };
 #ifdef __cplusplus
 extern "C"
 #endif
-netcore_result drift_create(netcore_handle* game);
+    netcore_result
+    drift_create(netcore_handle* game);
 
 #endif

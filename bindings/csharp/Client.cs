@@ -32,7 +32,7 @@ namespace Netcore
 
             private protected WorldCopy? Read(Which which, Mode feed)
             {
-                RawWorld raw = RawWorld.Blank;
+                RawWorld raw = RawWorld.Empty;
                 if (!Check(Native.ReadWorld(Id, which, feed, &raw))) return null;
                 WorldCopy copy = _copies[(int)which, (int)feed] ??= new WorldCopy();
                 copy.CopyFrom(&raw);
@@ -84,7 +84,7 @@ namespace Netcore
 
             public bool TryPoll(out Notice notice)
             {
-                RawNotice raw = RawNotice.Blank;
+                RawNotice raw = RawNotice.Empty;
                 bool found = Check(Native.ClientPoll(Id, &raw));
                 notice = found ? new Notice(raw) : default;
                 GC.KeepAlive(this);
@@ -93,7 +93,7 @@ namespace Netcore
 
             public ClientStats Stats()
             {
-                RawClientStats raw = RawClientStats.Blank;
+                RawClientStats raw = RawClientStats.Empty;
                 Check(Native.ClientReadStats(Id, &raw));
                 return new ClientStats(raw);
             }
@@ -164,7 +164,7 @@ namespace Netcore
                 ulong id;
                 Check(Native.ReplayOpen(rules.Id, memory.Text(path), &id));
                 Id = id;
-                RawReplayInfo raw = RawReplayInfo.Blank;
+                RawReplayInfo raw = RawReplayInfo.Empty;
                 Check(Native.ReplayReadInfo(Id, &raw));
                 Info = new ReplayInfo(raw);
             }
@@ -179,7 +179,7 @@ namespace Netcore
             /// <summary>Plays the whole file aside, against each hash in it.</summary>
             public Verdict Verify()
             {
-                RawVerdict raw = RawVerdict.Blank;
+                RawVerdict raw = RawVerdict.Empty;
                 Check(Native.ReplayVerify(Id, &raw));
                 var verdict = new Verdict(raw);
                 GC.KeepAlive(this);

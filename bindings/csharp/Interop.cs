@@ -46,7 +46,7 @@ namespace Netcore
         private protected List<RoomListing> ListRooms()
         {
             var rooms = new List<RoomListing>();
-            RawRoomListing raw = RawRoomListing.Blank;
+            RawRoomListing raw = RawRoomListing.Empty;
             while (Check(Native.ListRoom(Id, (uint)rooms.Count, &raw))) rooms.Add(new RoomListing(raw));
             return rooms;
         }

@@ -34,7 +34,7 @@ namespace Netcore
         public IReadOnlyList<FoundServer> Servers()
         {
             var servers = new List<FoundServer>();
-            RawFoundServer raw = RawFoundServer.Blank;
+            RawFoundServer raw = RawFoundServer.Empty;
             while (Check(Native.DiscoveryServer(Id, (uint)servers.Count, &raw))) servers.Add(new FoundServer(raw));
             return servers;
         }

@@ -131,7 +131,7 @@ namespace Netcore
 
         private RawRules ToRaw(Arena memory)
         {
-            RawRules raw = RawRules.Blank;
+            RawRules raw = RawRules.Empty;
             raw.Name = memory.Text(Name);
             raw.Version = Version;
             DescribeTypes(ref raw, memory);

@@ -47,7 +47,7 @@ namespace Netcore
 
         public bool TryPoll(out ServerEvent what)
         {
-            RawServerEvent raw = RawServerEvent.Blank;
+            RawServerEvent raw = RawServerEvent.Empty;
             bool found = Check(Native.ServerPoll(Id, &raw));
             what = found ? new ServerEvent(raw) : default;
             GC.KeepAlive(this);
@@ -56,7 +56,7 @@ namespace Netcore
 
         public ServerStats Stats()
         {
-            RawServerStats raw = RawServerStats.Blank;
+            RawServerStats raw = RawServerStats.Empty;
             Check(Native.ServerReadStats(Id, &raw));
             return new ServerStats(raw);
         }

@@ -76,7 +76,8 @@ final class Effect implements Value {
 }
 
 final class Sumo extends Game<Controls, Thing, Honours> with HasReferee {
-  Sumo() : super('sumo', input: Controls.new, entities: [Wrestler.new, Coin.new], shared: Honours.new, events: [Effect.new]);
+  Sumo()
+    : super('sumo', input: Controls.new, entities: [Wrestler.new, Coin.new], shared: Honours.new, events: [Effect.new]);
 
   @override
   void step(World<Thing, Honours> world, Frame<Controls> frame) {

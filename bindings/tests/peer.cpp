@@ -17,7 +17,8 @@ using netcore::Mode;
 std::uint32_t checksum(const Sumo::World& world) {
   std::uint32_t sum = 2'166'136'261;
   const auto add = [&sum](const auto& value) {
-    for (const std::byte byte : netcore::to_bytes(value)) sum = (sum ^ std::to_integer<std::uint32_t>(byte)) * 16'777'619;
+    for (const std::byte byte : netcore::to_bytes(value))
+      sum = (sum ^ std::to_integer<std::uint32_t>(byte)) * 16'777'619;
   };
   add(world.shared);
   for (const auto& [id, entity] : world.entities()) {
@@ -34,7 +35,8 @@ void host(int players) {
   std::cout << to_string(server.invite()) << std::endl;
   for (netcore::Tick shown; players > 0; server.wait()) {
     server.update(netcore::now());
-    if (std::exchange(shown, room.world().tick()) != shown) std::cout << shown.value << ' ' << checksum(room.world()) << '\n';
+    if (std::exchange(shown, room.world().tick()) != shown)
+      std::cout << shown.value << ' ' << checksum(room.world()) << '\n';
     while (const auto event = server.poll()) players -= event->kind == netcore::ServerEvent::Kind::player_left;
   }
 }
@@ -117,7 +119,8 @@ int main(int count, char** words) {
   const std::vector<std::string> arguments{words, words + count};
   const std::string& command = arguments.at(1);
   if (command == "host") host(std::stoi(arguments.at(2)));
-  if (command == "join") join(arguments.at(2), arguments.at(3) == "frame" ? Mode::frame : Mode::state, std::stoul(arguments.at(4)));
+  if (command == "join")
+    join(arguments.at(2), arguments.at(3) == "frame" ? Mode::frame : Mode::state, std::stoul(arguments.at(4)));
   if (command == "record") record(arguments.at(2));
   if (command == "play") play(arguments.at(2));
 }

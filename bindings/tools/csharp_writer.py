@@ -41,7 +41,7 @@ def write_raw_struct(header: Header, struct: Struct) -> Iterator[str]:
     yield f"[StructLayout(LayoutKind.Sequential)] internal unsafe struct {name} {{"
     yield from (f"public {raw_type(header, each)} {pascal(each.name)};" for each in struct.members)
     size = f"StructSize = (uint)sizeof({name})" if struct.is_sized else ""
-    yield f"public static {name} Blank => new {name} {{ {size} }};"
+    yield f"public static {name} Empty => new {name} {{ {size} }};"
     yield "}"
 
 
@@ -68,7 +68,7 @@ def write_record(header: Header, struct: Struct) -> Iterator[str]:
     if defaults:
         yield f"public {name}() : this(Defaults()) {{ }}"
         yield f"private static Raw{name} Defaults() {{"
-        yield f"var raw = Raw{name}.Blank; Errors.Check(Native.{pascal(defaults)}(&raw)); return raw; }}"
+        yield f"var raw = Raw{name}.Empty; Errors.Check(Native.{pascal(defaults)}(&raw)); return raw; }}"
     yield f"internal {name}(in Raw{name} raw) {{"
     yield from (f"{member} = {read};" for member, _, _, read, _ in members)
     yield "}"
@@ -77,7 +77,7 @@ def write_record(header: Header, struct: Struct) -> Iterator[str]:
         yield f"public {kind} {member} {{ get; {'set; ' if header.is_input(struct) else ''}}}"
     if header.is_input(struct):
         has_text = any(each.is_text for each in struct.members)
-        yield f"internal Raw{name} ToRaw({'Arena memory' if has_text else ''}) {{ var raw = Raw{name}.Blank;"
+        yield f"internal Raw{name} ToRaw({'Arena memory' if has_text else ''}) {{ var raw = Raw{name}.Empty;"
         yield from (f"raw.{member} = {write};" for member, _, _, _, write in members)
         yield "return raw; }"
     yield "}"

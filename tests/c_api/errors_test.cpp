@@ -61,7 +61,8 @@ TEST_P(BrokenHook, FailsTheCallThatRanItAndTheServerGoesOn) {
   EXPECT_EQ(run(100), NETCORE_OK);
 }
 
-INSTANTIATE_TEST_SUITE_P(Errors, BrokenHook, testing::Values("step", "referee", "valid", "allows", "presence", "can_be_hit"));
+INSTANTIATE_TEST_SUITE_P(Errors, BrokenHook,
+                         testing::Values("step", "referee", "valid", "allows", "presence", "can_be_hit"));
 
 TEST_F(Errors, AFailedRefereeClosesItsRoomWithItsText) {
   host();

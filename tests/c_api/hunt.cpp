@@ -60,7 +60,8 @@ const netcore_field sample_fields[] = {
     {NETCORE_FIELD(PlainSample, text, TEXT)},
     {"cards", NETCORE_FIELD_LIST, offsetof(PlainSample, count), 1, 0, 0, 3, 0, 1, sizeof(Card)},
     {"value", NETCORE_FIELD_RANGED, offsetof(PlainSample, cards), sizeof(int), 0, 0, 100}};
-const PlainSample plain_sample{true, -3, -16384, -70000, -98304, 225, 4'000'000'000, -5'000'000'000'000, 0.5, 0.1, "h\xc3\xa9llo", 2, {{7}, {9}}};
+const PlainSample plain_sample{true, -3,  -16384,         -70000, -98304,    225, 4'000'000'000, -5'000'000'000'000,
+                               0.5,  0.1, "h\xc3\xa9llo", 2,      {{7}, {9}}};
 
 netcore_result outcome(void* user, const char* hook) {
   return static_cast<PlainHunt*>(user)->broken == hook ? netcore_fail("it is broken") : NETCORE_OK;
@@ -73,11 +74,13 @@ std::span<PlainEntity> values_in(const netcore_entities& entities) {
 netcore_result plain_step(void* user, const netcore_world* world, const netcore_frame* frame) {
   static_cast<PlainHunt*>(user)->last_step = world->step;
   for (std::uint32_t index = 0; index < frame->join_count; ++index) {
-    const int gold = static_cast<const Card*>(frame->profiles)[index].value + static_cast<const Card*>(world->settings)->value;
+    const int gold =
+        static_cast<const Card*>(frame->profiles)[index].value + static_cast<const Card*>(world->settings)->value;
     const PlainEntity hunter{.gold = gold};
     netcore_spawn(world->step, frame->joins[index], &hunter, nullptr);
   }
-  for (const std::uint32_t player : std::span{frame->leaves, frame->leave_count}) netcore_despawn_all(world->step, player);
+  for (const std::uint32_t player : std::span{frame->leaves, frame->leave_count})
+    netcore_despawn_all(world->step, player);
   for (std::uint32_t row = 0; row < world->entities.count; ++row) {
     PlainEntity& hunter = values_in(world->entities)[row];
     if (hunter.kind != 0) continue;
@@ -115,8 +118,13 @@ netcore_result plain_referee(void* user, const netcore_world* world, const netco
 }  // namespace
 
 netcore_rules PlainHunt::rules() {
-  netcore_rules rules{sizeof rules, 1, "hunt", this, NETCORE_TYPE(PlainInput, input_fields),
-                      NETCORE_TYPE(PlainEntity, entity_fields), NETCORE_TYPE(PlainSample, sample_fields)};
+  netcore_rules rules{sizeof rules,
+                      1,
+                      "hunt",
+                      this,
+                      NETCORE_TYPE(PlainInput, input_fields),
+                      NETCORE_TYPE(PlainEntity, entity_fields),
+                      NETCORE_TYPE(PlainSample, sample_fields)};
   rules.shared.blank = &plain_sample;
   rules.settings = rules.command = rules.profile = NETCORE_TYPE(Card, card_fields);
   rules.event = NETCORE_TYPE(std::int32_t, event_fields);

@@ -109,7 +109,7 @@ struct PlainSample {
 struct PlainHunt {
   netcore_rules rules();
 
-  std::string broken;               // the hook that fails
+  std::string broken;  // the hook that fails
   std::function<void()> in_referee;
   netcore_handle last_step = 0;
   int releases = 0;

@@ -9,7 +9,8 @@ using Play = CMatch;
 TEST_F(Play, AnInputIsPredictedBeforeTheServerHasIt) {
   host();
   const netcore_link_conditions slow{.round_trip = 0.3};
-  for (const netcore_mode mode : {NETCORE_MODE_FRAME, NETCORE_MODE_STATE}) must(netcore_client_set_link(join(mode), &slow));
+  for (const netcore_mode mode : {NETCORE_MODE_FRAME, NETCORE_MODE_STATE})
+    must(netcore_client_set_link(join(mode), &slow));
   must(run(400));
   for (const netcore_handle client : clients) hold(client, {3});
   must(run(10));

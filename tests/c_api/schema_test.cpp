@@ -18,14 +18,15 @@ TEST_F(Schema, EveryTypeOfFieldPacksAsInCpp) {
   std::uint32_t checksum = 0;
   must(netcore_checksum(room, &checksum));
   EXPECT_EQ(checksum, expected);
-  EXPECT_EQ(expected, SAMPLE_SUMU);  // The tests of each binding expect this too.
+  EXPECT_EQ(expected, 1630227523U);  // The tests of each binding expect this too.
 }
 
 TEST_F(Schema, CppReplaysAMatchOfTheCApiToTheSameHashes) {
-  const DATADIR folder;
-  host(FOLDERPATH);
+  const test_support::TempDir folder;
+  host(folder.path());
   const netcore_link_conditions slow{.round_trip = 0.1, .loss = 0.05};
-  for (const netcore_mode mode : {NETCORE_MODE_FRAME, NETCORE_MODE_STATE}) must(netcore_client_set_link(join(mode), &slow));
+  for (const netcore_mode mode : {NETCORE_MODE_FRAME, NETCORE_MODE_STATE})
+    must(netcore_client_set_link(join(mode), &slow));
   must(run(200));
   netcore::Dice dice{1};
   for (std::uint8_t turn = 0; turn < 40; ++turn) {
@@ -36,11 +37,12 @@ TEST_F(Schema, CppReplaysAMatchOfTheCApiToTheSameHashes) {
   }
   must(netcore_client_leave(clients[0]));
   must(run(200));
+  test_support::replays_in(folder.path(), [&] { must(netcore_update(server, now)); });
   const std::int64_t last = world_of(room).tick;
   must(netcore_server_stop(server, nullptr));
   must(netcore_destroy(server));
 
-  const std::string path = FOLDERPATH + "/000001-default-main.replay";
+  const std::string path = test_support::replays_in(folder.path()).at(0);
   const netcore::Comparison typed = netcore::Replay<Hunt>{path}.verify();
   EXPECT_GT(typed.compared, 5);
   EXPECT_FALSE(typed.divergence);
@@ -75,7 +77,8 @@ TEST_F(Schema, AClientOfTheCApiJoinsACppServerOverUdp) {
   options.simulated_link = true;
   const netcore_handle client = make(netcore_client_create, game, &options, &where);
   const netcore::Time deadline = netcore::now() + std::chrono::seconds{20};
-  while (netcore::now() < deadline && (stats_of(client).status != NETCORE_STATUS_PLAYING || world_of(client).entities.count == 0)) {
+  while (netcore::now() < deadline &&
+         (stats_of(client).status != NETCORE_STATUS_PLAYING || world_of(client).entities.count == 0)) {
     typed.update(netcore::now());
     must(netcore_update(client, netcore_now()));
     must(netcore_wait(client, 5));
@@ -136,7 +139,8 @@ TEST_F(Schema, AValueThatDoesNotFitItsFieldIsRefused) {
   EXPECT_THAT(submit([](PlainSample& it) { it.ranged = 6; }), FailsWith(NETCORE_BAD_ARGUMENT, "ranged holds 6"));
   EXPECT_THAT(submit([](PlainSample& it) { it.count = 4; }), FailsWith(NETCORE_BAD_ARGUMENT, "cards counts 4"));
   EXPECT_THAT(submit([](PlainSample& it) { it.cards[1] = {101}; }), FailsWith(NETCORE_BAD_ARGUMENT, "cards[1].value"));
-  EXPECT_THAT(submit([](PlainSample& it) { it.text[6] = it.text[7] = 'a'; }), FailsWith(NETCORE_BAD_ARGUMENT, "no terminator"));
+  EXPECT_THAT(submit([](PlainSample& it) { it.text[6] = it.text[7] = 'a'; }),
+              FailsWith(NETCORE_BAD_ARGUMENT, "no terminator"));
 }
 
 // C++ has no bound on these, so its worlds can hold what a struct cannot.
@@ -150,7 +154,8 @@ TEST_F(Schema, ATextOrAListThatArrivesTooLongIsRefused) {
     text ? shared.text.resize(8, 'a') : shared.cards.resize(4);
     const netcore::Bytes saved = source.save();
     netcore_handle opened = 0;
-    EXPECT_THAT(netcore_room_open(server, game, "copy", nullptr, nullptr, saved.data(), static_cast<std::uint32_t>(saved.size()), &opened),
+    EXPECT_THAT(netcore_room_open(server, game, "copy", nullptr, nullptr, saved.data(),
+                                  static_cast<std::uint32_t>(saved.size()), &opened),
                 FailsWith(NETCORE_BAD_DATA, "longer than its field"));
   }
 }

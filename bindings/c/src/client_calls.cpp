@@ -2,7 +2,6 @@
 
 #include "convert.hpp"
 #include "netcore/client.hpp"
-#include "netcore/invite.hpp"
 #include "netcore/link_simulator.hpp"
 #include "roles.hpp"
 
@@ -10,7 +9,7 @@ using namespace netcore;
 using namespace netcore::c_api;
 
 static_assert(static_cast<int>(Status::ended) == NETCORE_STATUS_ENDED);
-static_assert(static_cast<int>(Reason::server_stopped) == NETCORE_REASON_SERVER_STOPPED);
+static_assert(static_cast<int>(Reason::banned) == NETCORE_REASON_BANNED);
 static_assert(static_cast<int>(Base::keyframe) == NETCORE_BASE_KEYFRAME);
 static_assert(static_cast<int>(JoinOptions::Open::as_creator) == NETCORE_OPEN_AS_CREATOR);
 
@@ -76,7 +75,7 @@ ClientOptions client_options_from(const netcore_client_options& given) {
 struct TestLink {
   std::shared_ptr<NetworkObject> memory;
   Address endpoint;
-  std::optional<LinkSimulator> relay;
+  std::shared_ptr<SimulatedSocket> socket;
 };
 
 class ClientObject final : public Endpoint, public WorldSource, public Moderator, public AnyClient {
@@ -90,17 +89,8 @@ class ClientObject final : public Endpoint, public WorldSource, public Moderator
   using AnyClient::send_packed;
   using AnyClient::set_packed_input;
 
-  void run_update(Time now) override {
-    if (link_.relay) link_.relay->update(now);
-    update(now);
-    if (link_.relay) link_.relay->update(now);
-  }
-
-  // The relay moves datagrams only in an update.
-  void run_wait(Duration limit) override {
-    wait(link_.relay ? std::min<Duration>(limit, std::chrono::milliseconds{2}) : limit);
-  }
-
+  void run_update(Time now) override { update(now); }
+  void run_wait(Duration limit) override { wait(limit); }
   const std::vector<LobbyListing>& listed_lobbies(bool /*fresh*/) override { return lobbies_; }
   std::optional<Fired<Bytes>> next_event() override { return poll_packed_event(); }
   void kick_player(PlayerId id, const std::string& /*why*/) override { kick(id); }
@@ -113,8 +103,8 @@ class ClientObject final : public Endpoint, public WorldSource, public Moderator
 
   void set_link(const LinkConditions& conditions) {
     if (link_.memory) return link_.memory->network.set_conditions(link_.endpoint, conditions);
-    if (!link_.relay) throw std::logic_error{"this client has neither a network in memory nor a simulated link"};
-    link_.relay->set_conditions(conditions);
+    if (!link_.socket) throw std::logic_error{"this client has neither a network in memory nor a simulated link"};
+    link_.socket->set_conditions(conditions);
   }
 
   std::optional<netcore_notice> next_notice() {
@@ -216,9 +206,8 @@ netcore_result netcore_client_create(netcore_handle game, const netcore_client_o
       transport = link.memory->network.open();
       link.endpoint = transport->local_address();
     } else if (given.simulated_link) {
-      const Invite invite = parse_invite(chosen.address);
-      link.relay.emplace(resolve(invite.address), LinkConditions{});
-      chosen.address = to_string(Invite{to_string(link.relay->address()), invite.key});
+      link.socket = std::make_shared<SimulatedSocket>(open_udp({.ipv6 = Ipv6{}}), LinkConditions{});
+      chosen.socket = link.socket;
     }
     return std::make_shared<ClientObject>(rules, std::move(chosen), std::move(transport), std::move(link));
   });

@@ -9,7 +9,7 @@
 using namespace netcore;
 using namespace netcore::c_api;
 
-static_assert(static_cast<int>(ServerEvent::Kind::replay_removed) == NETCORE_SERVER_REPLAY_REMOVED);
+static_assert(static_cast<int>(ServerEvent::Kind::move_failed) == NETCORE_SERVER_MOVE_FAILED);
 
 // The calls that Server's templates make for a C++ game.
 struct netcore::detail::CApi {

@@ -38,9 +38,7 @@ static struct {
   GDExtensionInterfacePackedByteArrayOperatorIndex byte_at;
 } godot;
 
-static struct {
-  Name own_class, parent_class, none, resize, size, run_hook;
-} names;
+static struct { Name own_class, parent_class, none, resize, size, run_hook; } names;
 
 static void wrap_int(void* variant, int64_t value) { godot.wrapper_of(GDEXTENSION_VARIANT_TYPE_INT)(variant, &value); }
 
@@ -92,7 +90,8 @@ static netcore_result on_valid(void* user, const void* input, bool* answer) {
   return run_hook(user, 2, AT(input), 0, 0, 0, AT(answer));
 }
 
-static netcore_result on_allows(void* user, const netcore_world* world, uint32_t player, const void* command, bool* answer) {
+static netcore_result on_allows(void* user, const netcore_world* world, uint32_t player, const void* command,
+                                bool* answer) {
   return run_hook(user, 3, AT(world), player, AT(command), 0, AT(answer));
 }
 
@@ -101,7 +100,8 @@ static netcore_result on_presence(void* user, const void* entity, const void* se
 }
 
 static netcore_result on_visibility(void* user, const netcore_world* world, const netcore_viewer* viewer,
-                                    const netcore_presence* subject, netcore_entity_id entity, netcore_visibility* answer) {
+                                    const netcore_presence* subject, netcore_entity_id entity,
+                                    netcore_visibility* answer) {
   return run_hook(user, 5, AT(world), AT(viewer), AT(subject), (int64_t)entity, AT(answer));
 }
 
@@ -113,7 +113,8 @@ static netcore_result on_blend(void* user, const void* from, void* to, float sha
   return run_hook(user, 7, AT(from), AT(to), AT(&share), 0, 0);
 }
 
-static netcore_result on_predicts(void* user, const netcore_world* world, uint32_t player, const void* entity, bool* answer) {
+static netcore_result on_predicts(void* user, const netcore_world* world, uint32_t player, const void* entity,
+                                  bool* answer) {
   return run_hook(user, 8, AT(world), player, AT(entity), 0, AT(answer));
 }
 
@@ -207,12 +208,13 @@ static void register_method(struct MethodEntry* entry) {
   godot.new_name(&name, entry->name, false);
   godot.new_string(&no_hint, "");
   GDExtensionPropertyInfo result = {entry->result, &names.none, &names.none, 0, &no_hint, 0};
-  const GDExtensionClassMethodInfo method = {.name = &name,
-                                             .method_userdata = entry,
-                                             .call_func = on_call,
-                                             .method_flags = GDEXTENSION_METHOD_FLAG_STATIC | GDEXTENSION_METHOD_FLAG_VARARG,
-                                             .has_return_value = true,
-                                             .return_value_info = &result};
+  const GDExtensionClassMethodInfo method = {
+      .name = &name,
+      .method_userdata = entry,
+      .call_func = on_call,
+      .method_flags = GDEXTENSION_METHOD_FLAG_STATIC | GDEXTENSION_METHOD_FLAG_VARARG,
+      .has_return_value = true,
+      .return_value_info = &result};
   godot.register_method(godot.library, &names.own_class, &method);
   godot.destructor_of(GDEXTENSION_VARIANT_TYPE_STRING)(&no_hint);
   godot.destructor_of(GDEXTENSION_VARIANT_TYPE_STRING_NAME)(&name);
@@ -248,8 +250,8 @@ static bool load(GDExtensionInterfaceGetProcAddress find, const char* name, void
   return function != NULL;
 }
 
-EXPORTED GDExtensionBool netcore_godot_entry(GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibraryPtr library,
-                                             GDExtensionInitialization* setup) {
+EXPORTED GDExtensionBool netcore_godot_entry(GDExtensionInterfaceGetProcAddress find,
+                                             GDExtensionClassLibraryPtr library, GDExtensionInitialization* setup) {
   godot.library = library;
   *setup = (GDExtensionInitialization){GDEXTENSION_INITIALIZATION_SCENE, NULL, initialize, deinitialize};
   return load(find, "classdb_register_extension_class4", &godot.register_class) &&

@@ -49,7 +49,7 @@ namespace Tests
             using var match = new Match();
             match.Run(10);
             using Probe.Room copy = match.Game.OpenRoom(match.Server, "copy", saved: match.Room.Save());
-            Expect(copy.Checksum() == SAMPLE_SUM); // as in tests/c_api/schema_test.cpp
+            Expect(copy.Checksum() == 1630227523); // as in tests/c_api/schema_test.cpp
             Expect(copy.World().Shared.Text.ToString() == "héllo" && match.Server.Rooms().Count == 2);
         }
 

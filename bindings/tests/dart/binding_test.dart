@@ -4,7 +4,13 @@ import 'probe.dart';
 import 'sumo.dart';
 
 void main() {
-  final tests = [everyHookRunsAndSecretsStay, fieldsAreThoseOfCpp, aHooksErrorComesBackWithItsStack, anotherSchemaIsRefusedByField, misuseIsNamed];
+  final tests = [
+    everyHookRunsAndSecretsStay,
+    fieldsAreThoseOfCpp,
+    aHooksErrorComesBackWithItsStack,
+    anotherSchemaIsRefusedByField,
+    misuseIsNamed,
+  ];
   for (final test in tests) {
     test(Match());
   }
@@ -36,7 +42,7 @@ void everyHookRunsAndSecretsStay(Match match) {
 void fieldsAreThoseOfCpp(Match match) {
   match.run(10);
   final copy = match.server.openRoom(match.game, 'copy', saved: match.room.save());
-  expect(copy.checksum, SAMPLE_SUM); // as in tests/c_api/schema_test.cpp
+  expect(copy.checksum, 1630227523); // as in tests/c_api/schema_test.cpp
   expect('${copy.world.shared.all}', '${(Sample()..fill()).all}');
   expect(match.server.rooms.length, 2);
 }
@@ -75,7 +81,10 @@ void misuseIsNamed(Match match) {
   final client = match.join(match.game);
   match.run(50);
   expect(thrown<NetcoreException>(() => client.setInput(Number(101))).$1.message.contains('value holds 101'), true);
-  expect('${thrown<ArgumentError>(() => client.send(Coin())).$1}'.contains("Coin is none of the game's commands"), true);
+  expect(
+    '${thrown<ArgumentError>(() => client.send(Coin())).$1}'.contains("Coin is none of the game's commands"),
+    true,
+  );
   expect(thrown<NetcoreException>(() => Replay(match.game, 'missing')).$1.code, Result.badData);
   thrown<StateError>(() => match.game.lastWorld!.players);
   client.close();

@@ -37,7 +37,9 @@ void join(String invite, Mode mode, int players) {
       if (world == null || stats.status != Status.playing || stats.feed != mode) continue;
       if (world.players.length >= players) players = 0;
       if (players > 0 || !seen.add(world.tick)) continue;
-      print('$stage ${mode.name} ${client.player()} ${world.tick} ${client.checksum} ${stats.desyncs} ${stats.lossDown}');
+      print(
+        '$stage ${mode.name} ${client.player()} ${world.tick} ${client.checksum} ${stats.desyncs} ${stats.lossDown}',
+      );
       input.x = world.tick ~/ 6 % 3 - 1;
       input.y = world.tick ~/ 10 % 3 - 1;
       if (world.tick % 13 == 0) input.dash++;

@@ -35,7 +35,20 @@ final class Sample implements Value {
     cards = fields.list('cards', cards, 3, Number.new);
   }
 
-  List<Object> get all => [flag, ranged, int32, uint32, int64, fixed, quantized, angle, float32, float64, text, ...cards.map((card) => card.value)];
+  List<Object> get all => [
+    flag,
+    ranged,
+    int32,
+    uint32,
+    int64,
+    fixed,
+    quantized,
+    angle,
+    float32,
+    float64,
+    text,
+    ...cards.map((card) => card.value),
+  ];
 
   void fill() {
     flag = true;
@@ -67,7 +80,17 @@ final class Runner implements Value {
 
 final class Probe extends Game<Number, Runner, Sample>
     with HasReferee, HasValid, HasAllows, HasPresence, HasVisibility, HasCoast, HasBlend, HasPredicts, HasTargets {
-  Probe() : super('probe', input: Number.new, entities: [Runner.new], shared: Sample.new, settings: Number.new, commands: [Number.new], events: [Number.new], profile: Number.new);
+  Probe()
+    : super(
+        'probe',
+        input: Number.new,
+        entities: [Runner.new],
+        shared: Sample.new,
+        settings: Number.new,
+        commands: [Number.new],
+        events: [Number.new],
+        profile: Number.new,
+      );
 
   final ran = <String>{};
   String? broken;
@@ -98,7 +121,8 @@ final class Probe extends Game<Number, Runner, Sample>
   @override
   bool valid(Number input) => _note('valid') && input.value != 13;
   @override
-  bool allows(WorldView<Runner, Sample> world, int player, Value command) => _note('allows') && (command as Number).value != 13;
+  bool allows(WorldView<Runner, Sample> world, int player, Value command) =>
+      _note('allows') && (command as Number).value != 13;
   @override
   Presence presence(Runner entity, Value settings) => Presence(x: entity.x, sight: _note('presence') ? 1000 : 0);
   @override

@@ -120,7 +120,7 @@ func _fields_are_those_of_cpp() -> void:
 	var played: Match = Match.new()
 	played.run(10)
 	var copy: NetcoreRoom = played.server.open_room(played.game, "copy", null, null, played.room.save())
-	_expect(copy.checksum(), SAMPLE_SUM)  # as in tests/c_api/schema_test.cpp
+	_expect(copy.checksum(), 1630227523)  # as in tests/c_api/schema_test.cpp
 	var sample: Probe.Sample = copy.world().shared
 	for property: String in Probe.FILLED:
 		_expect(sample.get(property), Probe.FILLED[property])

@@ -375,7 +375,8 @@ enum {
   NETCORE_REASON_REPLACED = 17,
   NETCORE_REASON_FINISHED = 18,
   NETCORE_REASON_ROOM_FAILED = 19,
-  NETCORE_REASON_SERVER_STOPPED = 20
+  NETCORE_REASON_SERVER_STOPPED = 20,
+  NETCORE_REASON_BANNED = 21
 };
 
 typedef struct netcore_client_options {
@@ -390,7 +391,7 @@ typedef struct netcore_client_options {
   double reconnect_timeout;
   netcore_base base;
   bool encrypt;
-  bool simulated_link;  ///< For tests: plays through a relay on loopback, which can be made slow and lossy.
+  bool simulated_link;  ///< For tests: its UDP socket can be made slow and lossy.
 } netcore_client_options;
 
 typedef struct netcore_join_options {
@@ -561,7 +562,12 @@ enum {
   NETCORE_SERVER_DESYNC = 10,
   NETCORE_SERVER_WARNING = 11,
   NETCORE_SERVER_LOBBY_OPENED = 12,
-  NETCORE_SERVER_REPLAY_REMOVED = 13
+  NETCORE_SERVER_REPLAY_REMOVED = 13,
+  NETCORE_SERVER_SPECTATOR_JOINED = 14,
+  NETCORE_SERVER_JOIN_CODE = 15,
+  NETCORE_SERVER_ROOM_MOVED = 16,
+  NETCORE_SERVER_ROOM_ARRIVED = 17,
+  NETCORE_SERVER_MOVE_FAILED = 18
 };
 
 /// Something that happened on a server.

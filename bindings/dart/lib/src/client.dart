@@ -31,7 +31,14 @@ abstract base class WorldSource<E extends Value, S extends Value> extends Native
 final class Client<I extends Value, E extends Value, S extends Value> extends WorldSource<E, S> {
   /// Starts to connect. With a null [join] it enters no room, and can list them first.
   Client(Game<I, E, S> game, ClientOptions options, {JoinOptions? join = const JoinOptions()})
-    : super._(game, game._compiled((rules) => _create((memory, id) => _c.clientCreate(rules, options._toRaw(memory), join?._toRaw(memory) ?? nullptr, id))));
+    : super._(
+        game,
+        game._compiled(
+          (rules) => _create(
+            (memory, id) => _c.clientCreate(rules, options._toRaw(memory), join?._toRaw(memory) ?? nullptr, id),
+          ),
+        ),
+      );
 
   /// Receives, steps, predicts and sends. Call it once a picture.
   void update([int? time]) => _check(_c.update(_id, time ?? now()));

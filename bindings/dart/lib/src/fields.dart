@@ -23,14 +23,16 @@ sealed class Fields {
   bool flag(String name, bool value) => _whole(name, value ? 1 : 0, _fieldTypeBool, 1) != 0;
 
   /// In just the bits that its range needs.
-  int ranged(String name, int value, int low, int high) => _whole(name, value, _fieldTypeRanged, 8, low: low, high: high);
+  int ranged(String name, int value, int low, int high) =>
+      _whole(name, value, _fieldTypeRanged, 8, low: low, high: high);
   int int32(String name, int value) => _whole(name, _int32(value, name), _fieldTypeInt, 4);
   int int64(String name, int value) => _whole(name, value, _fieldTypeInt, 8);
 
   /// Such as a player's id.
   int uint32(String name, int value) => _whole(name, _uint32(value, name), _fieldTypeUint, 4).toUnsigned(32);
 
-  T choice<T extends Enum>(String name, T value, List<T> values) => values[ranged(name, value.index, 0, values.length - 1)];
+  T choice<T extends Enum>(String name, T value, List<T> values) =>
+      values[ranged(name, value.index, 0, values.length - 1)];
 
   /// Add 1 for each press of a button, and read them with [Frame.presses].
   int presses(String name, int value) => _whole(name, value & 15, _fieldTypePresses, 1);
@@ -116,7 +118,16 @@ final class _Lister extends Fields {
     final (start, element) = (_at + 4, _Lister(_at + 4));
     blank().describe(element);
     final stride = element._at - start;
-    _add(name, _fieldTypeList, 4, (raw) => raw..high = capacity..members = element.found.length..stride = stride);
+    _add(
+      name,
+      _fieldTypeList,
+      4,
+      (raw) =>
+          raw
+            ..high = capacity
+            ..members = element.found.length
+            ..stride = stride,
+    );
     found.addAll(element.found);
     _take(capacity * stride);
     return value;
@@ -124,13 +135,32 @@ final class _Lister extends Fields {
 
   @override
   int _whole(String name, int value, int type, int size, {int low = 0, int high = 0, int perUnit = 0}) {
-    _add(name, type, size, (raw) => raw..low = low..high = high..perUnit = _int32(perUnit));
+    _add(
+      name,
+      type,
+      size,
+      (raw) =>
+          raw
+            ..low = low
+            ..high = high
+            ..perUnit = _int32(perUnit),
+    );
     return value;
   }
 
   void _add(String name, int type, int size, void Function(_RawField raw) rest) {
     final (offset, audience) = (_take(size), _audience);
-    found.add((raw, memory) => rest(raw..name = memory.text(name)..type = type..offset = offset..size = size..kinds = _kinds..audience = audience._code));
+    found.add(
+      (raw, memory) => rest(
+        raw
+          ..name = memory.text(name)
+          ..type = type
+          ..offset = offset
+          ..size = size
+          ..kinds = _kinds
+          ..audience = audience._code,
+      ),
+    );
   }
 }
 
@@ -155,12 +185,13 @@ final class _Reader extends Fields {
   }
 
   @override
-  int _whole(String name, int value, int type, int size, {int low = 0, int high = 0, int perUnit = 0}) => switch (size) {
-    1 => _bytes.getInt8(_take(1)),
-    2 => _bytes.getInt16(_take(2), Endian.host),
-    4 => _bytes.getInt32(_take(4), Endian.host),
-    _ => _bytes.getInt64(_take(8), Endian.host),
-  };
+  int _whole(String name, int value, int type, int size, {int low = 0, int high = 0, int perUnit = 0}) =>
+      switch (size) {
+        1 => _bytes.getInt8(_take(1)),
+        2 => _bytes.getInt16(_take(2), Endian.host),
+        4 => _bytes.getInt32(_take(4), Endian.host),
+        _ => _bytes.getInt64(_take(8), Endian.host),
+      };
 }
 
 final class _Writer extends Fields {
@@ -172,7 +203,9 @@ final class _Writer extends Fields {
   String text(String name, String value, int capacity) {
     final bytes = _encodeText(value);
     _inRange(bytes.length, 0, capacity, 'the bytes of $name');
-    Uint8List.sublistView(_bytes, _take(capacity + 1), _at)..fillRange(0, capacity + 1, 0)..setAll(0, bytes);
+    Uint8List.sublistView(_bytes, _take(capacity + 1), _at)
+      ..fillRange(0, capacity + 1, 0)
+      ..setAll(0, bytes);
     return value;
   }
 

@@ -76,7 +76,15 @@ abstract base class Game<I extends Value, E extends Value, S extends Value> {
 
   Pointer<_RawRules> _toRaw(_Arena memory) {
     final rules = _RawRules.blank(memory);
-    final raw = rules.ref..name = memory.text(name)..version = _uint32(version)..assetsHash = assetsHash..snapDistance = snapDistance..privateEvents = privateEvents..step = Pointer.fromFunction(_onStep, _failed)..release = Pointer.fromFunction(_onRelease);
+    final raw =
+        rules.ref
+          ..name = memory.text(name)
+          ..version = _uint32(version)
+          ..assetsHash = assetsHash
+          ..snapDistance = snapDistance
+          ..privateEvents = privateEvents
+          ..step = Pointer.fromFunction(_onStep, _failed)
+          ..release = Pointer.fromFunction(_onRelease);
     _input.describe(raw.input, memory);
     _entity.describe(raw.entity, memory);
     _shared.describe(raw.shared, memory);
@@ -92,10 +100,14 @@ abstract base class Game<I extends Value, E extends Value, S extends Value> {
     if (this is HasBlend) raw.blend = Pointer.fromFunction(_onBlend, _failed);
     if (this is HasPredicts) raw.predicts = Pointer.fromFunction(_onPredicts, _failed);
     if (this case HasCoast(:final sendTurns)) {
-      raw..coast = Pointer.fromFunction(_onCoast, _failed)..sendTurns = sendTurns;
+      raw
+        ..coast = Pointer.fromFunction(_onCoast, _failed)
+        ..sendTurns = sendTurns;
     }
     if (this case HasTargets(:final maxRewind)) {
-      raw..canBeHit = Pointer.fromFunction(_onCanBeHit, _failed)..maxRewind = maxRewind;
+      raw
+        ..canBeHit = Pointer.fromFunction(_onCanBeHit, _failed)
+        ..maxRewind = maxRewind;
     }
     return rules;
   }
@@ -201,7 +213,14 @@ int _onPresence(_Address user, _Address entity, _Address settings, Pointer<_RawP
       _using((memory) => answer.ref = presence._toRaw(memory).ref);
     });
 
-int _onVisibility(_Address user, Pointer<_RawWorld> raw, Pointer<_RawViewer> who, Pointer<_RawPresence> subject, int entity, Pointer<Int32> answer) => _hook<HasVisibility>(user, (game) {
+int _onVisibility(
+  _Address user,
+  Pointer<_RawWorld> raw,
+  Pointer<_RawViewer> who,
+  Pointer<_RawPresence> subject,
+  int entity,
+  Pointer<Int32> answer,
+) => _hook<HasVisibility>(user, (game) {
   final viewer = (
     players: [for (var index = 0; index < who.ref.playerCount; index++) who.ref.players[index]],
     spectator: who.ref.spectator,

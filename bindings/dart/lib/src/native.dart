@@ -46,7 +46,10 @@ final _c = _Functions(_openLibrary());
 // the system looks.
 DynamicLibrary _openLibrary() {
   final name = Platform.isWindows ? 'netcore_c.dll' : 'libnetcore_c.${Platform.isMacOS ? 'dylib' : 'so'}';
-  final places = [_packageUri()?.resolve('../native/${Abi.current()}/$name'), Uri.file(Platform.resolvedExecutable).resolve(name)];
+  final places = [
+    _packageUri()?.resolve('../native/${Abi.current()}/$name'),
+    Uri.file(Platform.resolvedExecutable).resolve(name),
+  ];
   final found = places.nonNulls.map(File.fromUri).where((file) => file.existsSync());
   return DynamicLibrary.open(found.firstOrNull?.path ?? name);
 }

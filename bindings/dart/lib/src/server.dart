@@ -6,8 +6,18 @@ final class Server extends NativeObject {
     : super._(_create((memory, id) => _c.serverCreate(options._toRaw(memory), id)));
 
   /// Adds a lobby for a game.
-  void host(Game game, {Value? settings, RoomOptions rooms = const RoomOptions(), LobbyOptions lobby = const LobbyOptions()}) =>
-      game._compiled((rules) => _using((memory) => _check(_c.serverHost(_id, rules, game._settings.put(settings, memory), lobby._toRaw(memory), rooms._toRaw(memory)))));
+  void host(
+    Game game, {
+    Value? settings,
+    RoomOptions rooms = const RoomOptions(),
+    LobbyOptions lobby = const LobbyOptions(),
+  }) => game._compiled(
+    (rules) => _using(
+      (memory) => _check(
+        _c.serverHost(_id, rules, game._settings.put(settings, memory), lobby._toRaw(memory), rooms._toRaw(memory)),
+      ),
+    ),
+  );
 
   /// Adds a lobby that runs no rules, and passes on the inputs of any game.
   void hostRelay({RoomOptions rooms = const RoomOptions(), LobbyOptions lobby = const LobbyOptions()}) =>
@@ -40,7 +50,9 @@ final class Server extends NativeObject {
   int admit(int request) => _readNumber((_, player) => _c.serverAdmit(_id, request, 0, nullptr, player));
 
   int admitWithProfile(int request, Game game, Value profile) => game._compiled(
-    (rules) => _readNumber((memory, player) => _c.serverAdmit(_id, request, rules, game._profile.put(profile, memory), player)),
+    (rules) => _readNumber(
+      (memory, player) => _c.serverAdmit(_id, request, rules, game._profile.put(profile, memory), player),
+    ),
   );
 
   void refuse(int request, String why) => _using((memory) => _check(_c.serverRefuse(_id, request, memory.text(why))));
@@ -49,8 +61,25 @@ final class Server extends NativeObject {
   void stop([String? why]) => _using((memory) => _check(_c.serverStop(_id, memory.text(why))));
 
   /// Opens a room before any client asks for it. What is left out comes from the lobby.
-  Room<E, S> openRoom<E extends Value, S extends Value>(Game<Value, E, S> game, String name, {Value? settings, RoomOptions? options, Uint8List? saved}) {
-    int open(int rules) => _create((memory, id) => _c.roomOpen(_id, rules, memory.text(name), game._settings.put(settings, memory), options?._toRaw(memory) ?? nullptr, saved == null ? nullptr : memory.bytes(saved).cast(), saved?.length ?? 0, id));
+  Room<E, S> openRoom<E extends Value, S extends Value>(
+    Game<Value, E, S> game,
+    String name, {
+    Value? settings,
+    RoomOptions? options,
+    Uint8List? saved,
+  }) {
+    int open(int rules) => _create(
+      (memory, id) => _c.roomOpen(
+        _id,
+        rules,
+        memory.text(name),
+        game._settings.put(settings, memory),
+        options?._toRaw(memory) ?? nullptr,
+        saved == null ? nullptr : memory.bytes(saved).cast(),
+        saved?.length ?? 0,
+        id,
+      ),
+    );
     return Room._(game, game._compiled(open));
   }
 

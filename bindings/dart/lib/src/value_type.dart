@@ -5,7 +5,14 @@ final class _ValueType<T extends Value> {
   _ValueType(this._role, this._kinds) {
     if (_kinds.isEmpty) throw ArgumentError('$_role needs a class; None stands for no fields');
     if (_kinds.length > 1) {
-      _fields.add((raw, memory) => raw..name = memory.text('kind')..type = _fieldTypeKind..size = 1..high = _kinds.length - 1);
+      _fields.add(
+        (raw, memory) =>
+            raw
+              ..name = memory.text('kind')
+              ..type = _fieldTypeKind
+              ..size = 1
+              ..high = _kinds.length - 1,
+      );
       size = 1;
     }
     for (final (index, blank) in _kinds.indexed) {
@@ -26,7 +33,10 @@ final class _ValueType<T extends Value> {
   var size = 0;
 
   void describe(_RawType raw, _Arena memory) {
-    raw..size = _uint32(size)..fieldCount = _fields.length..fields = memory<_RawField>(_fields.length);
+    raw
+      ..size = _uint32(size)
+      ..fieldCount = _fields.length
+      ..fields = memory<_RawField>(_fields.length);
     for (final (index, fill) in _fields.indexed) {
       fill(raw.fields[index], memory);
     }
@@ -44,7 +54,8 @@ final class _ValueType<T extends Value> {
   }
 
   void write(Value value, Pointer<Void> array, [int index = 0]) {
-    final kind = _indices[value.runtimeType] ?? (throw ArgumentError("A ${value.runtimeType} is none of the game's $_role"));
+    final kind =
+        _indices[value.runtimeType] ?? (throw ArgumentError("A ${value.runtimeType} is none of the game's $_role"));
     final bytes = _bytesOf(array, index);
     if (_kinds.length > 1) bytes.setUint8(0, kind);
     value.describe(_Writer(bytes, _starts[kind]));

@@ -28,7 +28,11 @@ final class Dice {
 
 /// A world to look at. One that a hook is given lasts until the hook returns; any other is a copy.
 final class WorldView<E extends Value, S extends Value> {
-  WorldView._(this._game, _RawWorld raw) : _source = raw, tick = raw.tick, tickRate = raw.tickRate, finished = raw.finished;
+  WorldView._(this._game, _RawWorld raw)
+    : _source = raw,
+      tick = raw.tick,
+      tickRate = raw.tickRate,
+      finished = raw.finished;
 
   final Game<Value, E, S> _game;
   _RawWorld? _source;
@@ -48,7 +52,8 @@ final class WorldView<E extends Value, S extends Value> {
   Value get settings => _settings ??= _game._settings.read(_raw.settings);
 
   /// Sorted by id.
-  List<Player> get players => _players ??= [for (var index = 0; index < _raw.playerCount; index++) Player._(_raw.players[index])];
+  List<Player> get players =>
+      _players ??= [for (var index = 0; index < _raw.playerCount; index++) Player._(_raw.players[index])];
 
   _RawWorld get _raw => _source ?? (throw StateError('This world lasted only until its hook returned'));
 
@@ -140,9 +145,10 @@ final class Frame<I extends Value> {
     return (button(held) - button(before)) & 15;
   }
 
-  (I, I) _nowAndBefore(int player) => _inputs[player] ??= _using((memory) {
-    final places = memory<Pointer<Void>>(2);
-    _check(_c.input(_world._raw.step, _uint32(player), places, places + 1));
-    return (_game._input.read(places[0]), _game._input.read(places[1]));
-  });
+  (I, I) _nowAndBefore(int player) =>
+      _inputs[player] ??= _using((memory) {
+        final places = memory<Pointer<Void>>(2);
+        _check(_c.input(_world._raw.step, _uint32(player), places, places + 1));
+        return (_game._input.read(places[0]), _game._input.read(places[1]));
+      });
 }
