@@ -41,7 +41,7 @@ std::vector<Address> dialable_addresses(Address bound) {
   if (!bound.is_any()) return {bound};
   std::vector<Address> own = outward_addresses();
   std::erase_if(own, [&](const Address& address) { return address.ipv6 && !bound.ipv6; });
-  std::ranges::stable_partition(own, [](const Address& address) { return !address.ipv6; });
+  std::stable_partition(own.begin(), own.end(), [](const Address& address) { return !address.ipv6; });
   for (Address& address : own) address.port = bound.port;
   return own;
 }

@@ -35,7 +35,7 @@ void GuestSocket::stop_searching() {
 
 std::optional<Address> GuestSocket::search(Time now) {
   if (!code_ && game_.empty()) return std::nullopt;
-  if (!search_) search_.emplace();
+  if (!search_) search_ = Search{};
   search_->now = now;
   if (now >= search_->asked_at + lookup_interval) ask();
   // Also with no word from the rendezvous server, which may be gone while the host is where it was.
