@@ -2,7 +2,7 @@
 
 Each peer takes these commands:
   host PLAYERS              prints its invite, then "TICK CHECKSUM" for each tick, until so many players have left
-  join INVITE FEED PLAYERS  waits for so many players, then plays three stages on a link with 5% loss: on FEED, after
+  join INVITE FEED PLAYERS  waits for so many players, then plays three stages on a link with 15% loss: on FEED, after
                             a live switch, and after a rejoin. It prints "STAGE FEED PLAYER TICK CHECKSUM DESYNCS LOSS".
   play REPLAY               prints each tick's checksum and events
 """

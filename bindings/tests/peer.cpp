@@ -43,7 +43,7 @@ void host(int players) {
 
 void join(const std::string& address, Mode mode, std::size_t players) {
   const netcore::Invite invite = netcore::parse_invite(address);
-  netcore::LinkSimulator link{netcore::resolve(invite.address), netcore::LinkConditions::even(60ms, 0.05)};
+  netcore::LinkSimulator link{netcore::resolve(invite.address), netcore::LinkConditions::even(60ms, 0.15)};
   netcore::Client<Sumo> client{{.address = to_string(link.address()), .mode = mode, .server_key = invite.key}};
   const auto update = [&] {
     client.wait(2ms);

@@ -52,7 +52,7 @@ def write_raw_struct(header: Header, struct: Struct) -> Iterator[str]:
         native, dart = native_type(header, member), dart_type(header, member)
         yield f"{'' if native == dart else f'@{native}() '}external {dart} {camel(member.name)};"
     size = f"..ref.structSize = sizeOf<{name}>()" if struct.is_sized else ""
-    yield f"static Pointer<{name}> blank(_Arena memory) => memory<{name}>(){size}; }}"
+    yield f"static Pointer<{name}> empty(_Arena memory) => memory<{name}>(){size}; }}"
 
 
 def conversions(header: Header, member: Variable) -> tuple[str, str, str]:
@@ -86,7 +86,7 @@ def write_record(header: Header, struct: Struct) -> Iterator[str]:
         yield from comment(doc)
         yield f"final {kind}{'?' if defaults else ''} {member};"
     if header.is_input(struct):
-        yield f"Pointer<_Raw{name}> _toRaw(_Arena memory) {{ final raw = _Raw{name}.blank(memory);"
+        yield f"Pointer<_Raw{name}> _toRaw(_Arena memory) {{ final raw = _Raw{name}.empty(memory);"
         if defaults:
             yield f"_check(_c.{camel(defaults)}(raw));"
         for member, _, _, _, write in members:

@@ -69,7 +69,8 @@ class CMatch : public testing::Test {
       if (const netcore_result result = netcore_update(server, now)) return result;
       for (netcore_server_event event{sizeof event}; netcore_server_poll(server, &event) == NETCORE_OK;) {
         const Card profile{7};
-        if (event.request != 0) must(netcore_server_admit(server, event.request, game, &profile, nullptr));
+        if (event.request == 0) continue;
+        EXPECT_GE(netcore_server_admit(server, event.request, game, &profile, nullptr), NETCORE_OK);
       }
       for (const netcore_handle client : clients) {
         if (const netcore_result result = netcore_update(client, now)) return result;

@@ -40,6 +40,7 @@ TEST_F(Play, AShotSeesOthersWhereTheShooterDidAndItsMessageIsPrivate) {
   hold(runner, {5});
   must(run(400));
   const int seen = hunter(shooter, 0, NETCORE_WHICH_VIEW).x >> 16, present = hunter(room, 0).x >> 16;
+  hold(shooter, {.jump = 1});  // An input carries the moment of the picture.
   shoot(shooter, {1});
   must(run(100));
   std::int32_t sum = 0;

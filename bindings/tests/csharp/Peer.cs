@@ -40,7 +40,7 @@ namespace Tests
         private static void Join(string invite, Mode mode, int players)
         {
             using var client = new Sumo.Client(new Sumo(), new() { Address = invite, Mode = mode, SimulatedLink = true }, new());
-            client.SetLink(new() { RoundTrip = 0.06, Loss = 0.05 });
+            client.SetLink(new() { RoundTrip = 0.06, Loss = 0.15 });
             Controls input = default;
             for (int stage = 0; stage < 3; stage++)
             {

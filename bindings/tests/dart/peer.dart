@@ -25,7 +25,7 @@ void host(int players) {
 
 void join(String invite, Mode mode, int players) {
   final client = Client(Sumo(), ClientOptions(address: invite, mode: mode, simulatedLink: true));
-  client.setLink(const LinkConditions(roundTrip: 0.06, loss: 0.05));
+  client.setLink(const LinkConditions(roundTrip: 0.06, loss: 0.15));
   final input = Controls();
   for (var stage = 0; stage < 3; stage++) {
     if (stage == 1) client.setMode(mode = mode == Mode.frame ? Mode.state : Mode.frame);

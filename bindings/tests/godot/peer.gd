@@ -52,7 +52,7 @@ func _join(invite: String, mode: Netcore.Mode, players: int) -> void:
 	client.start(Sumo.new(), options)
 	var link: NetcoreLinkConditions = NetcoreLinkConditions.new()
 	link.round_trip = 0.06
-	link.loss = 0.05
+	link.loss = 0.15
 	client.set_link(link)
 	var input: Sumo.Controls = Sumo.Controls.new()
 	for stage: int in 3:

@@ -14,7 +14,7 @@ abstract base class WorldSource<E extends Value, S extends Value> extends Native
 
   /// Takes the events and messages that have come, oldest first.
   List<Fired> pollEvents() => _using((memory) {
-    final (event, fired) = (memory.allocate<Void>(_game._event.size), _RawFired.blank(memory));
+    final (event, fired) = (memory.allocate<Void>(_game._event.size), _RawFired.empty(memory));
     return [
       for (; _check(_c.pollEvent(_id, event, fired));)
         (event: _game._event.read(event), tick: fired.ref.tick, cancelled: fired.ref.cancelled),
@@ -22,7 +22,7 @@ abstract base class WorldSource<E extends Value, S extends Value> extends Native
   });
 
   WorldView<E, S>? _read(int which, [Mode feed = Mode.automatic]) => _using((memory) {
-    final raw = _RawWorld.blank(memory);
+    final raw = _RawWorld.empty(memory);
     return _check(_c.readWorld(_id, which, feed._code, raw)) ? (WorldView._(_game, raw.ref).._copyAll()) : null;
   });
 }
@@ -61,14 +61,14 @@ final class Client<I extends Value, E extends Value, S extends Value> extends Wo
 
   /// Takes the notices that have come, oldest first.
   List<Notice> poll() => _using((memory) {
-    final raw = _RawNotice.blank(memory);
+    final raw = _RawNotice.empty(memory);
     return [for (; _check(_c.clientPoll(_id, raw));) Notice._(raw.ref)];
   });
 
   Status get status => stats.status;
 
   ClientStats get stats => _using((memory) {
-    final raw = _RawClientStats.blank(memory);
+    final raw = _RawClientStats.empty(memory);
     _check(_c.clientReadStats(_id, raw));
     return ClientStats._(raw.ref);
   });
@@ -120,7 +120,7 @@ final class Replay<E extends Value, S extends Value> extends WorldSource<E, S> {
   WorldView<E, S> get world => _read(_whichConfirmed)!;
 
   ReplayInfo get info => _using((memory) {
-    final raw = _RawReplayInfo.blank(memory);
+    final raw = _RawReplayInfo.empty(memory);
     _check(_c.replayReadInfo(_id, raw));
     return ReplayInfo._(raw.ref);
   });
@@ -131,7 +131,7 @@ final class Replay<E extends Value, S extends Value> extends WorldSource<E, S> {
 
   /// Plays the whole file aside, against each hash in it.
   Verdict verify() => _using((memory) {
-    final raw = _RawVerdict.blank(memory);
+    final raw = _RawVerdict.empty(memory);
     _check(_c.replayVerify(_id, raw));
     return Verdict._(raw.ref);
   });

@@ -75,7 +75,7 @@ abstract base class Game<I extends Value, E extends Value, S extends Value> {
   }
 
   Pointer<_RawRules> _toRaw(_Arena memory) {
-    final rules = _RawRules.blank(memory);
+    final rules = _RawRules.empty(memory);
     final raw =
         rules.ref
           ..name = memory.text(name)

@@ -35,7 +35,7 @@ final class Discovery extends NativeObject {
   void update() => _check(_c.update(_id, now()));
 
   List<FoundServer> get servers => _using((memory) {
-    final raw = _RawFoundServer.blank(memory);
+    final raw = _RawFoundServer.empty(memory);
     return [for (var index = 0; _check(_c.discoveryServer(_id, index, raw)); index++) FoundServer._(raw.ref)];
   });
 }
@@ -140,6 +140,6 @@ String _readString(int Function(_Arena memory, Pointer<Pointer<Uint8>> text) cal
 });
 
 List<RoomListing> _listRooms(int id) => _using((memory) {
-  final raw = _RawRoomListing.blank(memory);
+  final raw = _RawRoomListing.empty(memory);
   return [for (var index = 0; _check(_c.listRoom(id, index, raw)); index++) RoomListing._(raw.ref)];
 });

@@ -31,12 +31,12 @@ final class Server extends NativeObject {
 
   /// Takes what has happened, oldest first.
   List<ServerEvent> poll() => _using((memory) {
-    final raw = _RawServerEvent.blank(memory);
+    final raw = _RawServerEvent.empty(memory);
     return [for (; _check(_c.serverPoll(_id, raw));) ServerEvent._(raw.ref)];
   });
 
   ServerStats get stats => _using((memory) {
-    final raw = _RawServerStats.blank(memory);
+    final raw = _RawServerStats.empty(memory);
     _check(_c.serverReadStats(_id, raw));
     return ServerStats._(raw.ref);
   });
@@ -105,7 +105,7 @@ final class Room<E extends Value, S extends Value> extends WorldSource<E, S> {
 
   /// Takes the players who have left, with what they owned.
   List<({Player player, Map<EntityId, E> owned})> pollLeavers() => _using((memory) {
-    final (player, owned) = (_RawPlayer.blank(memory), _RawEntities.blank(memory));
+    final (player, owned) = (_RawPlayer.empty(memory), _RawEntities.empty(memory));
     return [
       for (; _check(_c.roomPollLeaver(_id, player, owned));)
         (player: Player._(player.ref), owned: _game._entity.readAll(owned.ref)),

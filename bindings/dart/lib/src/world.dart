@@ -96,7 +96,7 @@ final class World<E extends Value, S extends Value> extends WorldView<E, S> {
 
   /// Lag compensation: copies of the entities that can be hit, as the player saw them.
   Map<EntityId, E> asSeenBy(int player) => _using((memory) {
-    final seen = _RawEntities.blank(memory);
+    final seen = _RawEntities.empty(memory);
     _store();
     _check(_c.asSeenBy(_raw.step, _uint32(player), seen));
     return _game._entity.readAll(seen.ref);
