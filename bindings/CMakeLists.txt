@@ -1,3 +1,4 @@
+enable_language(C)
 add_subdirectory(c)
 if(NETCORE_GODOT_HEADERS)
   add_subdirectory(godot)
@@ -7,6 +8,5 @@ endif()
 add_executable(sumo_peer EXCLUDE_FROM_ALL tests/peer.cpp)
 target_link_libraries(sumo_peer PRIVATE netcore::netcore)
 
-enable_language(C)
 add_executable(bindings_benchmark EXCLUDE_FROM_ALL benchmark/main.cpp benchmark/drift.c)
 target_link_libraries(bindings_benchmark PRIVATE netcore::netcore netcore::c)

@@ -90,7 +90,7 @@ def faults_in(root: Path) -> Iterator[str]:
             yield f"{folder.relative_to(root)}: add this folder to LAYERS in {Path(__file__).name}"
     for layer in LAYERS:
         yield from cycles_in(root, layer)
-    for top in ("netcore", "cli", "demo_game", "server_app"):
+    for top in ("netcore", "cli", "demo_game", "server_app", "bindings/c"):
         for source in sorted((root / top).rglob("*.[ch]pp")):
             for number, line in enumerate(source.read_text(encoding="utf-8").splitlines(), start=1):
                 if include := INCLUDE.match(line):

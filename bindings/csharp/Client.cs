@@ -20,7 +20,7 @@ namespace Netcore
                 return checksum;
             }
 
-            /// <summary>Takes the oldest event or message. A cancelled one fired earlier, from a wrong prediction.</summary>
+            /// <summary>Takes the oldest event or message. A cancelled one was predicted wrongly.</summary>
             public bool TryPollEvent(out TEvent what, out long tick, out bool cancelled)
             {
                 TEvent value = default;
@@ -41,7 +41,7 @@ namespace Netcore
             }
         }
 
-        /// <summary>One player's, or one couch's, side of a match. Leave before disposing, or the seats stay taken.</summary>
+        /// <summary>One machine's side of a match. Leave before disposing, or its seats stay taken.</summary>
         public sealed class Client : WorldSource
         {
             /// <summary>Starts to connect. With no join it enters no room, and can list them first.</summary>
@@ -66,12 +66,12 @@ namespace Netcore
             /// <summary>For a program with no picture: blocks until Update has work.</summary>
             public void Wait(int milliseconds = 250) => Check(Native.Wait(Id, milliseconds));
 
-            /// <summary>What to draw: my entities predicted, and others interpolated. Null while there is none.</summary>
+            /// <summary>What to draw: my entities predicted, others interpolated. Null if there is none.</summary>
             public WorldCopy? View(Mode feed = Mode.Automatic) => Read(Which.View, feed);
             public WorldCopy? Predicted(Mode feed = Mode.Automatic) => Read(Which.Predicted, feed);
             public WorldCopy? Confirmed(Mode feed = Mode.Automatic) => Read(Which.Confirmed, feed);
 
-            /// <summary>What the player holds from now on. Keep one input and change it, so its presses count on.</summary>
+            /// <summary>What the player holds from now on. Reuse one input, so that its presses count on.</summary>
             public void SetInput(TInput input, uint seat = 0) => Check(Native.ClientSetInput(Id, seat, &input));
 
             /// <summary>Applied once and in order. A notice follows with the number that this returns.</summary>

@@ -3,7 +3,7 @@ using System.Collections.Generic;
 
 namespace Netcore
 {
-    /// <summary>One of a game's types: a struct that lists its fields. All that the rules change must be listed.</summary>
+    /// <summary>One of a game's types: a struct that lists every field which the rules change.</summary>
     public interface IValue
     {
         /// <summary>Is called once, to learn where the fields lie.</summary>
@@ -46,7 +46,8 @@ namespace Netcore
         public void Add(string name, ref Text value) => Put(name, ref value, FieldType.Text);
 
         /// <summary>A whole number, in just the bits that its range needs.</summary>
-        public void Add(string name, ref int value, int low, int high) => Put(name, ref value, FieldType.Ranged, low, high);
+        public void Add(string name, ref int value, int low, int high) =>
+            Put(name, ref value, FieldType.Ranged, low, high);
 
         /// <summary>An enum whose values run from 0.</summary>
         public void Add<T>(string name, ref T value, T last) where T : unmanaged, Enum =>

@@ -87,15 +87,16 @@ namespace Netcore
         private protected override bool RunTest(Hook hook, void* value) =>
             hook == Hook.Valid ? Valid(*(TInput*)value) : CanBeHit(*(TEntity*)value);
 
-        private protected override bool RunAsk(Hook hook, RawWorld* world, uint player, void* value) => hook == Hook.Allows
-            ? Allows(new ReadOnlyWorld(world), player, *(TCommand*)value)
-            : Predicts(new ReadOnlyWorld(world), player, *(TEntity*)value);
+        private protected override bool RunAsk(Hook hook, RawWorld* world, uint player, void* value) =>
+            hook == Hook.Allows
+                ? Allows(new ReadOnlyWorld(world), player, *(TCommand*)value)
+                : Predicts(new ReadOnlyWorld(world), player, *(TEntity*)value);
 
         private protected override Presence RunPresence(void* entity, void* settings) =>
             PresenceOf(*(TEntity*)entity, *(TSettings*)settings);
 
-        private protected override Visibility RunVisibility(RawWorld* world, Viewer viewer, Presence subject, EntityId id) =>
-            VisibilityOf(new ReadOnlyWorld(world), viewer, subject, id);
+        private protected override Visibility RunVisibility(RawWorld* world, Viewer viewer, Presence at, EntityId id) =>
+            VisibilityOf(new ReadOnlyWorld(world), viewer, at, id);
 
         private protected override void RunCoast(RawEntities* entities, void* settings)
         {

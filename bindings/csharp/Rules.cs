@@ -43,7 +43,7 @@ namespace Netcore
         private protected abstract bool RunTest(Hook hook, void* value);
         private protected abstract bool RunAsk(Hook hook, RawWorld* world, uint player, void* value);
         private protected abstract Presence RunPresence(void* entity, void* settings);
-        private protected abstract Visibility RunVisibility(RawWorld* world, Viewer viewer, Presence subject, EntityId id);
+        private protected abstract Visibility RunVisibility(RawWorld* world, Viewer viewer, Presence at, EntityId id);
         private protected abstract void RunCoast(RawEntities* entities, void* settings);
         private protected abstract void RunBlend(void* from, void* to, float share);
 
@@ -81,7 +81,8 @@ namespace Netcore
 
         private static Result Test(Hook hook, void* user, void* value, byte* answer)
         {
-            try { *answer = Byte(Of(user).RunTest(hook, value)); } catch (Exception error) { return Errors.Hold(error); }
+            try { *answer = Byte(Of(user).RunTest(hook, value)); }
+            catch (Exception error) { return Errors.Hold(error); }
             return Result.Ok;
         }
 

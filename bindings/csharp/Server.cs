@@ -106,7 +106,8 @@ namespace Netcore
         private void AddLobby(ulong game, void* settings, RoomOptions? rooms, LobbyOptions? lobby)
         {
             using var memory = new Arena();
-            Check(Native.ServerHost(Id, game, settings, memory.Put(lobby?.ToRaw(memory)), memory.Put(rooms?.ToRaw(memory))));
+            RawLobbyOptions* ofLobby = memory.Put(lobby?.ToRaw(memory));
+            Check(Native.ServerHost(Id, game, settings, ofLobby, memory.Put(rooms?.ToRaw(memory))));
         }
     }
 

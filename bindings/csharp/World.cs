@@ -37,8 +37,9 @@ namespace Netcore
             public bool Despawn(EntityId id) => Errors.Check(Native.Despawn(_raw->Step, id.Bits));
             public void DespawnAll(uint player) => Errors.Check(Native.DespawnAll(_raw->Step, player));
 
-            /// <summary>A presence needs PrivateEvents. A source puts the event in step with that entity's picture.</summary>
-            public void Emit(TEvent what, Delivery delivery = default, Presence? where = null, EntityId source = default)
+            /// <summary>A presence needs PrivateEvents. It fires in step with the picture of its source.</summary>
+            public void Emit(
+                TEvent what, Delivery delivery = default, Presence? where = null, EntityId source = default)
             {
                 RawPresence place = where.GetValueOrDefault().ToRaw();
                 Errors.Check(Native.Emit(_raw->Step, &what, delivery, where is null ? null : &place, source.Bits));

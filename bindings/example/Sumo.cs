@@ -70,7 +70,8 @@ namespace SumoGame
 
         protected override void Step(World world, Frame frame)
         {
-            foreach (uint player in frame.Joins) world.Spawn(Placed(world, Kind.Wrestler, new(player, 1), 1200), player);
+            foreach (uint player in frame.Joins)
+                world.Spawn(Placed(world, Kind.Wrestler, new(player, 1), 1200), player);
             foreach (uint player in frame.Leaves) world.DespawnAll(player);
             for (int index = 0; index < world.Entities.Length; index++)
             {
@@ -129,7 +130,8 @@ namespace SumoGame
             (long)x.Floor() * x.Floor() + (long)y.Floor() * y.Floor() < reach * reach;
 
         private static void Push(ref Thing one, int x, int y) =>
-            (one.Vx, one.Vy) = (Math.Clamp(one.Vx + x, -TopSpeed, TopSpeed), Math.Clamp(one.Vy + y, -TopSpeed, TopSpeed));
+            (one.Vx, one.Vy) =
+                (Math.Clamp(one.Vx + x, -TopSpeed, TopSpeed), Math.Clamp(one.Vy + y, -TopSpeed, TopSpeed));
 
         private static void Bump(World world, ref Thing one, ref Thing other)
         {

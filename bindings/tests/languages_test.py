@@ -21,8 +21,8 @@ SECONDS = 120
 
 
 def run(language: str, *arguments: str) -> list[list[str]]:
-    done = subprocess.run([*PEERS[language], *arguments], stdout=subprocess.PIPE, text=True, check=True, timeout=SECONDS)
-    return [line.split() for line in done.stdout.splitlines()]
+    output = subprocess.check_output([*PEERS[language], *arguments], text=True, timeout=SECONDS)
+    return [line.split() for line in output.splitlines()]
 
 
 class Languages(unittest.TestCase):

@@ -19,7 +19,7 @@ def signature(function: Function) -> str:
 
 
 def facts_of(header: Header) -> dict[str, str]:
-    facts = {}
+    facts: dict[str, str] = {}
     for enum in header.enums.values():
         facts |= {constant.name: f"{enum.name} {constant.value}" for constant in enum.constants}
     for struct in header.structs.values():

@@ -29,7 +29,7 @@ class Abi(unittest.TestCase):
                 self.assertIn(culprit, [fault.split()[0] for fault in breaks_after(old, new)])
 
     def test_additions_pass(self) -> None:
-        self.assertEqual(breaks_after("} netcore_client_options;", "  const char* more;\n} netcore_client_options;"), [])
+        self.assertEqual(breaks_after("} netcore_client_options;", "  double more;\n} netcore_client_options;"), [])
         self.assertEqual(breaks_after("NETCORE_API void", "NETCORE_API void netcore_more(void);\nNETCORE_API void"), [])
 
     def test_a_declaration_that_cannot_be_read_is_refused(self) -> None:

@@ -84,7 +84,8 @@ class Header:
         """The structs of numbers and text, which each binding shows as a class of its own language."""
         def is_plain(member: Variable) -> bool:
             return member.is_text or (member.stars == 0 and (member.base in SIZES or member.base in self.enums))
-        return [each for each in self.structs.values() if each.name not in INTERNAL and all(map(is_plain, each.members))]
+        public = (each for each in self.structs.values() if each.name not in INTERNAL)
+        return [each for each in public if all(map(is_plain, each.members))]
 
     def defaults_of(self, struct: Struct) -> str | None:
         name = "netcore_default_" + short(struct.name)
@@ -92,7 +93,8 @@ class Header:
 
     def is_input(self, struct: Struct) -> bool:
         """Whether some function reads one."""
-        return any(each.base == struct.name and each.const for call in self.functions.values() for each in call.parameters)
+        parameters = (each for function in self.functions.values() for each in function.parameters)
+        return any(each.base == struct.name and each.const for each in parameters)
 
     def size_and_alignment(self, member: Variable) -> tuple[int, int]:
         if member.stars == 0 and member.base in self.structs:

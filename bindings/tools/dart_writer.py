@@ -103,7 +103,8 @@ def write_all(header: Header) -> Iterator[str]:
         yield from write_raw_struct(header, struct)
     for struct in header.records():
         yield from write_record(header, struct)
-    yield from (f"typedef _{pascal(name)} = {function_type(header, hook, True)};" for name, hook in header.hooks.items())
+    for name, hook in header.hooks.items():
+        yield f"typedef _{pascal(name)} = {function_type(header, hook, True)};"
     yield "final class _Functions { _Functions(this._library); final DynamicLibrary _library;"
     for name, function in header.functions.items():
         types = f"{function_type(header, function, True)}, {function_type(header, function, False)}"

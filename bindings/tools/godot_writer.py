@@ -82,7 +82,8 @@ def write_struct(header: Header, struct: Struct) -> Iterator[str]:
     name = class_name(header, struct)
     yield from [f"class_name {name}", *comment(struct.doc), QUIET, f"const _SIZE: int = {size}", *declared]
     if defaults := header.defaults_of(struct):
-        yield "func _init() -> void:\n\tvar memory: NetcoreArena = NetcoreArena.new()\n\tvar address: int = _put(memory)"
+        yield "func _init() -> void:\n\tvar memory: NetcoreArena = NetcoreArena.new()"
+        yield "\tvar address: int = _put(memory)"
         yield f"\tif NetcoreRaw.check(NetcoreRaw.{short(defaults)}(address)):"
         yield "\t\t_decode(NetcoreNative.read(address, _SIZE), 0)"
     yield f"static func _read(address: int) -> {name}:\n\tvar value: {name} = new()"

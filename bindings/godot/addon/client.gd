@@ -85,7 +85,7 @@ func set_input(input: NetcoreValue, seat: int = 0) -> void:
 		NetcoreRaw.report(NetcoreRaw.client_set_input(_source._id, seat, value))
 
 
-## Applied once and in order. [signal command_done] follows with the number that this returns, which is 0 after an error.
+## Applied once and in order. [signal command_done] follows with the number that this returns; 0 after an error.
 func send(command: NetcoreValue, seat: int = 0) -> int:
 	var memory: NetcoreArena = NetcoreArena.new()
 	var out: int = memory.blank()

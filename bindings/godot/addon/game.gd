@@ -127,7 +127,8 @@ func _dispatch(hook: Hook, a: int, b: int, c: int, d: int, answer: int) -> void:
 		world = NetcoreWorld.new(self, NetcoreRawWorld._read(a))
 	match hook:
 		Hook.STEP, Hook.REFEREE:
-			call(&"_step" if hook == Hook.STEP else &"_referee", world, NetcoreFrame.new(world, NetcoreRawFrame._read(b)))
+			var frame: NetcoreFrame = NetcoreFrame.new(world, NetcoreRawFrame._read(b))
+			call(&"_step" if hook == Hook.STEP else &"_referee", world, frame)
 			world._store()
 		Hook.VALID:
 			_answer(answer, call(&"_valid", _input.read(a)))

@@ -30,7 +30,10 @@ func start(options: NetcoreServerOptions = NetcoreServerOptions.new()) -> bool:
 
 ## Adds a lobby for a game.
 func host(
-	game: NetcoreGame, rooms: NetcoreRoomOptions = null, settings: NetcoreValue = null, lobby: NetcoreLobbyOptions = null
+	game: NetcoreGame,
+	rooms: NetcoreRoomOptions = null,
+	settings: NetcoreValue = null,
+	lobby: NetcoreLobbyOptions = null
 ) -> bool:
 	if not game._compile():
 		return false

@@ -55,7 +55,8 @@ namespace Tests
 
         private static void AHooksExceptionComesBackWithItsStack()
         {
-            foreach (string hook in "Step Referee Valid Allows PresenceOf VisibilityOf Coast Blend Predicts CanBeHit".Split())
+            const string hooks = "Step Referee Valid Allows PresenceOf VisibilityOf Coast Blend Predicts CanBeHit";
+            foreach (string hook in hooks.Split())
             {
                 using var match = new Match();
                 Probe.Client one = match.Join();
@@ -84,7 +85,8 @@ namespace Tests
         {
             using var match = new Match();
             Probe.Client client = match.Join();
-            Expect(Thrown<NetcoreException>(() => client.SetInput(new() { Value = 101 })).Message.Contains("value holds 101"));
+            Expect(Thrown<NetcoreException>(() => client.SetInput(new() { Value = 101 }))
+                .Message.Contains("value holds 101"));
             Expect(Thrown<ArgumentException>(() => _ = new Text(new string('a', 256))).Message.Contains("255 fit"));
             Expect(Thrown<NetcoreException>(() => _ = new Probe.Replay(match.Game, "missing")).Code == Result.BadData);
             client.Dispose();
@@ -158,7 +160,8 @@ namespace Tests
                 {
                     Server.Update(_now += 16_000_000);
                     while (Server.TryPoll(out ServerEvent what))
-                        if (what.Kind == ServerEventKind.JoinRequested) Server.Admit(what.Request, Game, new Number { Value = 7 });
+                        if (what.Kind == ServerEventKind.JoinRequested)
+                            Server.Admit(what.Request, Game, new Number { Value = 7 });
                     _clients.ForEach(client => client.Update(_now));
                     _clients.ForEach(client => client.View());
                     also?.Invoke(_now);

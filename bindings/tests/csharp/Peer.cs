@@ -39,7 +39,8 @@ namespace Tests
 
         private static void Join(string invite, Mode mode, int players)
         {
-            using var client = new Sumo.Client(new Sumo(), new() { Address = invite, Mode = mode, SimulatedLink = true }, new());
+            using var client = new Sumo.Client(
+                new Sumo(), new() { Address = invite, Mode = mode, SimulatedLink = true }, new());
             client.SetLink(new() { RoundTrip = 0.06, Loss = 0.15 });
             Controls input = default;
             for (int stage = 0; stage < 3; stage++)
@@ -51,10 +52,12 @@ namespace Tests
                 {
                     client.Update();
                     ClientStats stats = client.Stats();
-                    if (stats.Status != Status.Playing || stats.Feed != mode || client.Confirmed() is not { } world) continue;
+                    if (stats.Status != Status.Playing || stats.Feed != mode || client.Confirmed() is not { } world)
+                        continue;
                     if (world.Players.Length >= players) players = 0;
                     if (players > 0 || !seen.Add(world.Tick)) continue;
-                    Console.WriteLine($"{stage} {(mode == Mode.Frame ? "frame" : "state")} {client.Player()} {world.Tick} " +
+                    string feed = mode == Mode.Frame ? "frame" : "state";
+                    Console.WriteLine($"{stage} {feed} {client.Player()} {world.Tick} " +
                         $"{client.Checksum()} {stats.Desyncs} {stats.LossDown}");
                     (input.X, input.Y) = ((int)(world.Tick / 5 % 3 - 1), (int)(world.Tick / 9 % 3 - 1));
                     if (world.Tick % 13 == 0) input.Dash.Press();

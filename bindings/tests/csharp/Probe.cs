@@ -84,7 +84,8 @@ namespace Tests
             Note();
             world.Shared = Sample.Filled();
             for (int index = 0; index < frame.Joins.Length; index++)
-                world.Spawn(new Runner { Secret = frame.Profiles[index].Value + world.Settings.Value }, frame.Joins[index]);
+                world.Spawn(new Runner { Secret = frame.Profiles[index].Value + world.Settings.Value },
+                    frame.Joins[index]);
             for (int index = 0; index < world.Ids.Length; index++)
                 world.Entities[index].X += frame.Input(world.Ids[index].Spawner).Value;
         }
@@ -101,7 +102,8 @@ namespace Tests
         }
 
         protected override bool Valid(in Number input) => Note() && input.Value != 13;
-        protected override bool Allows(ReadOnlyWorld world, uint player, in Number command) => Note() && command.Value != 13;
+        protected override bool Allows(ReadOnlyWorld world, uint player, in Number command) =>
+            Note() && command.Value != 13;
         protected override Presence PresenceOf(in Runner entity, in Number settings) =>
             new() { X = entity.X.ToDouble(), Sight = Note() ? 1000 : 0 };
         protected override Visibility VisibilityOf(ReadOnlyWorld world, Viewer viewer, Presence subject, EntityId id) =>

@@ -112,7 +112,7 @@ func _presence(entity: Runner, _of_room: Number) -> NetcorePresence:
 	return presence
 
 
-func _visibility(_world: NetcoreWorld, viewer: NetcoreViewer, _subject: NetcorePresence, _id: int) -> Netcore.Visibility:
+func _visibility(_world: NetcoreWorld, viewer: NetcoreViewer, _at: NetcorePresence, _id: int) -> Netcore.Visibility:
 	_note("visibility")
 	return Netcore.Visibility.NORMAL if viewer.eyes[0].sight == 1000 else Netcore.Visibility.HIDDEN
 
