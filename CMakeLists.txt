@@ -26,7 +26,7 @@ if(NETCORE_BUILD_PROGRAMS AND NOT EMSCRIPTEN)
   add_subdirectory(demo_game)
   add_subdirectory(examples)
 endif()
-if(NETCORE_BUILD_C_API OR NETCORE_BUILD_TESTS)
+if((NETCORE_BUILD_C_API OR NETCORE_BUILD_TESTS) AND NOT EMSCRIPTEN)
   add_subdirectory(bindings)
 endif()
 

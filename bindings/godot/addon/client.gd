@@ -15,7 +15,7 @@ signal command_done(number: int, applied: bool, seat: int)
 signal rooms_listed(rooms: Array[NetcoreRoomListing])
 signal warned(text: String)
 signal event_fired(event: NetcoreEvent)
-## An update failed, such as for an error in a hook.
+## An update or a view failed, such as for an error in a hook.
 signal failed(text: String)
 
 var _source: NetcoreWorldSource = NetcoreWorldSource.new(null)
@@ -35,6 +35,7 @@ func start(
 	game: NetcoreGame, options: NetcoreClientOptions, join_options: NetcoreJoinOptions = NetcoreJoinOptions.new()
 ) -> bool:
 	_source = NetcoreWorldSource.new(game)
+	_source._read_failed.connect(failed.emit)
 	if not game._compile():
 		return false
 	var memory: NetcoreArena = NetcoreArena.new()

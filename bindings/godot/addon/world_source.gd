@@ -2,6 +2,9 @@ class_name NetcoreWorldSource
 extends NetcoreHandle
 ## What clients, rooms and replays have in common.
 
+## Making a view runs hooks too.
+signal _read_failed(text: String)
+
 var _game: NetcoreGame
 
 
@@ -40,7 +43,10 @@ func poll_event() -> NetcoreEvent:
 func _read(which: Netcore.Which, feed: Netcore.Mode) -> NetcoreWorld:
 	var memory: NetcoreArena = NetcoreArena.new()
 	var out: int = NetcoreRawWorld.new()._put(memory)
-	if not NetcoreRaw.check(NetcoreRaw.read_world(_id, which, feed, out)):
+	var result: int = NetcoreRaw.read_world(_id, which, feed, out)
+	if result < 0:
+		_read_failed.emit(NetcoreRaw.report_error())
+	if result != Netcore.Result.OK:
 		return null
 	var copy: NetcoreWorld = NetcoreWorld.new(_game, NetcoreRawWorld._read(out))
 	copy._copy_all()

@@ -58,6 +58,7 @@ class Match:
 			server.update(_now)
 			for client: NetcoreClient in _clients:
 				client.update(_now)
+				client.view()
 
 	func _on_happened(event: NetcoreServerEvent) -> void:
 		if event.kind == Netcore.ServerEventKind.JOIN_REQUESTED:
