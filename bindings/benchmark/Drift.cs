@@ -1,5 +1,6 @@
 // main.cpp in C#.
 using System;
+using System.Diagnostics;
 using Netcore;
 
 namespace Benchmark
@@ -31,15 +32,19 @@ namespace Benchmark
             server.Host(game, new RoomOptions { RoomExpiry = -1 });
             using Room room = game.OpenRoom(server, "main");
             TimeSpan start = default;
+            var each = new long[Ticks];
             for (long tick = 0; tick < 2 * Ticks; tick++)
             {
                 if (tick == Ticks) start = Environment.CpuUsage.TotalTime;
+                long before = Stopwatch.GetTimestamp();
                 server.Update(tick * 50_000_000);
+                each[tick % Ticks] = Stopwatch.GetTimestamp() - before;
             }
             double microseconds = (Environment.CpuUsage.TotalTime - start).TotalMicroseconds / Ticks;
             long sum = room.World().Tick;
             foreach (Particle one in room.World().Entities) sum += one.X + one.Y;
-            Console.WriteLine($"{microseconds} {sum}");
+            Array.Sort(each);
+            Console.WriteLine($"{microseconds} {each[Ticks / 2] * 1e6 / Stopwatch.Frequency} {sum}");
         }
 
         protected override void Step(World world, Frame frame)

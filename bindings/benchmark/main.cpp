@@ -1,5 +1,7 @@
-// Prints the microseconds of CPU that one tick of a room of 1,000 entities takes, and then a sum of its last world.
+// Ticks a room of 1,000 entities. It prints the mean microseconds of CPU, which the ticks that hash the world dominate;
+// those of the median tick, which only steps; and a sum of the last world.
 //   bindings_benchmark cpp|c
+#include <algorithm>
 #include <ctime>
 #include <iostream>
 #include <netcore/memory_network.hpp>
@@ -40,11 +42,16 @@ struct Drift {
 // The first half warms up, as it must in C#.
 void time_ticks(const auto& update) {
   std::clock_t start = 0;
+  std::vector<std::chrono::duration<double, std::micro>> each(ticks);
   for (std::int64_t tick = 0; tick < 2 * ticks; ++tick) {
     if (tick == ticks) start = std::clock();
+    const netcore::Time before = netcore::now();
     update(tick * tick_nanoseconds);
+    each[static_cast<std::size_t>(tick % ticks)] = netcore::now() - before;
   }
   std::cout << 1e6 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / ticks << ' ';
+  std::sort(each.begin(), each.end());
+  std::cout << each[ticks / 2].count() << ' ';
 }
 
 std::int64_t run_cpp() {
