@@ -1,6 +1,6 @@
 netcore_require(utf8proc)
 
-add_library(netcore_cli STATIC file.cpp password.cpp text.cpp)
+add_library(netcore_cli STATIC file.cpp password.cpp text.cpp web_port.cpp)
 target_include_directories(netcore_cli PUBLIC ..)
 target_compile_definitions(netcore_cli PRIVATE NETCORE_VERSION="${netcore_VERSION}")
 target_link_libraries(netcore_cli PUBLIC netcore::netcore PRIVATE netcore_deps::utf8proc)
@@ -8,6 +8,10 @@ if(NOT EMSCRIPTEN) # A page has no command line.
   netcore_require(cli11)
   target_sources(netcore_cli PRIVATE command_line.cpp program.cpp)
   target_link_libraries(netcore_cli PUBLIC netcore_deps::cli11)
+endif()
+if(TARGET netcore::websocket)
+  target_link_libraries(netcore_cli PRIVATE netcore::websocket)
+  target_compile_definitions(netcore_cli PRIVATE NETCORE_HAS_WEBSOCKET)
 endif()
 
 # What every program links to have its arguments, paths and environment in UTF-8.

@@ -9,7 +9,3 @@ target_link_libraries(server_app
   PUBLIC netcore::netcore
   PRIVATE netcore_cli Threads::Threads netcore_deps::httplib netcore_deps::json netcore_deps::prometheus
           netcore_deps::spdlog netcore_deps::toml)
-if(TARGET netcore::websocket)
-  target_link_libraries(server_app PRIVATE netcore::websocket)
-  target_compile_definitions(server_app PRIVATE NETCORE_HAS_WEBSOCKET)
-endif()

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "cli/web_port.hpp"
 #include "netcore/server_app.hpp"
 #include "server_app/log.hpp"
 
@@ -21,14 +22,6 @@ struct LobbyConfig {
   std::any settings;  ///< The game's.
   bool relay = false;
   std::vector<std::string> standing_rooms;  ///< Open from the start, and never expire.
-};
-
-/// An empty text stands for the default.
-struct WebConfig {
-  std::optional<std::uint16_t> port;
-  std::string bind;
-  std::string root;
-  std::string url;
 };
 
 /// A key's table ("", "limits" or "lobby.NAME") and its name.
@@ -45,7 +38,7 @@ struct Config {
   std::vector<LobbyConfig> lobbies;  ///< Those that the file names.
   bool add_relay = false;
   std::string public_address;  ///< For the invite. Empty for this machine's own.
-  WebConfig web;
+  cli::WebConfig web;
 
   std::string control;
   LogFormat log_format = LogFormat::text;

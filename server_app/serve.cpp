@@ -11,7 +11,6 @@
 #include "server_app/hosting.hpp"
 #include "server_app/metrics.hpp"
 #include "server_app/operator_desk.hpp"
-#include "server_app/web.hpp"
 
 namespace netcore::server_app {
 namespace {
@@ -25,7 +24,7 @@ class Service {
   Service(const Config& config, const std::function<Config()>& load, const Log& log)
       : log_{log},
         events_{log},
-        web_{config},
+        web_{config.web, config.server, config.program.name},
         server_{web_.added_to(server_options(config))},
         desk_{server_, config, load, log} {
     server_.set_options(live_options(server_, config));
@@ -109,7 +108,7 @@ class Service {
                  {{"text", "encryption is off: anyone on the path can read the game and take a seat"}});
     }
     std::cout << "listening on " << to_string(server_.address()) << "\ninvite " << invite << '\n';
-    if (web_.is_open()) std::cout << "page at " << web_.link(server_) << '\n';
+    if (web_.is_open()) std::cout << "page at " << web_.link(server_, "", config.public_address) << '\n';
     std::cout << std::flush;
   }
 
@@ -126,7 +125,7 @@ class Service {
 
   const Log& log_;
   EventLog events_;
-  WebPort web_;
+  cli::WebPort web_;
   Server server_;
   std::optional<ControlSocket> control_;
   OperatorDesk desk_;  // It goes before the socket, whose threads may be waiting for its answers.

@@ -1,18 +1,17 @@
-#include "server_app/web.hpp"
+#include "cli/web_port.hpp"
 
 #include <algorithm>
 #include <filesystem>
 #include <stdexcept>
 
 #include "cli/platform/platform.hpp"
-#include "netcore/server.hpp"
 #include "netcore/text.hpp"
 
 #ifdef NETCORE_HAS_WEBSOCKET
 #include "netcore/websocket.hpp"
 #endif
 
-namespace netcore::server_app {
+namespace netcore::cli {
 namespace {
 
 #ifdef NETCORE_HAS_WEBSOCKET
@@ -28,26 +27,27 @@ std::filesystem::path default_web_root(const std::string& program) {
       "--web-port has no page to serve: build it with scripts/web, or name its folder with --web-root"};
 }
 
-std::shared_ptr<DatagramSocket> listen_for_browsers(const Config& config) {
+std::shared_ptr<DatagramSocket> listen_for_browsers(const WebConfig& web, const ServerOptions& server,
+                                                    const std::string& program) {
   constexpr std::size_t downloads_per_browser = 8;
   constexpr std::size_t spare_connections = 256;
-  const WebConfig& web = config.web;
-  const Limits& limits = config.server.limits;
+  const Limits& limits = server.limits;
   WebSocketOptions options{
-      .address = resolve(web.bind.empty() ? config.server.bind : web.bind),
-      .web_root = web.root.empty() ? default_web_root(config.program.name) : std::filesystem::path{web.root},
+      .address = resolve(web.bind.empty() ? server.bind : web.bind),
+      .web_root = web.root.empty() ? default_web_root(program) : std::filesystem::path{web.root},
       .max_connections = 2 * static_cast<std::size_t>(limits.players) + spare_connections,
       .max_per_address = static_cast<std::size_t>(limits.connections_per_address) + downloads_per_browser};
   options.address.port = *web.port;
   // Browsers must not use up the files that the rooms' journals need.
-  const int journals = config.server.data_dir.empty() ? 0 : std::min(limits.rooms, limits.players);
-  cli::platform::allow_sockets(static_cast<int>(options.max_connections) + journals);
+  const int journals = server.data_dir.empty() ? 0 : std::min(limits.rooms, limits.players);
+  platform::allow_sockets(static_cast<int>(options.max_connections) + journals);
   return open_websocket(options);
 }
 
 #else
 
-std::shared_ptr<DatagramSocket> listen_for_browsers(const Config& /*config*/) {
+std::shared_ptr<DatagramSocket> listen_for_browsers(const WebConfig& /*web*/, const ServerOptions& /*server*/,
+                                                    const std::string& /*program*/) {
   throw std::invalid_argument{"--web-port needs libwebsockets, and this server was built without it"};
 }
 
@@ -71,8 +71,7 @@ std::string url_host(const std::string& address) {
 
 }  // namespace
 
-WebPort::WebPort(const Config& config) : url_{config.web.url}, public_address_{config.public_address} {
-  const WebConfig& web = config.web;
+WebPort::WebPort(const WebConfig& web, const ServerOptions& server, const std::string& program) : url_{web.url} {
   if (!web.port) {
     if (web.root.empty() && web.bind.empty() && web.url.empty()) return;
     throw std::invalid_argument{"--web-root, --web-bind and --web-url need --web-port"};
@@ -81,7 +80,7 @@ WebPort::WebPort(const Config& config) : url_{config.web.url}, public_address_{c
   if (!url_.empty() && (!has_scheme || url_.find_first_of("# ") != std::string::npos || !is_printable(url_))) {
     throw std::invalid_argument{"--web-url: " + in_quotes(url_) + " is no URL such as https://example.org/walk/"};
   }
-  socket_ = listen_for_browsers(config);
+  socket_ = listen_for_browsers(web, server, program);
 }
 
 ServerOptions WebPort::added_to(ServerOptions options) const {
@@ -89,11 +88,11 @@ ServerOptions WebPort::added_to(ServerOptions options) const {
   return options;
 }
 
-std::string WebPort::link(const Server& server, std::string_view room) const {
+std::string WebPort::link(const Server& server, std::string_view room, const std::string& public_address) const {
   const Invite invite = server.invite();
   const Address bound = socket_->address();
   std::string host = bound.is_any() ? invite.address : to_string(bound);
-  if (!public_address_.empty() && !bound.is_loopback()) host = public_address_;
+  if (!public_address.empty() && !bound.is_loopback()) host = public_address;
 
   // A browser sends the fragment to no server.
   std::string link = url_.empty() ? "http://" + url_host(host) + ':' + std::to_string(bound.port) + '/' : url_;
@@ -101,4 +100,4 @@ std::string WebPort::link(const Server& server, std::string_view room) const {
   return room.empty() ? link : link + "&room=" + percent_encoded(room);
 }
 
-}  // namespace netcore::server_app
+}  // namespace netcore::cli
