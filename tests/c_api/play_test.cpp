@@ -1,4 +1,5 @@
 #include "c_match.hpp"
+#include "netcore/rendezvous.hpp"
 #include "support/network_namespace.hpp"
 
 namespace c_api_test {
@@ -117,6 +118,33 @@ TEST_F(Play, TheRulesCloseTheDoorAndFinish) {
   EXPECT_EQ(next_notice(late, NETCORE_NOTICE_OUT).reason, NETCORE_REASON_NOT_JOINABLE);
   EXPECT_TRUE(world_of(room).finished);
   EXPECT_EQ(world_of(room).tick, 30);
+}
+
+TEST_F(Play, AGuestJoinsByTheHostsCode) {
+  netcore::RendezvousServer rendezvous{netcore::open_udp(netcore::resolve("127.0.0.1:0"))};
+  const std::string place = to_string(rendezvous.address());
+  auto hosting = defaults(netcore_default_server_options);
+  hosting.bind = "127.0.0.1";
+  hosting.port = 0;
+  hosting.rendezvous = place.c_str();
+  server = make(netcore_server_create, &hosting);
+  must(netcore_server_host(server, game, nullptr, nullptr, nullptr));
+
+  netcore_handle guest = 0;
+  for (int turn = 0; turn < 4000 && (guest == 0 || stats_of(guest).status != NETCORE_STATUS_PLAYING); ++turn) {
+    rendezvous.update(netcore::now());
+    must(netcore_wait(server, 5));
+    must(netcore_update(server, netcore_now()));
+    if (guest != 0) must(netcore_update(guest, netcore_now()));
+    netcore_server_event event{sizeof event};
+    if (netcore_server_poll(server, &event) != NETCORE_OK || event.kind != NETCORE_SERVER_JOIN_CODE) continue;
+    auto joining = defaults(netcore_default_client_options);
+    const auto where = defaults(netcore_default_join_options);
+    joining.rendezvous = place.c_str();
+    joining.code = event.text;
+    guest = make(netcore_client_create, game, &joining, &where);
+  }
+  EXPECT_EQ(stats_of(guest).status, NETCORE_STATUS_PLAYING);
 }
 
 TEST_F(Play, DiscoveryGivesAServersInvite) {

@@ -67,6 +67,8 @@ ClientOptions client_options_from(const netcore_client_options& given) {
   options.reconnect_timeout = duration_from(given.reconnect_timeout, "reconnect_timeout");
   options.replay_file = text_of(given.replay_file);
   options.desync_dir = text_of(given.desync_dir);
+  options.rendezvous = text_of(given.rendezvous);
+  options.code = text_of(given.code);
   if (given.network != 0) options.catch_up_time.reset();  // It is real time, so a match would not repeat.
   return options;
 }

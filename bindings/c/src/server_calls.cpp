@@ -65,6 +65,8 @@ ServerOptions server_options_from(const netcore_server_options& given) {
   if (given.seed != 0) options.seed = given.seed;
   options.limits.players = given.max_players;
   options.limits.rooms = given.max_rooms;
+  options.rendezvous = text_of(given.rendezvous);
+  options.listed = given.listed;
   return options;
 }
 
