@@ -57,7 +57,7 @@ bool App::run_picture() {
   draw(read_events());
   guard([this] { screen_->idle_until(netcore::now()); });  // without a GPU, drawing and presenting are both slow
   window_.present();
-  grant(std::exchange(wish_, {}));
+  grant(menu_.if_sure(std::exchange(wish_, {})));
   if (in_browser) return true;  // The browser sets the pace.
 
   // A display with vertical sync has done the waiting already, so the period is a little shorter than its own.
@@ -117,12 +117,13 @@ void App::draw(SDL_Keycode key) {
   guard([&] { screen_->update(controls_, began); });
   window_.begin_picture();
 
+  menu_.hosting = game() != nullptr ? game()->session().route().hosting() : std::nullopt;
   const bool in_menu = menu_.is_open();
   Picture picture{window_, *ImGui::GetBackgroundDrawList(), in_menu ? SDLK_UNKNOWN : key};
+  picture.shown.hosts = menu_.hosting.has_value();
   if (screen_) draw_screen(picture);
   if (in_menu) {
     picture.key = key;
-    menu_.invite = game() != nullptr ? game()->session().route().invite() : "";
     Menu::Wish wish = menu_.draw(picture, controls_, screen_ != nullptr, began);
     if (!std::holds_alternative<std::monostate>(wish)) wish_ = std::move(wish);
     if (!menu_.is_open()) remember();
@@ -163,6 +164,8 @@ void App::grant(Menu::Wish wish) {
       start(std::move(*session));
     } else if (const auto* replay = std::get_if<Menu::OpenReplay>(&wish)) {
       show(std::make_unique<ReplayScreen>(replay->path));
+    } else if (const auto* guest = std::get_if<Menu::RemoveGuest>(&wish)) {
+      if (auto* game = dynamic_cast<GameScreen*>(screen_.get())) game->session().route().remove_guest(guest->player);
     } else {
       quit_ = true;
     }

@@ -36,6 +36,11 @@ void add_flags(CLI::App& cli, Flags& flags) {
   Plan& plan = flags.app.plan;
   auto* connect = cli.add_option("--connect", plan.address, "Join this server, by its address or invite")
                       ->type_name("HOST[:PORT][/KEY]");
+  auto* rendezvous = cli.add_option("--rendezvous", plan.rendezvous, "The rendezvous server, for a join code")
+                         ->type_name("HOST[:PORT]");
+  auto* code = cli.add_option("--code", plan.code, "Join by this code, or with `any` a listed game")
+                   ->needs(rendezvous)
+                   ->excludes(connect);
   cli.add_flag("--encryption,!--no-encryption", plan.encrypt, "As on that server; on by default")->needs(connect);
   cli.add_option("--room", flags.room, "The room to join, as ROOM or LOBBY/ROOM")->capture_default_str();
   cli.add_option("--name", flags.name, "Your name");
@@ -50,17 +55,17 @@ void add_flags(CLI::App& cli, Flags& flags) {
   cli.add_flag("--spectate", flags.spectate, "Take no seat")->excludes(players);
   cli.add_flag("--list", flags.list, "Print the LAN's servers and exit");
 
-  cli.add_flag("--host", flags.host, "Let the LAN join the built-in server")->excludes(connect);
+  cli.add_flag("--host", flags.host, "Let the LAN join the built-in server")->excludes(connect, code);
   cli.add_option("--port", flags.port, "The built-in server's port; 0 picks a free one")
       ->check(CLI::Range(0, 65535))
-      ->excludes(connect);
+      ->excludes(connect, code);
   cli.add_option("--bots", plan.bots, "Bots on the built-in server")
       ->check(CLI::Range(0, max_bots))
       ->capture_default_str();
-  cli.add_option("--map", flags.map, "The built-in server's map: a name, a file or open:N")->excludes(connect);
+  cli.add_option("--map", flags.map, "The built-in server's map: a name, a file or open:N")->excludes(connect, code);
 
   cli.add_option("--record", plan.replay_file, "Record the frame feed to this file")->type_name("FILE");
-  cli.add_option("--replay", flags.app.replay, "Show this replay")->type_name("FILE")->excludes(connect);
+  cli.add_option("--replay", flags.app.replay, "Show this replay")->type_name("FILE")->excludes(connect, code);
   cli.add_option("--size", flags.size, "The window's size")
       ->delimiter('x')
       ->expected(2)
@@ -104,12 +109,13 @@ AppOptions options_from(const Flags& flags) {
 
   Plan& plan = options.plan;
   if (flags.host) plan.server = Plan::Server::lan;
-  if (!plan.address.empty()) plan.server = Plan::Server::remote;
+  if (!plan.address.empty() || !plan.code.empty()) plan.server = Plan::Server::remote;
+  if (!plan.rendezvous.empty()) options.preferences.rendezvous = plan.rendezvous;
   if (flags.port) plan.port = static_cast<std::uint16_t>(*flags.port);
   if (!flags.map.empty()) plan.settings.map = load_map(flags.map);
   plan.room = flags.room;
   plan.seats_folder = seats_folder();
-  plan.names = seat_names(options.preferences.name, flags.spectate ? 0 : flags.players);
+  plan.names = options.preferences.seat_names(flags.spectate ? 0 : flags.players);
   return options;
 }
 
@@ -134,8 +140,9 @@ int play(const Flags& flags, netcore::Time began) {
 
   if (netcore::cli::stop_requested() || !time_is_up()) return 0;
   if (!app.failure().empty()) throw std::runtime_error{app.failure()};
-  if (app.game() != nullptr && !app.game()->session().has_joined() && !flags.app.plan.address.empty()) {
-    throw std::runtime_error{"no answer from " + netcore::parse_invite(flags.app.plan.address).address};
+  const Session* session = app.game() != nullptr ? &app.game()->session() : nullptr;
+  if (session != nullptr && !session->has_joined() && session->plan().server == Plan::Server::remote) {
+    throw std::runtime_error{"no answer from " + session->route().description()};
   }
   return 0;
 }

@@ -80,7 +80,7 @@ EMSCRIPTEN_KEEPALIVE const char* walk_start(const char* invite, bool encrypt, co
                        .trace = traced ? "/pictures.jsonl" : ""};
     if (*name != '\0') options.preferences.name = name;
     if (*invite != '\0') options.preferences.last_server = invite;
-    options.plan.names = seat_names(options.preferences.name, 1);
+    options.plan.names = options.preferences.seat_names(1);
     if (traced) page().trace.emplace("/confirmed.jsonl");
     page().app.emplace(options);
   });

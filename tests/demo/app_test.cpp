@@ -206,10 +206,17 @@ TEST(SavedSeats, LastInMemoryWhereTheyCannotBeWritten) {
 
 TEST(Preferences, AreReadBackAsTyped) {
   const test_support::TempDir home;
-  const Preferences saved{.name = "%s a##b = 玩家一", .last_server = "host:7778"};
+  const Preferences saved{
+      .name = "%s a##b = 玩家一", .last_server = "host:7778", .rendezvous = "example.org", .couch_names = {"", "Bo"}};
   save_preferences(home.file("new/settings.conf"), saved);
   EXPECT_EQ(load_preferences(home.file("new/settings.conf")), saved);
   EXPECT_EQ(load_preferences(home.file("missing")), Preferences{});
+}
+
+TEST(Preferences, NameEachSeat) {
+  EXPECT_THAT((Preferences{.name = "Al", .couch_names = {"", "Bo"}}.seat_names(3)),
+              testing::ElementsAre("Al", "Al 2", "Bo"));
+  EXPECT_THAT(Preferences{}.seat_names(1), testing::ElementsAre("Player"));
 }
 
 TEST(Preferences, AnotherEditorsFileReadsTheSame) {
@@ -220,8 +227,8 @@ TEST(Preferences, AnotherEditorsFileReadsTheSame) {
 
 TEST(Preferences, ANewerVersionIsRefusedByLine) {
   const test_support::TempDir home;
-  EXPECT_THAT([&] { load_preferences(home.write("settings.conf", "\nversion = 2\n")); },
-              testing::ThrowsMessage<std::runtime_error>(HasSubstr("line 2: version 2")));
+  EXPECT_THAT([&] { load_preferences(home.write("settings.conf", "\nversion = 3\n")); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("line 2: version 3")));
 }
 
 }  // namespace

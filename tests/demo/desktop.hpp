@@ -78,6 +78,38 @@ class Demo {
     await([&](const json& picture) { return picture["screen"] == screen; });
   }
 
+  void click(int x, int y) {
+    xdotool({"mousemove", std::to_string(x), std::to_string(y)});
+    for (const char* step : {"mousedown", "mouseup"}) {
+      pass_pictures(2);
+      xdotool({step, "1"});
+    }
+    pass_pictures(2);
+  }
+
+  void type(const std::string& text) {
+    xdotool({"type", text});
+    pass_pictures(text.size() + 2);
+  }
+
+  void pass_pictures(std::size_t count) {
+    const std::size_t end = trace().size() + count;
+    await([&](const json&) { return trace().size() > end; });
+  }
+
+  /// The most milliseconds, since that picture, in which the frame pane showed no new tick.
+  [[nodiscard]] std::int64_t longest_stall_since(json last) const {
+    std::int64_t longest = 0;
+    for (const std::string& line : trace()) {
+      const json picture = json::parse(line);
+      if (picture["ms"] < last["ms"] || !picture["panes"].contains("frame")) continue;
+      if (picture["panes"]["frame"]["tick"] == last["panes"]["frame"]["tick"]) continue;
+      longest = std::max(longest, picture["ms"].get<std::int64_t>() - last["ms"].get<std::int64_t>());
+      last = picture;
+    }
+    return longest;
+  }
+
   /// The newest picture, once it meets the condition.
   json await(const Condition& condition) {
     json picture;

@@ -41,8 +41,7 @@ json at_rest(Demo& demo) {
 void open_chat(Demo& demo) {
   demo.await_panes(2);
   demo.press("Return", "chat");
-  const std::size_t pictures = demo.trace().size();
-  demo.await([&](const json&) { return demo.trace().size() > pictures + 3; });
+  demo.pass_pictures(3);
 }
 
 TEST(DemoWindow, KeysWalkAndDashInBothPanes) {
@@ -263,7 +262,8 @@ TEST(DemoLan, HostingFromTheMenuKeepsThePasswordAndThePort) {
   Demo host{{"--port", "7800", "--password", "secret", "--bots", "0"}, here.enter()};
   host.await_panes(2);
   host.press("Escape", "menu");
-  host.press("h", "game");
+  host.press("h", "host");
+  host.press("Return", "game");
   EXPECT_THAT(host.process.wait_for_output("listening on"), "listening on [::]:7800");
 
   Demo stranger{{"--connect", "127.0.0.1:7800"}, here.enter()};

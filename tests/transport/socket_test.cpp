@@ -167,9 +167,10 @@ TEST(Sockets, OneSeedGivesTheSameDatagrams) {
   EXPECT_FALSE(wire_with_seed(3) == wire_with_seed(4));
 }
 
-TEST(Sockets, DatagramsFillTheNarrowestIpv6PathAndNoMore) {
+TEST(Sockets, DatagramsInATunnelFillTheNarrowestIpv6PathAndNoMore) {
   const Texts wire = wire_with_seed(1);
-  EXPECT_EQ(std::ranges::max(wire, {}, &std::string::size).size(), 1280 - 40 - 8);
+  constexpr std::size_t tunnel_header = 4;
+  EXPECT_EQ(std::ranges::max(wire, {}, &std::string::size).size() + tunnel_header, 1280 - 40 - 8);
 }
 
 }  // namespace

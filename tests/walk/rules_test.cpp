@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "netcore/room.hpp"
-#include "rules/bot.hpp"
+#include "rules/chaser.hpp"
 #include "rules/walk.hpp"
 #include "world/keyframe.hpp"
 
@@ -392,6 +392,18 @@ TEST(Bot, PicksTwiceASecondAndDashesEveryThree) {
   EXPECT_NEAR(turns, 1600, 80) << "one pick in nine changes nothing";
   EXPECT_NEAR(dashes, 300, 15);
   EXPECT_EQ(seen.size(), 9U);
+}
+
+TEST(Chaser, CollectsSeveralTimesWhatABotDoes) {
+  Table table{{.round_seconds = 600}, 20, 2};
+  Chaser chaser{1};
+  Bot bot{1};
+  for (auto elapsed = 0ms; elapsed < 300s; elapsed += 50ms) {
+    table.hold(ann, chaser.input_at(elapsed, &table.world(), ann));
+    table.hold(bob, bot.input_at(elapsed));
+    table.run();
+  }
+  EXPECT_GT(find_walker(table.world(), ann)->score, 3 * find_walker(table.world(), bob)->score);
 }
 
 TEST(Bot, FollowsItsSeedHoweverOftenItIsAsked) {

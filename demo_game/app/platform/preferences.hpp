@@ -1,14 +1,23 @@
 // What the demo remembers between runs.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string>
+#include <vector>
+
+#include "netcore/client_options.hpp"
 
 namespace walk {
 
 struct Preferences {
   std::string name;
   std::string last_server;
+  std::string rendezvous;
+  std::array<std::string, netcore::max_local_seats - 1> couch_names;  ///< Of the second player and on.
+
+  /// Those who have no name are "Player", and then "NAME 2", "NAME 3"...
+  [[nodiscard]] std::vector<std::string> seat_names(int seats) const;
 
   friend bool operator==(const Preferences&, const Preferences&) = default;
 };

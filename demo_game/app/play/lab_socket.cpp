@@ -4,39 +4,32 @@ namespace walk {
 
 void LabSocket::set_conditions(const netcore::LinkConditions& conditions) {
   const std::scoped_lock lock{mutex_};
-  conditions_ = conditions;
-  for (auto& [server, simulator] : simulators_) simulator.set_conditions(conditions);
+  socket_.set_conditions(conditions);
 }
 
-void LabSocket::update(netcore::Time now) {
+void LabSocket::update(netcore::Time /*now*/) {
   worker_.check();
-  run_simulators();
-  udp_->update(now);
+  flush();
 }
 
 std::optional<LabSocket::Received> LabSocket::receive() {
   const std::scoped_lock lock{mutex_};
-  while (const std::optional<Received> received = udp_->receive()) {
-    for (const auto& [server, simulator] : simulators_) {
-      if (simulator.address() == received->path.remote) return Received{{server}, received->bytes};
-    }
-  }
-  return std::nullopt;
+  return socket_.receive();
 }
 
 void LabSocket::send(const netcore::Path& path, netcore::ByteView bytes) {
   const std::scoped_lock lock{mutex_};
-  udp_->send({simulators_.try_emplace(path.remote, path.remote, conditions_).first->second.address()}, bytes);
+  socket_.send(path, bytes);
 }
 
 void LabSocket::flush() {
-  udp_->flush();
-  run_simulators();
+  const std::scoped_lock lock{mutex_};
+  socket_.update(netcore::now());
 }
 
-void LabSocket::run_simulators() {
+void LabSocket::prepare_wait(netcore::WaitSet& set) const {
   const std::scoped_lock lock{mutex_};
-  for (auto& [server, simulator] : simulators_) simulator.update(netcore::now());
+  socket_.prepare_wait(set);
 }
 
 }  // namespace walk

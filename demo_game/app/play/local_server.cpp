@@ -1,6 +1,10 @@
 #include "app/play/local_server.hpp"
 
-#include <array>
+#include <algorithm>
+#include <iostream>
+
+#include "cli/web_port.hpp"
+#include "netcore/text.hpp"
 
 namespace walk {
 namespace {
@@ -8,82 +12,130 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::uint32_t loopback = 0x7F000001;
-constexpr std::uint16_t last_discovered_port = netcore::default_port + 9;
+constexpr int discovered_ports = 10;
 constexpr int seats_for_people = 32;
-constexpr netcore::Duration bot_period = 10ms;
-constexpr std::array bot_names{"Acorn", "Basil", "Clover", "Daisy", "Elm",    "Fern",
-                               "Gorse", "Hazel", "Ivy",    "Kelp",  "Laurel", "Moss"};
 
-netcore::Server open_server(const Plan& plan, netcore::MemoryNetwork* network) {
-  netcore::ServerOptions options{.bind = "127.0.0.1", .port = plan.port.value_or(0), .password = plan.password};
-  if (network != nullptr) return netcore::Server{options, network->listen({loopback, netcore::default_port})};
-  if (plan.server != Plan::Server::lan) return netcore::Server{options};
-
-  options.bind = netcore::ServerOptions{}.bind;
-  options.discoverable = true;
-  options.name = plan.names.empty() ? "Walk" : plan.names.front();
-  if (plan.port) return netcore::Server{options};
-  for (options.port = netcore::default_port;; ++options.port) {
-    try {
-      return netcore::Server{options};
-    } catch (const std::runtime_error&) {
-      if (options.port == last_discovered_port) throw;
-    }
-  }
-}
-
-std::string bot_name(std::size_t index) {
-  const std::size_t lap = index / bot_names.size();
-  return bot_names[index % bot_names.size()] + (lap == 0 ? "" : " " + std::to_string(lap + 1));
+// A guest's server counts down, which leaves the usual port to whoever hosts on that machine.
+std::vector<std::uint16_t> ports_to_try(const Plan& plan) {
+  const bool is_guest = plan.server == Plan::Server::remote;
+  if (plan.port && !is_guest) return {*plan.port};
+  std::vector<std::uint16_t> ports;
+  for (int i = 0; i < discovered_ports; ++i) ports.push_back(static_cast<std::uint16_t>(netcore::default_port + i));
+  if (!is_guest) return ports;
+  ports.front() = 0;
+  std::ranges::reverse(ports);
+  return ports;
 }
 
 }  // namespace
 
-LocalServer::LocalServer(const Plan& plan, netcore::MemoryNetwork* network)
-    : network_{network},
-      server_{open_server(plan, network)},
-      listening_address_{server_.address()},
-      password_{plan.password},
-      room_password_{plan.room_password},
-      bot_count_{static_cast<std::size_t>(plan.bots)} {
-  server_.host(Walk{}, plan.settings, {.rooms = {.size = seats_for_people + plan.bots, .modes = netcore::Mode::both}});
+LocalServer::LocalServer(Plan plan, netcore::MemoryNetwork* network) : plan_{std::move(plan)}, network_{network} {
+  if (plan_.is_shared()) {
+    open_to_others();
+  } else {
+    server_.emplace(
+        netcore::ServerOptions{.bind = "127.0.0.1", .port = plan_.port.value_or(0), .password = plan_.password},
+        network != nullptr ? network->listen({loopback, netcore::default_port}) : nullptr);
+  }
+  listening_address_ = server_->address();
+  invite_ = server_->invite();
+  server_->host(Walk{}, plan_.settings,
+                {.rooms = {.size = seats_for_people + plan_.bots, .modes = netcore::Mode::both},
+                 .host_migration = plan_.is_shared()});
+}
+
+void LocalServer::open_to_others() {
+  netcore::ServerOptions options{.password = plan_.password, .rendezvous = plan_.rendezvous};
+  options.name = !plan_.title.empty() ? plan_.title : plan_.names.empty() ? "Walk" : plan_.names.front();
+  options.discoverable = true;
+  options.listed = plan_.listed && !plan_.rendezvous.empty();
+  const std::vector<std::uint16_t> ports = ports_to_try(plan_);
+  for (auto port = ports.begin(); !server_; ++port) {
+    options.port = *port;
+    try {
+      open_with_page(options);
+    } catch (const std::runtime_error&) {
+      if (port + 1 == ports.end()) throw;
+    }
+  }
+}
+
+// The page is on the TCP port of the same number.
+void LocalServer::open_with_page(const netcore::ServerOptions& options) {
+  std::optional<netcore::cli::WebPort> web;
+  try {
+    if (plan_.server == Plan::Server::lan)
+      web.emplace(netcore::cli::WebConfig{options.port}, options, "netcore-server");
+  } catch (const std::exception&) {
+    // There is no page, or no port for it. The game needs neither, and the menu says that there is no link.
+  }
+  server_.emplace(web ? web->added_to(options) : options);
+  if (web) link_ = web->link(*server_, plan_.room == "main" ? "" : plan_.room.value_or(""));
 }
 
 netcore::Address LocalServer::address() const { return {loopback, listening_address_.port}; }
 
 void LocalServer::update(netcore::Time now) {
-  server_.update(now);
-  // The bots wait for the host, whose room they join.
-  while (const auto event = server_.poll()) {
-    if (event->kind == netcore::ServerEvent::Kind::room_opened) add_bots(event->room, now);
-  }
+  server_->update(now);
+  while (const auto event = server_->poll()) take(*event, now);
+  if (bots_) bots_->update(now);
+}
 
-  if (now < bots_due_) return;
-  bots_due_ = now + bot_period;
-  for (BotPlayer& bot : bots_) {
-    bot.client.set_input(bot.brain.input_at(now - bots_began_));
-    bot.client.update(now);
+void LocalServer::take(const netcore::ServerEvent& event, netcore::Time now) {
+  using Kind = netcore::ServerEvent::Kind;
+  // The first room is the host's.
+  if ((event.kind == Kind::room_opened || event.kind == Kind::room_arrived) && room_.empty()) {
+    room_ = event.room;
+    add_bots(event.kind == Kind::room_arrived ? remove_bots_of_last_host() : static_cast<std::size_t>(plan_.bots), now);
+  } else if ((event.kind == Kind::room_moved || event.kind == Kind::room_closed) && event.room == room_) {
+    room_.clear();
+    bots_.reset();
+  } else if (event.kind == Kind::join_code) {
+    std::cout << "join code " + event.text + '\n' << std::flush;
+  } else if (event.kind == Kind::warning && plan_.is_shared()) {
+    std::cerr << netcore::printable(event.text) + '\n';
   }
 }
 
-void LocalServer::add_bots(const std::string& room, netcore::Time now) {
-  if (bots_.empty()) bots_began_ = now;
-  while (bots_.size() < bot_count_) {
-    netcore::ClientOptions options{
-        .address = netcore::to_string(address()),
-        .mode = netcore::Mode::state,
-        .join = netcore::JoinOptions{.room = room, .names = {bot_name(bots_.size())}, .room_password = room_password_},
-        .password = password_,
-        .tuning = {.predict = false, .interpolate = false}};
-    netcore::Client<Walk> client{std::move(options), {}, network_ != nullptr ? network_->open() : nullptr};
-    bots_.push_back({std::move(client), Bot{bots_.size() + 1}});
+// They ran in the last host's program, and have gone with it.
+std::size_t LocalServer::remove_bots_of_last_host() {
+  std::size_t count = 0;
+  for (const netcore::PlayerListing& seat : server_->players()) {
+    if (!is_house_bot(seat.name)) continue;
+    remove(seat.player);
+    ++count;
   }
+  return count;
+}
+
+void LocalServer::add_bots(std::size_t count, netcore::Time now) {
+  const netcore::JoinOptions join{.room = room_, .room_password = plan_.room_password};
+  bots_.emplace(count,
+                netcore::ClientOptions{.address = to_string(address()), .join = join, .password = plan_.password},
+                network_, now);
+}
+
+void LocalServer::stand_by(const netcore::ClientOptions& client) {
+  if (room_.empty() && !server_->is_standing_by()) server_->stand_by(client);
+}
+
+void LocalServer::remove(PlayerId player) {
+  if (auto room = server_->any_room(room_)) room->kick(player, "the host has removed you from the game");
+}
+
+std::optional<Hosting> LocalServer::hosting(std::span<const PlayerId> own) const {
+  if (!plan_.is_shared() || room_.empty()) return std::nullopt;
+  Hosting hosting{invite_, !plan_.rendezvous.empty(), server_->join_code(), link_, server_->players()};
+  std::erase_if(hosting.guests, [&](const netcore::PlayerListing& seat) {
+    return seat.room != room_ || is_house_bot(seat.name) || std::ranges::find(own, seat.player) != own.end();
+  });
+  return hosting;
 }
 
 void LocalServer::stop() {
-  server_.stop("the host has left the game");
-  const netcore::Time limit = netcore::now() + 1s;
-  while (!server_.stopped() && netcore::now() < limit) {
+  server_->stop("the host has left the game");
+  const netcore::Time limit = netcore::now() + 2s;
+  while (!server_->stopped() && netcore::now() < limit) {
     wait(2ms);
     update(netcore::now());
   }

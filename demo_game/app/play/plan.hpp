@@ -27,6 +27,8 @@ struct Plan {
 
   Server server = Server::loopback;
   std::string address;                           ///< Of a remote server, or its invite.
+  std::string code;                              ///< A join code, in place of the address.
+  std::string rendezvous;                        ///< For that code, or for a host to get one.
   std::optional<netcore::PublicKey> server_key;  ///< To pin, from discovery.
   bool encrypt = true;                           ///< Toward a remote server.
   std::string password;
@@ -42,14 +44,11 @@ struct Plan {
   std::optional<std::uint16_t> port;
   int bots = default_bots;
   Walk::Settings settings;
-};
+  std::string title;    ///< In lists. By default the host's name.
+  bool listed = false;  ///< At the rendezvous server.
 
-/// "NAME", "NAME 2", "NAME 3"...
-inline std::vector<std::string> seat_names(std::string name, int seats) {
-  if (name.empty()) name = "Player";
-  std::vector<std::string> names;
-  for (int seat = 1; seat <= seats; ++seat) names.push_back(seat == 1 ? name : name + " " + std::to_string(seat));
-  return names;
-}
+  /// Whether other machines take part.
+  [[nodiscard]] bool is_shared() const { return server == Server::lan || server == Server::remote; }
+};
 
 }  // namespace walk

@@ -3,8 +3,7 @@
 #include <iostream>
 
 #include "app/play/lab_socket.hpp"
-#include "app/play/local_server.hpp"
-#include "app/play/worker.hpp"
+#include "app/play/server_thread.hpp"
 
 namespace walk {
 namespace {
@@ -34,32 +33,33 @@ class MemoryRoute final : public Route {
   netcore::Address endpoint_;
 };
 
-// A built-in server has a thread, or each picture's drawing would add to the latency that is shown.
 class SocketRoute final : public Route {
  public:
-  explicit SocketRoute(const Plan& plan) {
-    if (plan.server == Plan::Server::remote) {
-      look_up(netcore::parse_invite(plan.address).address);
+  explicit SocketRoute(Plan plan)
+      : plan_{std::move(plan)},
+        socket_{std::make_shared<LabSocket>(netcore::resolve(plan_.is_shared() ? "::" : "127.0.0.1", 0))} {
+    plan_.seats.reset();  // It would keep their file locked.
+    if (plan_.server != Plan::Server::remote) {
+      serve();
+    } else if (plan_.code.empty()) {
+      description_ = netcore::parse_invite(plan_.address).address;
+      look_up(description_);
     } else {
-      serve(plan);
+      description_ = "Code " + plan_.code;
+      look_up(plan_.rendezvous);
     }
   }
 
-  ~SocketRoute() override {
-    serving_.reset();
-    if (server_) server_->stop();
-  }
-
   [[nodiscard]] std::optional<netcore::Address> server() const override {
-    if (server_) return server_->address();
+    if (!lookup_.valid()) return server_->address();
     return lookup_.wait_for(0s) == std::future_status::ready ? std::optional{lookup_.get().front()} : std::nullopt;
   }
 
   netcore::Client<Walk> connect(netcore::ClientOptions options) override {
     // A name with several addresses is left to the client, which tries them all.
-    if (server_) {
+    if (!lookup_.valid()) {
       options.address = to_string(server_->address());
-    } else if (lookup_.get().size() == 1) {
+    } else if (plan_.code.empty() && lookup_.get().size() == 1) {
       options.address = to_string(netcore::Invite{to_string(*server()), netcore::parse_invite(options.address).key});
     }
     options.socket = socket_;
@@ -67,12 +67,31 @@ class SocketRoute final : public Route {
   }
 
   void update(netcore::Time /*now*/) override {
-    if (serving_) serving_->check();
+    if (server_) server_->check();
+  }
+
+  void follow(const netcore::AnyClient& client, netcore::Time now) override {
+    if (in_browser || client.status() != netcore::Status::playing || !client.room().migrates) return;
+    if (client.players().empty() || now < next_offer_) return;
+    next_offer_ = now + 500ms;
+    const netcore::ClientOptions rejoin = client.rejoin_options();
+    if (!server_) open_spare(rejoin);
+    server_->set_own_players(client.players());
+    server_->post([rejoin](LocalServer& server) { server.stand_by(rejoin); });
+  }
+
+  void remove_guest(PlayerId player) override {
+    if (server_) server_->post([player](LocalServer& server) { server.remove(player); });
   }
 
   void set_conditions(const netcore::LinkConditions& link) override { socket_->set_conditions(link); }
-  [[nodiscard]] std::string description() const override { return description_; }
-  [[nodiscard]] std::string invite() const override { return invite_; }
+  [[nodiscard]] std::optional<Hosting> hosting() const override { return server_ ? server_->hosting() : std::nullopt; }
+
+  [[nodiscard]] std::string description() const override {
+    const std::optional<Hosting> here = hosting();
+    if (!here) return description_;
+    return here->code.empty() ? "Hosting at " + here->invite.address : "Hosting with code " + here->code;
+  }
 
  private:
   // A look-up cannot be cancelled, so its thread is left to end by itself.
@@ -84,29 +103,32 @@ class SocketRoute final : public Route {
     } else {
       std::thread{std::move(task)}.detach();
     }
-    description_ = address;
   }
 
-  void serve(const Plan& plan) {
-    server_.emplace(plan, nullptr);
-    description_ = "A server on this machine";
-    if (plan.server == Plan::Server::lan) {
-      description_ = "Hosting at " + server_->invite().address;
-      invite_ = to_string(server_->invite());
-      std::cout << "listening on " << to_string(server_->listening_address()) << "\ninvite " << invite_ << std::endl;
-    }
-    serving_.emplace([this] {
-      server_->wait(10ms);
-      server_->update(netcore::now());
-    });
+  void serve() {
+    server_.emplace(plan_);
+    description_ = plan_.is_shared() ? "A game that began here" : "A server on this machine";
+    if (!plan_.is_shared()) return;
+    std::cout << "listening on " + to_string(server_->listening_address()) + "\ninvite " +
+                     to_string(server_->invite()) + '\n'
+              << std::flush;
   }
 
+  // It asks for the passwords that let this machine in.
+  void open_spare(const netcore::ClientOptions& rejoin) {
+    Plan spare = plan_;
+    spare.password = rejoin.password;
+    spare.room_password = rejoin.join->room_password;
+    spare.rendezvous = rejoin.code.empty() ? "" : plan_.rendezvous;
+    server_.emplace(spare);
+  }
+
+  Plan plan_;
   std::string description_;
-  std::string invite_;
-  std::shared_future<std::vector<netcore::Address>> lookup_;
-  std::optional<LocalServer> server_;
-  std::optional<Worker> serving_;
-  std::shared_ptr<LabSocket> socket_ = std::make_shared<LabSocket>();
+  std::shared_future<std::vector<netcore::Address>> lookup_;  // not valid for a built-in server
+  std::optional<ServerThread> server_;
+  netcore::Time next_offer_;
+  std::shared_ptr<LabSocket> socket_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "app/play/hosting.hpp"
 #include "app/play/plan.hpp"
 #include "netcore/client.hpp"
 #include "netcore/link.hpp"
@@ -22,7 +23,8 @@ class Route {
   Route& operator=(const Route&) = delete;
   virtual ~Route() = default;
 
-  /// None while the server's name is being looked up. Throws what `netcore::resolve` throws.
+  /// None while the server's name, or the rendezvous server's, is being looked up. Throws what `netcore::resolve`
+  /// throws.
   [[nodiscard]] virtual std::optional<netcore::Address> server() const = 0;
   /// Only once there is a `server`.
   virtual netcore::Client<Walk> connect(netcore::ClientOptions options) = 0;
@@ -31,8 +33,12 @@ class Route {
   virtual void set_conditions(const netcore::LinkConditions& conditions) = 0;
   /// For people: where the game is.
   [[nodiscard]] virtual std::string description() const = 0;
-  /// What others join by. Empty unless this demo is hosting for them.
-  [[nodiscard]] virtual std::string invite() const { return ""; }
+
+  /// Keeps this machine ready to take over from the host. Call it in each update.
+  virtual void follow(const netcore::AnyClient& /*client*/, netcore::Time /*now*/) {}
+  /// None unless this demo is hosting for others.
+  [[nodiscard]] virtual std::optional<Hosting> hosting() const { return std::nullopt; }
+  virtual void remove_guest(PlayerId /*player*/) {}
 };
 
 }  // namespace walk

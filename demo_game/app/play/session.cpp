@@ -4,6 +4,8 @@
 
 #include "app/platform/host.hpp"
 #include "cli/password.hpp"
+#include "cli/text.hpp"
+#include "netcore/rendezvous.hpp"
 
 namespace walk {
 namespace {
@@ -23,9 +25,17 @@ std::string password_to_send(const std::string& typed) {
   return typed.empty() ? typed : netcore::cli::normalized_password(typed);
 }
 
+Plan normalized(Plan plan) {
+  plan.password = password_to_send(plan.password);
+  if (plan.code.empty()) return plan;
+  plan.code = netcore::cli::lower_case(plan.code) == netcore::any_game ? std::string{netcore::any_game}
+                                                                       : netcore::parse_join_code(plan.code);
+  return plan;
+}
+
 }  // namespace
 
-Session::Session(Plan plan) : plan_{std::move(plan)}, route_{Route::open(plan_)} {}
+Session::Session(Plan plan) : plan_{normalized(std::move(plan))}, route_{Route::open(plan_)} {}
 
 Session::~Session() {
   if (!client_ || client_->status() == Status::ended) return;
@@ -59,18 +69,20 @@ netcore::ClientOptions Session::client_options() const {
   return {.address = plan_.address,
           .mode = plan_.mode,
           .join = plan_.room ? std::optional{join_options(*plan_.room)} : std::nullopt,
-          .password = password_to_send(plan_.password),
+          .password = plan_.password,
           .encrypt = plan_.encrypt || plan_.server != Plan::Server::remote,
           .server_key = plan_.server_key,
           .catch_up_frames = frames_per_update,
-          .replay_file = plan_.replay_file};
+          .replay_file = plan_.replay_file,
+          .rendezvous = plan_.rendezvous,
+          .code = plan_.code};
 }
 
 void Session::recall_seats(const std::string& room) {
   plan_.seats.reset();  // first, so that its file is free to take again
   if (plan_.server != Plan::Server::remote || plan_.names.empty()) return;
-  plan_.seats =
-      std::make_shared<SavedSeats>(plan_.seats_folder, SeatOwner{to_string(*route_->server()), room, plan_.names});
+  const std::string server = plan_.code.empty() ? to_string(*route_->server()) : plan_.code;
+  plan_.seats = std::make_shared<SavedSeats>(plan_.seats_folder, SeatOwner{server, room, plan_.names});
 }
 
 void Session::connect() {
@@ -89,6 +101,7 @@ void Session::update(netcore::Time now) {
     client_->update(now);
   }
 
+  route_->follow(*client_, now);
   const Status status = client_->status();
   if (plan_.seats && is_seated(status)) plan_.seats->save(client_->tokens());
   if (!has_joined_ && is_seated(status)) {

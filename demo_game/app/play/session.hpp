@@ -13,7 +13,7 @@ namespace walk {
 
 class Session {
  public:
-  /// Throws std::runtime_error if a built-in server cannot start.
+  /// Throws std::runtime_error if a built-in server cannot start, and std::invalid_argument for what is no code.
   explicit Session(Plan plan);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;

@@ -59,6 +59,11 @@ void write_line(Object line, const Shown& shown) {
   write_others(Object{line["others"]}, shown);
   line["screen"] << '"' << shown.screen << '"';
   line["listed"] << shown.listed;
+  line["hosts"] << std::boolalpha << shown.hosts;
+  line["player"] << shown.me.value;
+  if (const Walker* me = shown.panes.empty() ? nullptr : find_walker(*shown.panes.front().world, shown.me)) {
+    line["score"] << me->score;
+  }
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ struct Shown {
   PlayerId me;
   std::vector<Pane> panes;
   std::size_t listed = 0;  ///< Rows in the menu's list.
+  bool hosts = false;
 };
 
 class Trace {

@@ -12,14 +12,27 @@ namespace {
 using namespace std::chrono_literals;
 using Open = netcore::JoinOptions::Open;
 
-constexpr std::size_t max_address_bytes = 330;
 constexpr std::size_t max_field_bytes = 64;
 constexpr const char* dot = "  \u00B7  ";
 
+std::string place_of(const netcore::FoundServer& server) {
+  return server.code.empty() ? netcore::to_string(server.address) : server.code;
+}
+
+// With a rendezvous server, a machine's bare name needs its port. Without, only what is written as a code is one.
+bool is_code(std::string_view place, const Plan& plan) {
+  if (place.find_first_of(".:/") != std::string_view::npos || place == "localhost") return false;
+  if (!plan.rendezvous.empty()) return true;
+  return place.size() == 11 && (place[5] == ' ' || (place[5] == '-' && netcore::cli::lower_case(place) != place));
+}
+
 Row row_of(const netcore::FoundServer& server) {
   const std::string game = server.game == Walk::id.name || server.game.empty() ? "" : server.game + dot;
-  return {server.name, game + std::to_string(server.players) + " playing" + dot + widgets::duration_text(server.ping) +
-                           dot + netcore::to_string(server.address)};
+  std::string detail = game + std::to_string(server.players - std::min(server.bots, server.players)) + " playing";
+  if (server.bots > 0) detail += ", " + std::to_string(server.bots) + (server.bots == 1 ? " bot" : " bots");
+  if (server.locked) detail += std::string{dot} + "password";
+  if (server.code.empty()) detail += dot + widgets::duration_text(server.ping);
+  return {server.name, detail + dot + place_of(server)};
 }
 
 Row row_of(const netcore::RoomListing& room) {
@@ -44,13 +57,15 @@ float foot_height() { return px(is_narrow() ? 124 : 84); }
 
 // A text, a password and a button on one line. Returns whether the button was pressed, or Enter.
 bool entry_line(Picture& picture, const char* placeholder, std::string& text, std::size_t max_bytes,
-                const char* password_placeholder, std::string& password, const char* action) {
+                const char* password_placeholder, std::string& password, const char* action,
+                bool focus_password = false) {
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(10), px(8)});
   ImGui::SetNextItemWidth(is_narrow() ? -FLT_MIN : -px(322));
   text_field("##text", placeholder, text, max_bytes);
   if (!is_narrow()) ImGui::SameLine();
+  if (focus_password) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(px(180));
-  text_field("##password", password_placeholder, password, max_field_bytes, ImGuiInputTextFlags_Password);
+  text_field("##password", password_placeholder, password, max_password_bytes, ImGuiInputTextFlags_Password);
   ImGui::SameLine();
   const bool clicked = key_button("go", {.key = "Enter", .label = action, .lit = !text.empty()}, {});
   ImGui::PopStyleVar();
@@ -88,7 +103,10 @@ std::unique_ptr<Session> Browser::take_joined() {
 void Browser::update(netcore::Time now) {
   if (!session_) {
     if (in_browser) return;
-    if (!discovery_) discovery_.emplace();
+    if (!discovery_) {
+      discovery_.emplace();  // It stays, if there is no such rendezvous server.
+      if (!plan_.rendezvous.empty()) discovery_.emplace(netcore::Discovery{plan_.rendezvous});
+    }
     return discovery_->update(now);
   }
   session_->update(now);
@@ -102,14 +120,28 @@ void Browser::update(netcore::Time now) {
   client->list_lobbies();
 }
 
-void Browser::connect(const std::string& address, std::optional<netcore::PublicKey> key,
+void Browser::pick(const netcore::FoundServer& server) {
+  if (!server.locked) return connect(place_of(server), server.key, server.name);
+  locked_ = server;
+  address_ = place_of(server);
+  focus_password_ = true;
+  trouble_ = "type the password of " + server.name + ", then Enter";
+}
+
+void Browser::connect(const std::string& place, std::optional<netcore::PublicKey> key,
                       const std::optional<std::string>& name) {
   plan_.server_key = key;
-  plan_.address = address_ = address;
+  address_ = place;
+  plan_.code = is_code(place, plan_) ? place : "";
+  plan_.address = plan_.code.empty() ? place : "";
   trouble_.clear();
   lobbies_.reset();
   next_listing_ = {};
   attempt([&] {
+    if (!plan_.code.empty() && plan_.rendezvous.empty()) {
+      throw std::invalid_argument{in_browser ? "a page cannot join by code: open the host's link"
+                                             : "a join code needs the host's rendezvous server: name it in the menu"};
+    }
     session_ = std::make_unique<Session>(plan_);
     title_ = name.value_or(session_->route().description());
   });
@@ -121,16 +153,16 @@ bool Browser::draw_servers(Picture& picture) {
 
   const std::vector<netcore::FoundServer> servers =
       discovery_ ? discovery_->servers() : std::vector<netcore::FoundServer>{};
-  const char* if_empty = "No game has answered yet. Ask a friend to pick \"Host a game\", or type an address below.";
+  const char* if_empty =
+      "No game has answered yet. Ask a friend to pick \"Host a game\", or type a code or an address below.";
   if (in_browser) if_empty = "A page cannot search your network. Open a friend's link, or type a web port's address.";
   const char* idle = in_browser ? "" : "Looking for games on your network";
-  if (const auto row = pick_row(picture, rows_of(servers), if_empty, foot_height())) {
-    connect(netcore::to_string(servers[*row].address), servers[*row].key, servers[*row].name);
-  }
+  if (const auto row = pick_row(picture, rows_of(servers), if_empty, foot_height())) pick(servers[*row]);
   status_line(picture, session_ ? "Connecting to " + title_ : idle, trouble_);
-  if (entry_line(picture, "Address or invite", address_, max_address_bytes, "Password, if any", plan_.password,
-                 "Connect")) {
-    connect(std::string{netcore::cli::trimmed(address_)});
+  if (entry_line(picture, in_browser ? "Address or invite" : "Code, address or invite", address_, max_address_bytes,
+                 "Password, if any", plan_.password, "Connect", std::exchange(focus_password_, false))) {
+    const std::string place{netcore::cli::trimmed(address_)};
+    locked_&& place_of(*locked_) == place ? connect(place, locked_->key, locked_->name) : connect(place);
   }
   return !back;
 }

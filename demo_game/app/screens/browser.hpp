@@ -1,4 +1,4 @@
-// The menu's way to someone else's game: the LAN's servers or an address, then that server's rooms.
+// The menu's way to someone else's game: a listed server, a code or an address, then that server's rooms.
 #pragma once
 
 #include <functional>
@@ -27,7 +27,9 @@ class Browser {
   /// What `work` throws ends the session, and is shown.
   void attempt(const std::function<void()>& work);
   void update(netcore::Time now);
-  void connect(const std::string& address, std::optional<netcore::PublicKey> key = {},
+  void pick(const netcore::FoundServer& server);
+  /// By an address, an invite or a join code.
+  void connect(const std::string& place, std::optional<netcore::PublicKey> key = {},
                const std::optional<std::string>& name = {});
   bool draw_servers(Picture& picture);
   void draw_rooms(Picture& picture);
@@ -43,6 +45,8 @@ class Browser {
   std::string new_room_;
   std::string room_password_;
   std::string trouble_;
+  std::optional<netcore::FoundServer> locked_;  // picked, and waiting for its password
+  bool focus_password_ = false;
 };
 
 }  // namespace walk

@@ -87,7 +87,8 @@ void GameScreen::send_inputs(Client& client, Controls& controls, netcore::Time n
   if (std::exchange(last_input_tick_, client.stats().input_tick) != client.stats().input_tick)
     controls.forget_sent_taps();
   for (std::size_t seat = 0; seat < client.players().size(); ++seat) {
-    Walk::Input input = autopilot_ && seat == 0 ? autopilot_->input_at(now - began_) : controls.input(seat);
+    Walk::Input input = autopilot_ && seat == 0 ? autopilot_->input_at(now - began_, client.view(), client.player())
+                                                : controls.input(seat);
     has_walked_ |= input.move != Direction::none;
     if (lab_.cheating(now)) input.move = Direction::illegal;
     client.set_input(input, seat);

@@ -10,7 +10,7 @@
 #include "app/screens/lab.hpp"
 #include "app/screens/screen.hpp"
 #include "netcore/overlay.hpp"
-#include "rules/bot.hpp"
+#include "rules/chaser.hpp"
 
 namespace walk {
 
@@ -57,7 +57,7 @@ class GameScreen final : public Screen {
   std::unique_ptr<Session> session_;
   netcore::Overlay overlay_;
   Lab lab_;
-  std::optional<Bot> autopilot_;
+  std::optional<Chaser> autopilot_;
   netcore::Time began_ = netcore::now();
   netcore::Tick last_input_tick_;
   bool starting_afresh_ = true;  // as opposed to switching, when a live feed stands in for one that is not

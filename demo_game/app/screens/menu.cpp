@@ -5,14 +5,13 @@
 #include <ctime>
 
 #include "app/platform/host.hpp"
+#include "cli/text.hpp"
 
 namespace walk {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t max_name_bytes = 48;
-constexpr std::size_t max_path_bytes = 4096;
 constexpr int most_bots_on_slider = 31;
 
 // Named by the time, so that names sort by age. Empty if there is no folder to keep it in.
@@ -37,12 +36,6 @@ std::vector<fs::directory_entry> recorded_replays() {
   return files;
 }
 
-void label(const char* text) {
-  ImGui::Spacing();
-  const UsingFace font{Face::small};
-  widgets::hint(text);
-}
-
 }  // namespace
 
 Menu::Menu(Preferences remembered, Plan from_flags)
@@ -59,7 +52,8 @@ void Menu::open() {
 
 void Menu::close() {
   page_ = Page::closed;
-  copied_.clear();
+  invite_page_ = {};
+  doubted_ = {};
   browser_.reset();
   retry_.reset();  // it holds the lock on its seats
 }
@@ -71,9 +65,20 @@ void Menu::show_failure(std::string cause, std::optional<Plan> retry) {
   retry_ = std::move(retry);
 }
 
+Menu::Wish Menu::if_sure(Wish wish) {
+  const bool leaves = !std::holds_alternative<std::monostate>(wish) && !std::holds_alternative<RemoveGuest>(wish);
+  const bool has_guests = hosting && std::ranges::any_of(hosting->guests, &netcore::PlayerListing::connected);
+  if (!leaves || !has_guests || page_ == Page::question) return wish;
+  close();
+  page_ = Page::question;
+  doubted_ = std::move(wish);
+  return {};
+}
+
 Plan Menu::plan_for(Plan::Server server, int seats) const {
   Plan plan{.server = server,
-            .names = seat_names(preferences.name, seats),
+            .rendezvous = std::string{netcore::cli::trimmed(preferences.rendezvous)},
+            .names = preferences.seat_names(seats),
             .replay_file = record_ ? new_replay_file() : "",
             .seats_folder = choices_.seats_folder,
             .bots = choices_.bots,
@@ -82,13 +87,16 @@ Plan Menu::plan_for(Plan::Server server, int seats) const {
     plan.password = choices_.password;
     plan.room_password = choices_.room_password;
     plan.port = choices_.port;
+    plan.title = choices_.title;
+    plan.listed = choices_.listed;
   }
   return plan;
 }
 
 Menu::Wish Menu::draw(Picture& picture, const Controls& controls, bool can_resume, netcore::Time now) {
   const Rect window = Rect::of_window();
-  const ImVec2 size = page_ == Page::failure ? ImVec2{px(560), px(230)} : ImVec2{px(700), px(is_narrow() ? 720 : 500)};
+  const bool is_brief = page_ == Page::failure || page_ == Page::question;
+  const ImVec2 size = is_brief ? ImVec2{px(560), px(230)} : ImVec2{px(700), px(is_narrow() ? 720 : 500)};
   const Rect most = window.inset(px(8), px(8));
   const Rect card = window.place({std::min(size.x, most.width()), std::min(size.y, most.height())}, middle);
   ImGui::SetNextWindowPos(window.min);
@@ -113,6 +121,9 @@ Menu::Wish Menu::draw(Picture& picture, const Controls& controls, bool can_resum
 
 Menu::Wish Menu::draw_page(Picture& picture, const Controls& controls, bool can_resume, netcore::Time now) {
   if (page_ == Page::browser) return draw_browser(picture, now);
+  if (page_ == Page::host) return draw_host(picture);
+  if (page_ == Page::invite) return draw_invite(picture);
+  if (page_ == Page::question) return draw_question(picture, now);
   if (page_ == Page::replays) return draw_replays(picture);
   if (page_ == Page::failure) return draw_failure(picture);
 
@@ -138,16 +149,17 @@ Menu::Wish Menu::draw_choices(Picture& picture, bool can_resume) {
     widgets::text("Walk");
   }
   widgets::hint("Collect gems in one world, kept in step in two ways at once.");
-  ImGui::Dummy({0, px(14)});
+  ImGui::Dummy({0, px(4)});
 
-  const auto choice = [&picture](SDL_Keycode key, const KeyButton& look) {
-    return key_button(look.label.data(), look, {0, px(44)}) || picture.key == key;
+  const auto choice = [&](SDL_Keycode key, const KeyButton& look) {
+    return key_button(look.label.data(), look, {0, px(hosting ? 38 : 44)}) || picture.key == key;
   };
   Wish wish;
   if (can_resume && choice(SDLK_ESCAPE, {.key = "Esc", .label = "Back to the game", .lit = true})) close();
+  if (hosting && choice(SDLK_i, {"I", "Invite", "and see your guests"})) page_ = Page::invite;
   if (choice(SDLK_p, {"P", "Play alone", "no network"})) wish = plan_for(Plan::Server::in_memory, seats_);
-  if (!in_browser && choice(SDLK_h, {"H", "Host a game", "for your LAN"})) wish = plan_for(Plan::Server::lan, seats_);
-  const bool join = choice(SDLK_j, {"J", "Join a game", in_browser ? "by address" : "LAN or address"});
+  if (!in_browser && choice(SDLK_h, {"H", "Host a game", "for friends"})) page_ = Page::host;
+  const bool join = choice(SDLK_j, {"J", "Join a game", in_browser ? "by address" : "LAN, code or address"});
   if (choice(SDLK_v, {"V", "Watch a game", "take no seat"}) || join) {
     browser_.emplace(plan_for(Plan::Server::remote, join ? seats_ : 0), preferences.last_server);
     page_ = Page::browser;
@@ -161,24 +173,29 @@ Menu::Wish Menu::draw_choices(Picture& picture, bool can_resume) {
   return wish;
 }
 
-void Menu::draw_settings(Picture& picture, const Controls& controls) {
-  ImGui::PushItemWidth(-FLT_MIN);
-  label("Your name");
-  text_field("##name", "Player", preferences.name, max_name_bytes);
-  picture.window.fonts().need(preferences.name);
-
+void Menu::draw_players(Picture& picture, const Controls& controls) {
   label("Players on this machine");
   const float seat_width = widgets::share_of_line(netcore::max_local_seats);
   for (int seats = 1; seats <= static_cast<int>(netcore::max_local_seats); ++seats) {
     if (seats > 1) ImGui::SameLine();
     if (widgets::choice(std::to_string(seats).c_str(), seats == seats_, {seat_width, 0})) seats_ = seats;
   }
-  const auto seats = static_cast<std::size_t>(seats_);
-  for (std::size_t seat = 0; seat < seats; ++seat) {
+  const std::vector<std::string> unnamed = Preferences{preferences.name}.seat_names(seats_);
+  for (std::size_t seat = 0; seat < unnamed.size(); ++seat) {
+    std::string& name = seat == 0 ? preferences.name : preferences.couch_names[seat - 1];
+    ImGui::SetNextItemWidth(px(140));
+    text_field(("##name" + std::to_string(seat)).c_str(), seat == 0 ? "Your name" : unnamed[seat].c_str(), name,
+               max_name_bytes);
+    picture.window.fonts().need(name);
+    ImGui::SameLine();
     const UsingFace font{Face::small};
-    widgets::figure("Player " + std::to_string(seat + 1), controls.describe(seat, seats));
+    widgets::hint(widgets::fitted(controls.describe(seat, unnamed.size()), ImGui::GetContentRegionAvail().x));
   }
+}
 
+void Menu::draw_settings(Picture& picture, const Controls& controls) {
+  draw_players(picture, controls);
+  ImGui::PushItemWidth(-FLT_MIN);
   label(in_browser ? "When you play alone" : "When you play alone or host");
   const float map_width = widgets::share_of_line(static_cast<int>(maps_.size()));
   for (std::size_t i = 0; i < maps_.size(); ++i) {
@@ -189,16 +206,16 @@ void Menu::draw_settings(Picture& picture, const Controls& controls) {
   }
   ImGui::SliderInt("##bots", &choices_.bots, 0, most_bots_on_slider, "Bots: %d", ImGuiSliderFlags_AlwaysClamp);
 
+  if (!in_browser) {
+    label("Rendezvous server, for join codes");
+    text_field("##rendezvous", "None", preferences.rendezvous, max_address_bytes);
+  }
+
   label("Options");
   if (!in_browser) ImGui::Checkbox("Record a replay of the next game", &record_);
   ImGui::Checkbox("Sound", &sound);
   bool full_screen = picture.window.full_screen();
   if (!in_browser && ImGui::Checkbox("Full screen (F11)", &full_screen)) picture.window.set_full_screen(full_screen);
-  if (!invite.empty()) {
-    const KeyButton look{.key = "C", .label = copied_ == invite ? "The invite is copied" : "Copy this game's invite"};
-    if ((key_button("invite", look, {0, px(30)}) || picture.key == SDLK_c) && SDL_SetClipboardText(invite.c_str()) == 0)
-      copied_ = invite;
-  }
   ImGui::PopItemWidth();
 }
 
@@ -209,8 +226,36 @@ Menu::Wish Menu::draw_browser(Picture& picture, netcore::Time now) {
   }
   std::unique_ptr<Session> session = browser_->take_joined();
   if (!session) return {};
-  preferences.last_server = session->plan().address;
+  if (session->plan().code.empty()) preferences.last_server = session->plan().address;
   return session;
+}
+
+Menu::Wish Menu::draw_host(Picture& picture) {
+  if (page_heading(picture, "Host a game")) open();
+  if (!host_page_.draw(picture, choices_, !preferences.rendezvous.empty())) return {};
+  return plan_for(Plan::Server::lan, seats_);
+}
+
+Menu::Wish Menu::draw_invite(Picture& picture) {
+  if (page_heading(picture, "Invite friends") || !hosting) open();
+  const auto unwanted = hosting ? invite_page_.draw(picture, *hosting) : std::nullopt;
+  if (!unwanted) return {};
+  return RemoveGuest{*unwanted};
+}
+
+Menu::Wish Menu::draw_question(Picture& picture, netcore::Time now) {
+  picture.shown.screen = "question";
+  try {
+    if (auto* joined = std::get_if<std::unique_ptr<Session>>(&doubted_)) (*joined)->update(now);
+  } catch (const std::exception& error) {
+    show_failure(error.what(), std::nullopt);
+  }
+  const Answer answer = ask(picture, "You are hosting for others", colour::text,
+                            "If you leave, another player's machine takes the game over. If none can, it ends for "
+                            "them. It always ends for those who play in a browser.",
+                            "Stay", "Leave the game");
+  if (answer == Answer::no) close();
+  return answer == Answer::yes ? std::move(doubted_) : Wish{};
 }
 
 Menu::Wish Menu::draw_replays(Picture& picture) {
@@ -241,21 +286,10 @@ Menu::Wish Menu::draw_replays(Picture& picture) {
 
 Menu::Wish Menu::draw_failure(Picture& picture) {
   picture.shown.screen = "failure";
-  picture.window.fonts().need(failure_);
-  {
-    const UsingFace font{Face::heading};
-    widgets::text(retry_ ? "The game has stopped" : "That did not work", widgets::bad_colour);
-  }
-  ImGui::BeginChild("cause", {0, -px(46)});
-  widgets::text(failure_);
-  ImGui::EndChild();
-
-  const ImVec2 size{widgets::share_of_line(2), px(40)};
-  if (key_button("menu", {.key = "Esc", .label = "Back to the menu"}, size) || picture.key == SDLK_ESCAPE) open();
-  if (!retry_) return {};
-  ImGui::SameLine();
-  if (!key_button("retry", {.key = "Enter", .label = "Try again", .lit = true}, size) && !is_enter(picture.key))
-    return {};
+  const Answer answer = ask(picture, retry_ ? "The game has stopped" : "That did not work", widgets::bad_colour,
+                            failure_, "Back to the menu", retry_ ? "Try again" : "");
+  if (answer == Answer::no) open();
+  if (answer != Answer::yes) return {};
   if (!retry_->replay_file.empty()) retry_->replay_file = new_replay_file();
   return *retry_;
 }

@@ -11,6 +11,8 @@
 #include "app/platform/host.hpp"
 #include "app/platform/preferences.hpp"
 #include "app/screens/browser.hpp"
+#include "app/screens/host_page.hpp"
+#include "app/screens/invite_page.hpp"
 #include "app/screens/menu_parts.hpp"
 
 namespace walk {
@@ -21,8 +23,11 @@ class Menu {
     std::string path;
   };
   struct Quit {};
+  struct RemoveGuest {
+    PlayerId player;
+  };
   /// What the user has asked of the app: nothing yet, a game to start, or one that has been joined.
-  using Wish = std::variant<std::monostate, Plan, std::unique_ptr<Session>, OpenReplay, Quit>;
+  using Wish = std::variant<std::monostate, Plan, std::unique_ptr<Session>, OpenReplay, Quit, RemoveGuest>;
 
   /// The flags' plan gives the first choices.
   Menu(Preferences remembered, Plan from_flags);
@@ -31,6 +36,8 @@ class Menu {
   void close();
   /// Says what happened, and offers to try `retry` again.
   void show_failure(std::string cause, std::optional<Plan> retry);
+  /// Passes a wish on, unless it would take the game from this machine's guests: then the menu asks first.
+  Wish if_sure(Wish wish);
   [[nodiscard]] bool is_open() const { return page_ != Page::closed; }
 
   /// `can_resume` if there is a game behind the menu.
@@ -38,15 +45,19 @@ class Menu {
 
   Preferences preferences;
   bool sound = true;
-  std::string invite;  ///< Of the game behind the menu, if it is hosted here.
+  std::optional<Hosting> hosting;  ///< Of the game behind the menu.
 
  private:
-  enum class Page : std::uint8_t { closed, home, browser, replays, failure };
+  enum class Page : std::uint8_t { closed, home, browser, host, invite, replays, question, failure };
 
   Wish draw_page(Picture& picture, const Controls& controls, bool can_resume, netcore::Time now);
   Wish draw_choices(Picture& picture, bool can_resume);
+  void draw_players(Picture& picture, const Controls& controls);
   void draw_settings(Picture& picture, const Controls& controls);
   Wish draw_browser(Picture& picture, netcore::Time now);
+  Wish draw_host(Picture& picture);
+  Wish draw_invite(Picture& picture);
+  Wish draw_question(Picture& picture, netcore::Time now);
   Wish draw_replays(Picture& picture);
   Wish draw_failure(Picture& picture);
   [[nodiscard]] Plan plan_for(Plan::Server server, int seats) const;
@@ -59,7 +70,9 @@ class Menu {
   std::optional<Browser> browser_;
   std::vector<std::filesystem::directory_entry> replays_;
   std::string replay_path_;
-  std::string copied_;
+  HostPage host_page_;
+  InvitePage invite_page_;
+  Wish doubted_;  // until the question is answered
   std::string failure_;
   std::optional<Plan> retry_;
 };

@@ -4,6 +4,12 @@
 
 namespace walk {
 
+void label(const char* text) {
+  ImGui::Spacing();
+  const UsingFace font{Face::small};
+  widgets::hint(text);
+}
+
 bool page_heading(Picture& picture, std::string_view title) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
   Rect line{at, {at.x + ImGui::GetContentRegionAvail().x, at.y + px(32)}};
@@ -48,6 +54,25 @@ void status_line(Picture& picture, std::string_view waiting_for, std::string_vie
     draw_progress(*ImGui::GetWindowDrawList(), {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, -1, colour::accent);
   }
   ImGui::EndChild();
+}
+
+Answer ask(Picture& picture, std::string_view title, ImU32 ink, std::string_view text, std::string_view no,
+           std::string_view yes) {
+  picture.window.fonts().need(text);
+  {
+    const UsingFace font{Face::heading};
+    widgets::text(title, ink);
+  }
+  ImGui::BeginChild("text", {0, -px(46)});
+  widgets::text(text);
+  ImGui::EndChild();
+
+  const ImVec2 size{widgets::share_of_line(2), px(40)};
+  if (key_button("no", {.key = "Esc", .label = no}, size) || picture.key == SDLK_ESCAPE) return Answer::no;
+  if (yes.empty()) return Answer::none;
+  ImGui::SameLine();
+  const bool clicked = key_button("yes", {.key = "Enter", .label = yes, .lit = true}, size);
+  return clicked || is_enter(picture.key) ? Answer::yes : Answer::none;
 }
 
 std::string sentence(std::string text) {

@@ -21,7 +21,8 @@ struct Scene {
 
 /// `focus` is the point, in tiles, that the camera follows.
 void draw_world(ImDrawList& canvas, const Rect& area, const Scene& scene, ImVec2 focus);
-/// The whole map, with all that this world knows of. It is in the top right corner, or where four views meet.
+/// The whole map, with the walkers that this world knows of and the gems in sight. It is in the top right corner, or
+/// where four views meet.
 void draw_minimap(ImDrawList& canvas, const Rect& area, const Scene& scene, ImU32 accent);
 
 }  // namespace walk

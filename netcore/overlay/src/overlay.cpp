@@ -121,7 +121,7 @@ void Overlay::draw_summary(const AnyClient& client, Feed feed) const {
     figure("Late inputs", std::to_string(stats.inputs_late));
 
     ImGui::TableNextColumn();
-    figure("Round trip", duration_text(stats.round_trip), colour);
+    figure(stats.tunnelled ? "Trip, tunnelled" : "Trip, direct", duration_text(stats.round_trip), colour);
     figure("Jitter", duration_text(stats.jitter));
     figure("Loss in / out", decimal(stats.loss_down * 100, 0) + " / " + percent(stats.loss_up));
     const auto round_trip = [](const Sample& sample) { return sample.round_trip_ms; };
@@ -200,8 +200,9 @@ std::string Overlay::figures(const AnyClient& client) const {
   out << "mode:       " << name_of(client.mode()) << "\nframe ids:  server " << stats.server_tick.value
       << ", sending for " << stats.input_tick.value << "\nlatency:    round trip " << duration_text(stats.round_trip)
       << ", jitter " << duration_text(stats.jitter) << ", loss " << percent(stats.loss_down) << " in and "
-      << percent(stats.loss_up) << " out\nbandwidth:  " << rate_text(per_second().down) << " in, "
-      << rate_text(per_second().up) << " out, headers included\n";
+      << percent(stats.loss_up) << " out, " << (stats.tunnelled ? "tunnelled" : "direct")
+      << "\nbandwidth:  " << rate_text(per_second().down) << " in, " << rate_text(per_second().up)
+      << " out, headers included\n";
   for (const Feed feed : feeds) {
     const FeedStats& own = stats.of(feed);
     if (own.phase == FeedPhase::off) continue;

@@ -69,7 +69,7 @@ TEST_F(Ctl, ABannedPlayerStaysOutAfterARestartUnderANewNameAndIsToldWhy) {
   EXPECT_THAT(ctl({"ban", "main", "7"}).text, HasSubstr("has no player \"7\""));
   ASSERT_EQ(ctl({"ban", "main", "1", "spawn camping"}).status, 0);
   ASSERT_TRUE(run_until(griefer, [&] { return griefer.why_out().has_value(); }));
-  EXPECT_THAT(server->wait_for_error("command=\"ban\""),
+  EXPECT_THAT(server->wait_for_error("ctl command=\"ban\""),
               AllOf(HasSubstr("griefer"), HasSubstr("address=\"127.0.0.1:")));
   EXPECT_THAT(server->wait_for_error("player_joined"), HasSubstr("address=\"127.0.0.1:"));
 

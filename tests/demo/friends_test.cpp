@@ -1,0 +1,149 @@
+// Several real demos, each on a machine of its own: codes, guests, and a host who goes.
+#include <gmock/gmock.h>
+
+#include <array>
+#include <csignal>
+#include <list>
+
+#include "desktop.hpp"
+
+namespace demo_test {
+namespace {
+
+using testing::HasSubstr;
+
+class DemoFriends : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!Host::possible()) GTEST_SKIP() << "network namespaces need Linux and root";
+    hub_.emplace().ip("link add bridge up type bridge");
+    hub_->add_address("bridge", "10.9.0.9");
+    rendezvous_.emplace(hub_->enter() + Arguments{program("netcore-rendezvous")});
+    rendezvous_->wait_for_output("listening on");
+  }
+
+  Demo& add(const Arguments& flags) {
+    const Host& machine = machines_.emplace_back();
+    const std::string number = std::to_string(machines_.size());
+    hub_->wire("port" + number, machine, "eth0");
+    plug(machines_.size(), true);
+    machine.add_address("eth0", "10.9.0." + number);
+    return demos_.emplace_back(Arguments{"--name", "Friend " + number, "--mode", "frame"} + flags, machine.enter());
+  }
+
+  void plug(std::size_t machine, bool in) const {
+    hub_->ip("link set port" + std::to_string(machine) + (in ? " master bridge" : " nomaster"));
+  }
+
+  static json playing(Demo& demo, int from_tick = 0) {
+    return demo.await([&](const json& picture) {
+      return picture["screen"] == "game" && picture["panes"].contains("frame") && tick_of(picture) >= from_tick;
+    });
+  }
+
+  static json with_others(Demo& demo, std::size_t count) {
+    return demo.await([&](const json& picture) {
+      return picture["others"].contains("frame") && picture["others"]["frame"].size() == count;
+    });
+  }
+
+  static int tick_of(const json& picture) { return picture["panes"]["frame"]["tick"]; }
+  static std::string code_of(Demo& host) { return host.process.wait_for_output("join code ").substr(10); }
+
+  // A guest has a copy of the room within a second.
+  static json settled(Demo& guest) { return playing(guest, tick_of(playing(guest)) + 40); }
+
+  static void await_guests(Demo& host, int count) {
+    host.await([](const json& picture) { return picture["hosts"] == true; });
+    host.press("Escape", "menu");
+    host.press("i", "invite");
+    host.await([&](const json& picture) { return picture["listed"] == count; });
+  }
+
+  const Arguments hosting{"--host", "--map", "open:3", "--bots", "0"};
+  const Arguments by_rendezvous{"--rendezvous", "10.9.0.9"};
+
+ private:
+  std::optional<Host> hub_;
+  std::optional<Process> rendezvous_;
+  std::list<Host> machines_;
+  std::list<Demo> demos_;
+};
+
+TEST_F(DemoFriends, TheMenuTakesACodeAsItWasHeardAndTheHostCanRemoveAGuest) {
+  Demo& host = add(hosting + by_rendezvous);
+  std::string heard = code_of(host);
+  std::ranges::transform(heard, heard.begin(),
+                         [](char c) { return c == '-' ? ' ' : static_cast<char>(std::tolower(c)); });
+
+  Demo& stranger = add(by_rendezvous + Arguments{"--code", "00000 00000"});
+  EXPECT_EQ(stranger.process.wait(), 1);
+  EXPECT_THAT(stranger.process.last_error_line(), HasSubstr("expired"));
+
+  Demo& guest = add(by_rendezvous + Arguments{"--bots", "0"});
+  playing(guest);
+  guest.press("Escape", "menu");
+  guest.press("j", "servers");
+  guest.click(300, 470);
+  guest.type(heard);
+  guest.press("Return", "rooms");
+  guest.press("1", "game");
+  with_others(guest, 1);
+
+  await_guests(host, 1);
+  host.xdotool({"key", "1"});
+  guest.await([](const json& picture) { return picture["screen"] == "failure"; });
+  EXPECT_THAT(guest.process.errors(), HasSubstr("the host has removed you"));
+}
+
+TEST_F(DemoFriends, TheOthersPlayOnWithTheirGemsWhenTheHostIsKilled) {
+  Demo& host = add(by_rendezvous + Arguments{"--host", "--map", "open:12", "--bots", "1"});
+  const Arguments by_code = by_rendezvous + Arguments{"--code", code_of(host)};
+  const std::array guests{&add(by_code + Arguments{"--autoplay"}), &add({"--connect", "10.9.0.1"})};
+  settled(*guests[1]);
+  guests[0]->await([](const json& picture) { return picture.value("score", 0) > 0; });
+  const std::array before{playing(*guests[0]), playing(*guests[1])};
+
+  kill(static_cast<pid_t>(host.process.id()), SIGKILL);
+  for (std::size_t i = 0; i < guests.size(); ++i) {
+    const json after = playing(*guests[i], tick_of(before[i]) + 20);
+    EXPECT_EQ(after["player"], before[i]["player"]);
+    EXPECT_GE(after["score"], before[i]["score"]);
+    std::cout << "guest " << i + 1 << " stood still for " << guests[i]->longest_stall_since(before[i]) << " ms\n";
+  }
+  // The old host's seat waits for it, and the bot is a new one.
+  with_others(add(by_code), 4);
+}
+
+TEST_F(DemoFriends, AHostWhoWasCutOffComesBackAsAGuest) {
+  Demo& host = add(hosting);
+  playing(host);
+  Demo& guest = add({"--connect", "10.9.0.1"});
+  settled(guest);
+
+  plug(1, false);
+  settled(guest);
+  plug(1, true);
+  host.await([](const json& picture) { return picture["hosts"] == false; });
+  EXPECT_EQ(settled(host)["player"], 1);
+  await_guests(guest, 1);
+}
+
+TEST_F(DemoFriends, AHostIsAskedBeforeLeavingAndTheGameGoesOnWithoutThem) {
+  Demo& host = add(hosting);
+  playing(host);
+  Demo& guest = add({"--connect", "10.9.0.1"});
+  settled(guest);
+
+  for (const bool leaves : {false, true}) {
+    host.press("Escape", "menu");
+    host.press("q", "question");
+    leaves ? host.xdotool({"key", "Return"}) : host.press("Escape", "game");
+  }
+  EXPECT_EQ(host.process.wait(), 0);
+  with_others(guest, 0);
+  EXPECT_EQ(settled(guest)["player"], 2);
+}
+
+}  // namespace
+}  // namespace demo_test
