@@ -77,6 +77,21 @@ TEST_F(OverlayOnAMatch, TheProfilerNamesKindsAndFields) {
   EXPECT_THAT(read_window(), testing::ContainsRegex("Budget.*walk::Walker.*facing"));
 }
 
+TEST_F(OverlayOnAMatch, ARepairLeavesTheRejoinsFiguresAlone) {
+  const auto cost = [this] {
+    const FeedStats& feed = client.stats().frame;
+    return detail::widgets::bytes_text(static_cast<double>(feed.start_bytes)) + " in " +
+           detail::widgets::duration_text(feed.start_time);
+  };
+  play(2s);
+  const std::string of_the_join = cost();
+  client.corrupt_world();
+  play(2s);
+
+  ASSERT_NE(cost(), of_the_join);
+  EXPECT_THAT(read_window(), HasSubstr(of_the_join));
+}
+
 TEST_F(OverlayOnAMatch, TheWindowNamesTheFieldOfADesync) {
   EXPECT_THAT(read_window(), testing::Not(HasSubstr("Repaired")));
   play(2s);

@@ -57,6 +57,10 @@ void Overlay::update(const AnyClient& client, Time now) {
     open_.feed_bytes[i] = stats.of(feed).bytes_received;
     open_.rollback[i] = std::max(open_.rollback[i], static_cast<float>(stats.of(feed).rollback_depth));
     open_.correction[i] = std::max(open_.correction[i], static_cast<float>(stats.of(feed).correction_size));
+    if (join_costs_[i].empty() && stats.of(feed).phase == FeedPhase::live) {
+      join_costs_[i] = bytes_text(static_cast<double>(stats.of(feed).start_bytes)) + " in " +
+                       duration_text(stats.of(feed).start_time);
+    }
   }
   sample_profile(stats.state, now);
   if (!samples_.empty() && now - samples_.back().time < sample_period) return;
@@ -165,14 +169,16 @@ void Overlay::draw_prediction(AnyClient& client) const {
 void Overlay::draw_rejoin(AnyClient& client) {
   hint("Frame sync comes back by replaying every frame of the match. State sync needs one snapshot.");
   ImGui::BeginDisabled(client.status() != Status::playing);
-  if (ImGui::Button("Leave and rejoin", {-FLT_MIN, 0})) client.rejoin(Base::history);
+  if (ImGui::Button("Leave and rejoin", {-FLT_MIN, 0})) {
+    client.rejoin(Base::history);
+    join_costs_ = {};
+  }
   ImGui::EndDisabled();
   for (const Feed feed : feeds) {
     const FeedStats& stats = client.stats().of(feed);
     if (stats.phase == FeedPhase::off) continue;
-    const std::string cost =
-        bytes_text(static_cast<double>(stats.start_bytes)) + " in " + duration_text(stats.start_time);
-    figure(title_of(feed), stats.phase == FeedPhase::live ? cost : percent(stats.progress), colour_of(feed));
+    const std::string& cost = join_costs_[index(feed)];
+    figure(title_of(feed), cost.empty() ? percent(stats.progress) : cost, colour_of(feed));
   }
 }
 

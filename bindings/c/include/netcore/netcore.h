@@ -391,9 +391,9 @@ typedef struct netcore_client_options {
   double reconnect_timeout;
   netcore_base base;
   bool encrypt;
-  bool simulated_link;  ///< For tests: its UDP socket can be made slow and lossy.
+  bool simulated_link;     ///< For tests: its UDP socket can be made slow and lossy.
   const char* rendezvous;  ///< HOST[:PORT] of a rendezvous server, for `code`.
-  const char* code;  ///< In place of `address`: a host's join code, or "any" for a listed game with a free seat.
+  const char* code;        ///< In place of `address`: a host's join code, or "any" for a listed game with a free seat.
 } netcore_client_options;
 
 typedef struct netcore_join_options {
@@ -529,7 +529,7 @@ typedef struct netcore_server_options {
   bool discoverable;
   bool encrypt;
   const char* rendezvous;  ///< HOST[:PORT] of a rendezvous server, which gives it a join code, as an event.
-  bool listed;  ///< Whether anyone can find it there.
+  bool listed;             ///< Whether anyone can find it there.
 } netcore_server_options;
 
 typedef struct netcore_lobby_options {

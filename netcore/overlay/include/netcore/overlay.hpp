@@ -80,6 +80,7 @@ class Overlay {
   Sample open_;                      // gathers the peaks since the last sample
   std::array<Profile, 2> profiles_;  // a second apart
   std::optional<notice::Desync> desync_;
+  std::array<std::string, 2> join_costs_;  // kept, as a repair or a switch starts a feed too
   int link_direction_ = 0;
   Workload workload_{.players = 10, .rooms = 100};
 };
