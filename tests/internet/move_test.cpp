@@ -11,7 +11,7 @@ class Moves : public Internet {
   }
 
   void add_players(Host& host, int count, const JoinOptions& join = {}) {
-    for (int index = 0; index < count; ++index) {
+    for (std::size_t index = 0; std::cmp_less(index, count); ++index) {
       const Mode mode = host.host_game ? Mode::automatic : std::array{Mode::frame, Mode::state, Mode::both}[index % 3];
       add_guest(add_machine(Nat::ordinary, 50ms - host.machine->delay),
                 {.address = to_string(host->invite()), .mode = mode, .join = join, .password = host.options.password});

@@ -86,7 +86,7 @@ std::vector<Address> resolve_all(std::string_view text, std::uint16_t port_if_no
 Address resolve(std::string_view text, std::uint16_t port_if_none) { return resolve_all(text, port_if_none).front(); }
 
 std::string to_string(Address address) {
-  const std::string host = platform::numeric_host(address);
+  std::string host = platform::numeric_host(address);
   if (host.find('/') != std::string::npos) return host;  // A URL has its port.
   return (address.ipv6 ? '[' + host + ']' : host) + ':' + std::to_string(address.port);
 }

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "netcore/text.hpp"
 #include "server_app/probes.hpp"
 #include "support/network_namespace.hpp"
 
