@@ -247,6 +247,13 @@ TEST_F(JoinCodes, AnyGameIsTheFullestListedOneWithAFreeSeat) {
   EXPECT_EQ(empty->stats().players, 1);
 }
 
+TEST_F(JoinCodes, EachPlayerOnACouchCountsInAListing) {
+  Host& host = host_behind(Nat::none, {.limits = {.players = 2}, .listed = true});
+  ASSERT_TRUE(plays(add_guest(add_machine(), {.address = host.address(), .join = JoinOptions{.names = {"a", "b"}}})));
+  run(2s);
+  EXPECT_EQ(refusal_of(guest_behind(Nat::none, "any")), "no listed game has a free seat");
+}
+
 TEST_F(JoinCodes, AServerThatKeepsItsKeyKeepsItsCodeAndItsGuests) {
   Host& host = host_behind(Nat::ordinary, {.data_dir = folders.emplace_back().path()});
   const std::string code = host->join_code();

@@ -9,7 +9,7 @@ bool HostPage::draw(Picture& picture, Plan& choices, bool has_rendezvous) {
   constexpr int shortest_round = 10;
   constexpr int longest_round = 600;
   picture.shown.screen = "host";
-  ImGui::BeginChild("fields", {0, -px(84)});
+  ImGui::BeginChild("fields", {0, -px(92)});
   ImGui::PushItemWidth(-FLT_MIN);
   label("The game's name, in lists");
   text_field("##title", "Your name", choices.title, max_name_bytes);

@@ -326,9 +326,11 @@ ServerCard ServerCore::card() const {
                   .instance = instance_,
                   .locked = !options_.password.empty()};
   for (const auto& [link, client] : clients_.all()) {
-    if (client->member.expired()) continue;
-    ++card.players;
-    if (client->login.game().role == msg::Login::Role::bot) ++card.bots;
+    const auto member = client->member.lock();
+    if (!member) continue;
+    const auto heads = static_cast<std::uint32_t>(std::max<std::size_t>(member->seats().size(), 1));
+    card.players += heads;
+    if (client->login.game().role == msg::Login::Role::bot) card.bots += heads;
   }
   if (encrypts()) card.key = public_key();
   return card;
