@@ -16,6 +16,12 @@ Tile step_toward(Tile from, Tile to) {
   return {from.x + offset.x, from.y + offset.y};
 }
 
+// Any further from a tile's middle, a walker would catch on the corner of a wall.
+int heading(Fixed distance) {
+  constexpr Fixed leeway = Fixed::ratio(1, 2) - walker_radius;
+  return static_cast<int>(distance > leeway) - static_cast<int>(distance < -leeway);
+}
+
 bool is_in_plain_view(const Map& map, Tile from, Tile to) {
   while (from != to) {
     const Tile next = step_toward(from, to);
@@ -47,7 +53,8 @@ Walk::Input Chaser::input_at(netcore::Duration elapsed, const World* world, Play
   const Walker* walker = world != nullptr ? find_walker(*world, player) : nullptr;
   const Tile here = walker != nullptr ? tile_at(walker->position) : Tile{};
   if (const std::optional<Tile> gem = walker != nullptr ? nearest_gem(*world, here) : std::nullopt) {
-    return {direction_of(gem->x - here.x, gem->y - here.y), dash_};
+    const Vec2 way = centre_of(step_toward(here, *gem)) - walker->position;
+    return {direction_of(heading(way.x), heading(way.y)), dash_};
   }
   if (would_dash) dash_.press();
   return {wandering.move, dash_};

@@ -84,11 +84,12 @@ TEST_F(DemoFriends, TheMenuTakesACodeAsItWasHeardAndTheHostCanRemoveAGuest) {
   playing(guest);
   guest.press("Escape", "menu");
   guest.press("j", "servers");
-  guest.click(300, 470);
+  guest.click(360, 422);
   guest.type(heard);
   guest.press("Return", "rooms");
   guest.press("1", "game");
   with_others(guest, 1);
+  EXPECT_THAT(read_file(guest.home.file("netcore-walk/seats/1")), HasSubstr("server " + code_of(host)));
 
   await_guests(host, 1);
   host.xdotool({"key", "1"});
@@ -97,7 +98,7 @@ TEST_F(DemoFriends, TheMenuTakesACodeAsItWasHeardAndTheHostCanRemoveAGuest) {
 }
 
 TEST_F(DemoFriends, TheOthersPlayOnWithTheirGemsWhenTheHostIsKilled) {
-  Demo& host = add(by_rendezvous + Arguments{"--host", "--map", "open:12", "--bots", "1"});
+  Demo& host = add(by_rendezvous + Arguments{"--host", "--map", "open:48", "--bots", "1"});
   const Arguments by_code = by_rendezvous + Arguments{"--code", code_of(host)};
   const std::array guests{&add(by_code + Arguments{"--autoplay"}), &add({"--connect", "10.9.0.1"})};
   settled(*guests[1]);

@@ -84,6 +84,7 @@ TEST_F(OverlayOnAMatch, ARepairLeavesTheRejoinsFiguresAlone) {
            detail::widgets::duration_text(feed.start_time);
   };
   play(2s);
+  read_window();
   const std::string of_the_join = cost();
   client.corrupt_world();
   play(2s);

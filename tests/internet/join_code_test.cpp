@@ -250,7 +250,7 @@ TEST_F(JoinCodes, AnyGameIsTheFullestListedOneWithAFreeSeat) {
 TEST_F(JoinCodes, EachPlayerOnACouchCountsInAListing) {
   Host& host = host_behind(Nat::none, {.limits = {.players = 2}, .listed = true});
   ASSERT_TRUE(plays(add_guest(add_machine(), {.address = host.address(), .join = JoinOptions{.names = {"a", "b"}}})));
-  run(2s);
+  run(11s);  // A host whose guests came by address reports every ten seconds.
   EXPECT_EQ(refusal_of(guest_behind(Nat::none, "any")), "no listed game has a free seat");
 }
 

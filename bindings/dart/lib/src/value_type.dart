@@ -30,7 +30,7 @@ final class _ValueType<T extends Value> {
   final _indices = <Type, int>{};
   final _starts = <int>[];
   final _fields = <void Function(_RawField raw, _Arena memory)>[];
-  var size = 0;
+  int size = 0;
 
   void describe(_RawType raw, _Arena memory) {
     raw
