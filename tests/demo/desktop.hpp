@@ -78,15 +78,6 @@ class Demo {
     await([&](const json& picture) { return picture["screen"] == screen; });
   }
 
-  void click(int x, int y) {
-    xdotool({"mousemove", std::to_string(x), std::to_string(y)});
-    for (const char* step : {"mousedown", "mouseup"}) {
-      pass_pictures(2);
-      xdotool({step, "1"});
-    }
-    pass_pictures(2);
-  }
-
   void type(const std::string& text) {
     xdotool({"type", text});
     pass_pictures(text.size() + 2);

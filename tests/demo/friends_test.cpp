@@ -84,7 +84,8 @@ TEST_F(DemoFriends, TheMenuTakesACodeAsItWasHeardAndTheHostCanRemoveAGuest) {
   playing(guest);
   guest.press("Escape", "menu");
   guest.press("j", "servers");
-  guest.click(360, 422);
+  guest.xdotool({"key", "c"});
+  guest.pass_pictures(4);
   guest.type(heard);
   guest.press("Return", "rooms");
   guest.press("1", "game");

@@ -247,6 +247,22 @@ TEST_F(JoinCodes, AnyGameIsTheFullestListedOneWithAFreeSeat) {
   EXPECT_EQ(empty->stats().players, 1);
 }
 
+TEST_F(JoinCodes, AnyGameGoesByTheSeatsOfOpenRooms) {
+  Host& host = host_behind(Nat::none, {.listed = true});
+  ASSERT_TRUE(plays(guest_behind(Nat::none, host->join_code())));
+  RoomOptions options = host->any_room("main")->options();
+  options.size = 1;
+  host->any_room("main")->set_options(options);
+  run(2s);
+  EXPECT_EQ(refusal_of(guest_behind(Nat::none, " ANY ")), "no listed game has a free seat");
+
+  ASSERT_TRUE(plays(add_guest(add_machine(), {.address = host.address(), .join = JoinOptions{.room = "other"}})));
+  run(2s);
+  Guest& stranger = guest_behind(Nat::none, "any");
+  ASSERT_TRUE(plays(stranger));
+  EXPECT_EQ(stranger->room().name, "default/other");
+}
+
 TEST_F(JoinCodes, EachPlayerOnACouchCountsInAListing) {
   Host& host = host_behind(Nat::none, {.limits = {.players = 2}, .listed = true});
   ASSERT_TRUE(plays(add_guest(add_machine(), {.address = host.address(), .join = JoinOptions{.names = {"a", "b"}}})));

@@ -137,7 +137,8 @@ void LocalServer::stop() {
   const netcore::Time limit = netcore::now() + 2s;
   while (!server_->stopped() && netcore::now() < limit) {
     wait(2ms);
-    update(netcore::now());
+    server_->update(netcore::now());
+    if (bots_) bots_->update(netcore::now());  // They too must hear of it, so they outlast their room.
   }
 }
 

@@ -4,7 +4,6 @@
 
 #include "app/platform/host.hpp"
 #include "cli/password.hpp"
-#include "cli/text.hpp"
 #include "netcore/rendezvous.hpp"
 
 namespace walk {
@@ -27,9 +26,7 @@ std::string password_to_send(const std::string& typed) {
 
 Plan normalized(Plan plan) {
   plan.password = password_to_send(plan.password);
-  if (plan.code.empty()) return plan;
-  plan.code = netcore::cli::lower_case(plan.code) == netcore::any_game ? std::string{netcore::any_game}
-                                                                       : netcore::parse_join_code(plan.code);
+  if (!plan.code.empty()) plan.code = netcore::parse_join_code(plan.code);
   return plan;
 }
 

@@ -55,15 +55,18 @@ std::vector<Row> rows_of(const std::vector<Listing>& listings) {
 // For the status line and the entry line.
 float foot_height() { return px(is_narrow() ? 124 : 84); }
 
+enum class Focus : std::uint8_t { none, text, password };
+
 // A text, a password and a button on one line. Returns whether the button was pressed, or Enter.
 bool entry_line(Picture& picture, const char* placeholder, std::string& text, std::size_t max_bytes,
                 const char* password_placeholder, std::string& password, const char* action,
-                bool focus_password = false) {
+                Focus focus = Focus::none) {
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(10), px(8)});
+  if (focus == Focus::text) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(is_narrow() ? -FLT_MIN : -px(322));
   text_field("##text", placeholder, text, max_bytes);
   if (!is_narrow()) ImGui::SameLine();
-  if (focus_password) ImGui::SetKeyboardFocusHere();
+  if (focus == Focus::password) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(px(180));
   text_field("##password", password_placeholder, password, max_password_bytes, ImGuiInputTextFlags_Password);
   ImGui::SameLine();
@@ -138,6 +141,9 @@ void Browser::connect(const std::string& place, std::optional<netcore::PublicKey
   lobbies_.reset();
   next_listing_ = {};
   attempt([&] {
+    if (place.starts_with("http://") || place.starts_with("https://")) {
+      throw std::invalid_argument{"that is a link: open it in a browser's address bar"};
+    }
     if (!plan_.code.empty() && plan_.rendezvous.empty()) {
       throw std::invalid_argument{in_browser ? "a page cannot join by code: open the host's link"
                                              : "a join code needs the host's rendezvous server: name it in the menu"};
@@ -156,11 +162,13 @@ bool Browser::draw_servers(Picture& picture) {
   const char* if_empty =
       "No game has answered yet. Ask a friend to pick \"Host a game\", or type a code or an address below.";
   if (in_browser) if_empty = "A page cannot search your network. Open a friend's link, or type a web port's address.";
-  const char* idle = in_browser ? "" : "Looking for games on your network";
+  const char* idle = in_browser ? "" : "Looking for games. Press C to type a code or an address.";
   if (const auto row = pick_row(picture, rows_of(servers), if_empty, foot_height())) pick(servers[*row]);
   status_line(picture, session_ ? "Connecting to " + title_ : idle, trouble_);
+  Focus focus = picture.key == SDLK_c ? Focus::text : Focus::none;
+  if (std::exchange(focus_password_, false)) focus = Focus::password;
   if (entry_line(picture, in_browser ? "Address or invite" : "Code, address or invite", address_, max_address_bytes,
-                 "Password, if any", plan_.password, "Connect", std::exchange(focus_password_, false))) {
+                 "Password, if any", plan_.password, "Connect", focus)) {
     const std::string place{netcore::cli::trimmed(address_)};
     locked_&& place_of(*locked_) == place ? connect(place, locked_->key, locked_->name) : connect(place);
   }

@@ -18,7 +18,7 @@ inline constexpr std::uint16_t default_rendezvous_port = 7800;
 inline constexpr std::string_view any_game = "any";
 
 /// A code as it is shown, from one as it was typed: in any letter case, with any spaces and dashes, and with O for 0
-/// and I or L for 1. Throws std::invalid_argument, with the cause, for what cannot be a code.
+/// and I or L for 1. So is `any_game`. Throws std::invalid_argument, with the cause, for what cannot be a code.
 std::string parse_join_code(std::string_view typed);
 
 /// Limits "per address" go by `Origin`. Loopback is exempt from all but that on wrong codes.

@@ -62,6 +62,9 @@ ClientCore::ClientCore(std::shared_ptr<const Rules> rules, ClientOptions options
           std::move(transport),
           stats_},
       seats_{*rules_, notices_} {
+  // Any game is also any of its rooms.
+  if (options_.join && options_.join->room == JoinOptions{}.room && means_any_game(options_.code))
+    options_.join->room = "";
   if (options_.join) join(*options_.join);
 }
 

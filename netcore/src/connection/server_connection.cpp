@@ -28,7 +28,7 @@ Invite invite_in(const ClientOptions& options) {
 }
 
 std::shared_ptr<GuestSocket> guest_socket_for(const ClientOptions& options, const msg::Login& login) {
-  const bool takes_any = options.code == any_game;
+  const bool takes_any = means_any_game(options.code);
   const auto code = options.code.empty() || takes_any ? std::nullopt : std::optional{read_join_code(options.code)};
   if (!options.code.empty() && (options.rendezvous.empty() || !options.encrypt)) {
     throw std::invalid_argument{"a join code needs a rendezvous server, and encryption"};
@@ -56,7 +56,7 @@ ServerConnection::ServerConnection(const ClientOptions& options, const Invite& i
       guest_{guest_socket_for(options, login_)},
       transport_{secured(std::move(transport), options, invite)},
       book_{options.code.empty() ? resolve_all(invite.address) : std::vector<Address>{}, guest_},
-      credentials_{options.password, pin_ || (!options.code.empty() && options.code != any_game)},
+      credentials_{options.password, pin_ || (!options.code.empty() && !means_any_game(options.code))},
       reliable_live_{options.tuning.reliable_live} {}
 
 std::unique_ptr<Transport> ServerConnection::secured(std::unique_ptr<Transport> transport, const ClientOptions& options,

@@ -2,6 +2,7 @@
 
 #include <cctype>
 #include <cstring>
+#include <locale>
 #include <stdexcept>
 
 #include "netcore/rendezvous.hpp"
@@ -68,6 +69,14 @@ JoinCode read_join_code(std::string_view typed) {
   return JoinCode{value};
 }
 
+bool means_any_game(std::string_view typed) {
+  std::string letters;
+  for (const char letter : typed) {
+    if (letter != ' ' && letter != '\t') letters += std::tolower(letter, std::locale::classic());
+  }
+  return letters == any_game;
+}
+
 JoinCode HostCertificate::code() const {
   std::uint64_t value = 0;
   std::memcpy(&value, secure_hash(view_of(signer)).data(), sizeof value);
@@ -84,6 +93,8 @@ HostCertificate CodeOwnership::certify(const PublicKey& server_key) const {
 
 }  // namespace detail
 
-std::string parse_join_code(std::string_view typed) { return detail::to_string(detail::read_join_code(typed)); }
+std::string parse_join_code(std::string_view typed) {
+  return detail::means_any_game(typed) ? std::string{any_game} : detail::to_string(detail::read_join_code(typed));
+}
 
 }  // namespace netcore

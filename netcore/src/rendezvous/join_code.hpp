@@ -14,6 +14,7 @@ enum class JoinCode : std::uint64_t {};
 std::string to_string(JoinCode code);
 // Throws std::invalid_argument.
 JoinCode read_join_code(std::string_view typed);
+bool means_any_game(std::string_view typed);
 
 // Who hosts a code's game.
 struct HostCertificate {

@@ -40,6 +40,18 @@ SecretKey choose_key(const ServerOptions& options, JournalStore* journals) {
   return journals ? journals->key(make_secret_key) : make_secret_key();
 }
 
+// Where a stranger could sit down. None while no room is open, as the first guest opens one.
+std::optional<std::uint32_t> vacant_seats(const std::vector<LobbyListing>& lobbies) {
+  std::optional<std::uint32_t> vacant;
+  for (const LobbyListing& lobby : lobbies) {
+    for (const RoomListing& room : lobby.rooms) {
+      const int seats = room.joinable && !room.locked ? std::max(room.size - room.players, 0) : 0;
+      vacant = vacant.value_or(0) + static_cast<std::uint32_t>(seats);
+    }
+  }
+  return vacant;
+}
+
 }  // namespace
 
 ServerCore::ServerCore(ServerOptions options, std::unique_ptr<Transport> transport)
@@ -55,7 +67,10 @@ ServerCore::~ServerCore() { lobbies_.close_all({Reason::server_stopped, {}}); }
 
 std::unique_ptr<Transport> ServerCore::secured(std::unique_ptr<Transport> transport) {
   const auto status = [this] {
-    const ServerCard own = card();
+    ServerCard own = card();
+    if (const auto vacant = options_.listed ? vacant_seats(lobbies_.listings()) : std::nullopt) {
+      own.max_players = std::min(own.max_players, own.players + *vacant);
+    }
     return HostSocket::Status{options_.listed && own.max_players > 0 ? std::optional{own} : std::nullopt,
                               clients_.people_in(nullptr, now_)};
   };
