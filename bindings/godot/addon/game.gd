@@ -87,13 +87,9 @@ static func fixed_atan2(y: float, x: float) -> float:
 func _compile() -> bool:
 	if _handle._id != 0:
 		return true
-	_input = NetcoreValueType.new("input", [input_class])
-	_entity = NetcoreValueType.new("entities", entity_classes)
-	_shared = NetcoreValueType.new("shared state", [shared_class])
-	_settings = NetcoreValueType.new("settings", [settings_class])
-	_command = NetcoreValueType.new("commands", command_classes)
-	_event = NetcoreValueType.new("events", event_classes)
-	_profile = NetcoreValueType.new("profile", [profile_class])
+	# An error ends only the _describe that made it, which would leave a type with some of its fields.
+	if not _trap.run(_describe_types).is_empty():
+		return false
 
 	var memory: NetcoreArena = NetcoreArena.new()
 	var raw: NetcoreRawRules = NetcoreRawRules.new()
@@ -111,6 +107,16 @@ func _compile() -> bool:
 			hooks |= 1 << Hook[hook]
 	var out: int = memory.blank()
 	return _handle._adopt(NetcoreRaw.game_create(NetcoreNative.set_hooks(raw._put(memory), hooks), out), out)
+
+
+func _describe_types() -> void:
+	_input = NetcoreValueType.new("input", [input_class])
+	_entity = NetcoreValueType.new("entities", entity_classes)
+	_shared = NetcoreValueType.new("shared state", [shared_class])
+	_settings = NetcoreValueType.new("settings", [settings_class])
+	_command = NetcoreValueType.new("commands", command_classes)
+	_event = NetcoreValueType.new("events", event_classes)
+	_profile = NetcoreValueType.new("profile", [profile_class])
 
 
 func _run_hook(hook: Hook, a: int, b: int, c: int, d: int, answer: int) -> int:

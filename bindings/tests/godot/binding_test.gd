@@ -15,6 +15,14 @@ class ErrorLog extends Logger:
 		errors.append(code + rationale)
 
 
+class HalfDescribed extends NetcoreValue:
+	var value: int
+
+	func _describe(fields: NetcoreFields) -> void:
+		fields.int32("value")
+		fields.call("no_such_type", "other")
+
+
 class Match:
 	var game: Probe = Probe.new()
 	var server: NetcoreServer = NetcoreServer.new()
@@ -167,6 +175,12 @@ func _misuse_is_named() -> void:
 	_expect_error("missing")
 	NetcoreFields.new(Probe.Number).fixed("valeu")
 	_expect_error('"valeu" needs a property')
+	var broken: Probe = Probe.new()
+	broken.shared_class = HalfDescribed
+	var lobby: NetcoreLobbyOptions = NetcoreLobbyOptions.new()
+	lobby.name = "broken"
+	_expect(played.server.host(broken, null, null, lobby), false)
+	_expect_error("no_such_type")
 
 
 func _expect_error(part: String) -> void:
