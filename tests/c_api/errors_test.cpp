@@ -76,6 +76,20 @@ TEST_F(Errors, AFailedRefereeClosesItsRoomWithItsText) {
   EXPECT_THAT(out.text, testing::HasSubstr("it is broken"));
 }
 
+TEST_F(Errors, AClientWhoseStepFailsTooStillHearsThatItsRoomHasClosed) {
+  host();
+  const netcore_handle client = join(NETCORE_MODE_FRAME);
+  must(run(100));
+  clients.clear();  // It falls behind, so that frames and the goodbye come in one update.
+  must(run(20));
+  plain.broken = "step";
+  EXPECT_EQ(run(20), NETCORE_CALLBACK_FAILED);
+  must(run(5));
+  clients.push_back(client);
+  EXPECT_EQ(run(20), NETCORE_CALLBACK_FAILED);
+  EXPECT_EQ(next_notice(client, NETCORE_NOTICE_OUT).reason, NETCORE_REASON_ROOM_FAILED);
+}
+
 TEST_F(Errors, ACallbackCannotReenterButMayDestroyItsServer) {
   host();
   plain.in_referee = [this] {

@@ -1,5 +1,6 @@
 #include "client/client_core.hpp"
 
+#include <exception>
 #include <stdexcept>
 #include <utility>
 
@@ -239,9 +240,15 @@ void ClientCore::handle(ByteView packet) {
 void ClientCore::handle(ServerMessage message) {
   if (auto* goodbye = std::get_if<msg::Goodbye>(&message); goodbye && join_ && goodbye->visit == visit_) {
     // What came before the goodbye, such as a match's last frames, still counts.
-    if (session_) session_->update(options_.tuning);
+    std::exception_ptr fault_of_rules;
+    try {
+      if (session_) session_->update(options_.tuning);
+    } catch (...) {
+      fault_of_rules = std::current_exception();  // Often the very fault that has closed the room.
+    }
     put_out({goodbye->reason, std::move(goodbye->text)});
     seats_.give_up();
+    if (fault_of_rules) std::rethrow_exception(fault_of_rules);
   }
   if (const auto* request = std::get_if<msg::RoomPasswordRequest>(&message)) {
     if (!unanswered_ || request->visit != visit_) return;
