@@ -59,6 +59,16 @@ ServerOptions live_options(const Server& server, const Config& config) {
   return options;
 }
 
+void check_addresses(const Config& config) {
+  resolve(config.server.bind);
+  if (!config.server.rendezvous.empty()) resolve(config.server.rendezvous);
+  if (config.metrics_port) resolve(config.metrics_bind);
+  cli::WebConfig web = config.web;
+  if (!web.bind.empty()) resolve(web.bind);
+  if (web.port) web = {0, "127.0.0.1", web.root, web.url};
+  const cli::WebPort rehearsal{web, config.server, config.program.name};
+}
+
 void check_config(const Config& config) {
   MemoryNetwork nowhere;
   ServerOptions options = config.server;

@@ -21,5 +21,7 @@ ServerOptions live_options(const Server& server, const Config& config);
 
 /// Throws what a start with this config would, but for a port or a folder that is in use. It opens neither.
 void check_config(const Config& config);
+/// What that leaves out, as it may wait for a look-up: the names of machines, and the page.
+void check_addresses(const Config& config);
 
 }  // namespace netcore::server_app

@@ -95,7 +95,11 @@ void change_lobbies(Server& server, const Config& current, const Config& next, R
   const std::vector<LobbyConfig> wanted = lobbies_to_host(next);
   const std::vector<LobbyListing> running = server.lobbies();
   for (const LobbyListing& lobby : running) {
-    if (!lobby_named(wanted, lobby.name)) report.after_restart.push_back("the end of the lobby " + lobby.name);
+    if (lobby_named(wanted, lobby.name)) continue;
+    report.after_restart.push_back("the end of the lobby " + lobby.name + " (`ctl close` its rooms first)");
+    for (auto* keys : {&report.at_once, &report.for_new_rooms}) {
+      std::erase_if(*keys, [&](const std::string& key) { return key.starts_with("lobby." + lobby.name + '.'); });
+    }
   }
   for (const LobbyConfig& lobby : wanted) {
     const LobbyConfig* earlier = lobby_named(before, lobby.options.name);

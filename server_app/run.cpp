@@ -91,6 +91,7 @@ int obey(const AnyProgram& program, CommandLine given) {
   const Config config = load();
   if (given.checks) {
     check_config(config);
+    check_addresses(config);
     for (const std::string& warning : config.warnings) std::cerr << printable(warning) << '\n';
     std::cout << "the config can be used\n";
     return EXIT_SUCCESS;

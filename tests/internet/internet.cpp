@@ -93,7 +93,7 @@ Internet::Host& Internet::start(Host& host) {
   host.server.reset();
   ServerOptions options = host.options;
   options.bind.clear();
-  options.sockets = {socket_on(*host.machine, default_port)};
+  options.sockets = {socket_on(*host.machine, host.options.port)};
   options.open_socket = [this, &host] { return socket_on(*host.machine, 0, &host.calls_cut); };
   host.server.emplace(std::move(options));
   host.host_game ? host.host_game(*host.server) : host->host(Count{}, {}, host.lobby);

@@ -77,7 +77,7 @@ class Internet : public ::testing::Test {
     std::vector<ServerEvent> events;
 
     Server* operator->() { return &server.value(); }
-    [[nodiscard]] std::string address() const { return to_string(Address{machine->host, default_port}); }
+    [[nodiscard]] std::string address() const { return to_string(Address{machine->host, options.port}); }
     [[nodiscard]] std::vector<std::string> texts(Kind kind) const;
     [[nodiscard]] const World<Count>& world() { return server->room<Count>("main").value().world(); }
   };

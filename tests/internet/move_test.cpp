@@ -191,6 +191,57 @@ TEST_F(Moves, ADrainTakesEveryRoomAndTheBansAndSendsNewcomersOn) {
   EXPECT_EQ(old->stats().rooms, 0);
 }
 
+TEST_F(Moves, ALiftedBanDoesNotComeBackWithTheRoom) {
+  Host& first = start(fleet_server());
+  Host& second = start(fleet_server());
+  add_players(first, 2);
+  first->ban("main", PlayerId{2}, "rude");
+  ASSERT_TRUE(move(first, second));
+  ASSERT_TRUE(move(second, first));
+  ASSERT_TRUE(first->unban(second->bans().at(0).address));
+  ASSERT_TRUE(move(first, second));
+  ASSERT_TRUE(move(second, first));
+  EXPECT_THAT(first->bans(), testing::IsEmpty());
+  EXPECT_THAT(second->bans(), testing::IsEmpty());
+}
+
+TEST_F(Moves, PlayersFromBeforeAPasswordAreNotSentWhereTheyNeedIt) {
+  Host& old = start(fleet_server());
+  Host& fresh = fleet_server();
+  add_players(old, 2);
+  old.options.password = fresh.options.password = "new";
+  old->set_options(old.options);
+  expect_refused(old, start(fresh), "do not know");
+  expect_all_whole(old);
+}
+
+TEST_F(Moves, ASpareThatSharesThePublicAddressIsReachedAtItsOwnPort) {
+  Host& old = fleet_server();
+  Host& spare = add_host(*old.machine, old.options);
+  spare.options.port = 7778;
+  spare.options.public_address = old.options.public_address = old.address();
+  add_players(start(old), 2);
+  ASSERT_TRUE(move(old, start(spare)));
+  expect_all_whole(spare);
+}
+
+TEST_F(Moves, ANewcomerBetweenTheTwoDrainsOfAnUpgradeJoinsTheRealRoom) {
+  Host& home = start(fleet_server(true));
+  Host& spare = start(fleet_server());
+  add_players(home, 1);
+  home->drain(spare.address());
+  ASSERT_TRUE(run_until([&] { return home->drained(); }));
+  home->stop();
+  run(1s);
+
+  start(home)->open_room<Count>("main", {.options = RoomOptions{.room_expiry = {}}});
+  add_players(home, 1);
+  EXPECT_EQ(spare->stats().players, 2);
+  ASSERT_TRUE(move(spare, home));
+  times_sealed.clear();  // The room that kept the place had ticks of its own.
+  expect_all_whole(home);
+}
+
 TEST_F(Moves, ADrainWithNoTargetOpensNoRoomAndEndsWithTheLastPlayer) {
   Host& host = start(fleet_server());
   add_players(host, 1);

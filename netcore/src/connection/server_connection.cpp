@@ -190,7 +190,8 @@ std::optional<ServerConnection::Incoming> ServerConnection::follow(const msg::Re
   update_pins();
   if (redirect.when == When::soon) {
     drop_spare();
-    if (address) spare_ = {transport_->connect(*address), *address};
+    // A second link to this server would prove nothing of the other.
+    if (address && *address != book_.current()) spare_ = {transport_->connect(*address), *address};
   }
   if (redirect.when != When::now) return std::nullopt;
 

@@ -175,7 +175,8 @@ void Admission::join(RemoteClient& client, const msg::Join& join, Time now, cons
   try {
     try_join(attempt);
   } catch (Refusal& refusal) {
-    if (attempt.has_unfit_token()) refusal.text += ", and this client's token fits no seat: it expired, or was altered";
+    if (attempt.has_unfit_token() && refusal.reason != Reason::banned)
+      refusal.text += ", and this client's token fits no seat: it expired, or was altered";
     client.connection.turn_away(join.visit, refusal);
   } catch (const std::exception& error) {
     client.connection.turn_away(join.visit,

@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::string_view bans_title = "netcore-bans";
 constexpr int bans_format = 1;
+constexpr char lifted_mark = '-';
 constexpr std::uint64_t largest_bans_file = 16 << 20;
 constexpr std::size_t longest_ban_reason = 200;
 
@@ -29,6 +30,13 @@ void check_title(const std::string& line) {
   for (char& letter : title) letter = std::tolower(letter, std::locale::classic());
   if (title == bans_title && version > bans_format) throw std::invalid_argument{"it is of a newer version"};
   if (title != bans_title || version != bans_format) throw std::invalid_argument{"it must start with netcore-bans 1"};
+}
+
+std::vector<Ban> bans_in(const std::map<Origin, Ban>& table) {
+  std::vector<Ban> bans;
+  bans.reserve(table.size());
+  for (const auto& [origin, ban] : table) bans.push_back(ban);
+  return bans;
 }
 
 Ban tidied(Ban ban) {
@@ -67,9 +75,11 @@ void BanList::read_line(const std::string& line) {
   std::string host;
   std::string why;
   std::getline(words >> host >> std::ws, why);
+  const bool is_lifted = host.starts_with(lifted_mark);
+  if (is_lifted) host.erase(0, 1);
   const std::vector<Address> found = platform::look_up_host(host, true).addresses;
   if (found.empty()) throw std::invalid_argument{in_quotes(shortened(host, 64)) + " is no IP address"};
-  bans_[origin_of(found.front())] = tidied({found.front(), why});
+  (is_lifted ? lifted_ : bans_)[origin_of(found.front())] = tidied({found.front(), why});
 }
 
 const Ban* BanList::find(const Address& address) const {
@@ -77,31 +87,38 @@ const Ban* BanList::find(const Address& address) const {
   return ban == bans_.end() ? nullptr : &ban->second;
 }
 
-std::vector<Ban> BanList::all() const {
-  std::vector<Ban> bans;
-  for (const auto& [origin, ban] : bans_) bans.push_back(ban);
-  return bans;
-}
+std::vector<Ban> BanList::all() const { return bans_in(bans_); }
+std::vector<Ban> BanList::lifted() const { return bans_in(lifted_); }
 
-void BanList::add(std::span<const Ban> bans) {
-  if (bans.empty()) return;
-  std::map<Origin, Ban> more = bans_;
-  for (const Ban& ban : bans) more[origin_of(ban.address)] = tidied(ban);
-  if (more != bans_) replace(std::move(more));
+void BanList::add(std::span<const Ban> bans, std::span<const Ban> lifted) {
+  if (bans.empty() && lifted.empty()) return;
+  Table banned = bans_;
+  Table free = lifted_;
+  for (const Ban& ban : lifted) {
+    banned.erase(origin_of(ban.address));
+    free[origin_of(ban.address)] = tidied({ban.address, ""});
+  }
+  for (const Ban& ban : bans) {
+    banned[origin_of(ban.address)] = tidied(ban);
+    free.erase(origin_of(ban.address));
+  }
+  if (banned != bans_ || free != lifted_) replace(std::move(banned), std::move(free));
 }
 
 bool BanList::remove(const Address& address) {
-  std::map<Origin, Ban> fewer = bans_;
-  if (fewer.erase(origin_of(address)) == 0) return false;
-  replace(std::move(fewer));
+  if (!find(address)) return false;
+  const Ban ban{address, ""};
+  add({}, {&ban, 1});
   return true;
 }
 
-void BanList::replace(std::map<Origin, Ban> bans) {
+void BanList::replace(Table bans, Table lifted) {
   std::string text = std::string{bans_title} + ' ' + std::to_string(bans_format) + '\n';
   for (const auto& [origin, ban] : bans) text += platform::numeric_host(ban.address) + ' ' + ban.why + '\n';
+  for (const auto& [origin, ban] : lifted) text += lifted_mark + platform::numeric_host(ban.address) + '\n';
   if (!path_.empty()) save_file(path_, view_of(text));
   bans_ = std::move(bans);
+  lifted_ = std::move(lifted);
 }
 
 }  // namespace netcore::detail

@@ -22,17 +22,22 @@ class BanList {
 
   [[nodiscard]] const Ban* find(const Address& address) const;
   [[nodiscard]] std::vector<Ban> all() const;
+  // They are remembered, or a server that was given them earlier would bring them back.
+  [[nodiscard]] std::vector<Ban> lifted() const;
 
   // Both wait for the disk. They throw std::system_error, and then nothing has changed.
-  void add(std::span<const Ban> bans);
+  void add(std::span<const Ban> bans, std::span<const Ban> lifted = {});
   bool remove(const Address& address);
 
  private:
+  using Table = std::map<Origin, Ban>;
+
   void read_line(const std::string& line);
-  void replace(std::map<Origin, Ban> bans);
+  void replace(Table bans, Table lifted);
 
   std::string path_;
-  std::map<Origin, Ban> bans_;
+  Table bans_;
+  Table lifted_;
 };
 
 }  // namespace netcore::detail

@@ -117,6 +117,7 @@ Room& Lobbies::adopt(const Place& place, RoomCopy copy, TransferId id, std::stri
     if (!namesake->is_unused()) throw std::runtime_error{"the new server has a room of that name"};
     namesake->close({Reason::room_closed, "a room that has arrived takes its place"});
   }
+  inherited_.erase(place.full_name());
   return install(*place.lobby, factory_->adopt(*place.lobby, std::move(copy), id, std::move(from)));
 }
 
@@ -133,9 +134,25 @@ void Lobbies::forward(Room& room, const ServerPlace& place, Time now) {
   room.close({Reason::room_closed, "the room has moved to " + where});
 }
 
+Forwards Lobbies::forwards() const {
+  Forwards all;
+  for (const Lobby& lobby : lobbies_) {
+    for (const auto& [room, left] : lobby.forwards) all[lobby.name + '/' + room] = left.place;
+  }
+  return all;
+}
+
+// A standing room opens at the start, and only keeps the place of the one that has left.
+const ServerPlace* Lobbies::inherited_forward(const Place& place) const {
+  if (inherited_.empty()) return nullptr;
+  const auto found = inherited_.find(place.full_name());
+  const Room* room = place.lobby->find(place.room);
+  return found == inherited_.end() || (room && !room->is_unused()) ? nullptr : &found->second;
+}
+
 bool Lobbies::is_elsewhere(const Place& place, std::uint64_t room_id) const {
   const Lobby& lobby = *place.lobby;
-  if (lobby.arriving.contains(place.room)) return true;
+  if (lobby.arriving.contains(place.room) || inherited_forward(place)) return true;
   if (const Room* room = lobby.find(place.room))
     return room->is_paused() || (room_id != 0 && room->info().id != room_id);
   return room_id != 0 || standing_by || lobby.forwards.contains(place.room) || (draining && overflow);
@@ -148,6 +165,9 @@ void Lobbies::send_elsewhere(Connection& connection, const Place& place) const {
   if (room && room->handover()) redirect = room->handover()->redirect();
   if (!room && !place.lobby->arriving.contains(place.room)) {
     redirect.place = forward != place.lobby->forwards.end() ? forward->second.place : overflow;
+  }
+  if (const ServerPlace* earlier = inherited_forward(place); earlier && !place.lobby->arriving.contains(place.room)) {
+    redirect.place = *earlier;
   }
   connection.end_with(redirect);
 }
@@ -176,6 +196,8 @@ void Lobbies::update(Time now) {
     if (room->is_open() && (room->next_update() <= now || room->is_waiting())) room->update(now);
   }
   forget_closed();
+  if (!inherited_until_) inherited_until_ = now + std::chrono::minutes{1};
+  if (now >= *inherited_until_) inherited_.clear();
   if (now < next_forward_expiry_) return;
   next_forward_expiry_ = Time::max();
   for (Lobby& lobby : lobbies_) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "server/forward_file.hpp"
 #include "server/room_factory.hpp"
 
 namespace netcore::detail {
@@ -57,6 +58,9 @@ class Lobbies {
   Room& adopt(const Place& place, RoomCopy copy, TransferId id, std::string from);
   // The room goes on at another server: closes it, and sends its clients there, also those who come later.
   void forward(Room& room, const ServerPlace& place, Time now);
+  // Those that `forward` has made and that still hold, and the same from the server's last run.
+  [[nodiscard]] Forwards forwards() const;
+  void inherit(Forwards forwards) { inherited_ = std::move(forwards); }
   // Whether a client who asks for this room, with this id if it is not 0, must go elsewhere or come back later.
   [[nodiscard]] bool is_elsewhere(const Place& place, std::uint64_t room_id) const;
   void send_elsewhere(Connection& connection, const Place& place) const;
@@ -79,6 +83,7 @@ class Lobbies {
  private:
   Room& install(Lobby& lobby, std::shared_ptr<Room> room);
   void forget_closed();
+  [[nodiscard]] const ServerPlace* inherited_forward(const Place& place) const;
 
   const Limits* limits_;
   RoomFactory* factory_;
@@ -86,6 +91,8 @@ class Lobbies {
   std::deque<Lobby> lobbies_;
   std::vector<Room*> rooms_;
   Time next_forward_expiry_ = Time::max();
+  Forwards inherited_;
+  std::optional<Time> inherited_until_;
 };
 
 }  // namespace netcore::detail

@@ -34,6 +34,7 @@ ServerMessage Login::log_in(const msg::Login& login, const Secrets& secrets) {
   game_ = login;
   const std::optional<PasswordKey>& password = is_of_fleet() ? secrets.fleet : secrets.password;
   if (is_of_fleet() && !password) throw Refusal{Reason::refused, "the new server has no fleet secret"};
+  password_ = password;
   if (!password) {
     step_ = Step::done;
     return msg::LoggedIn{};

@@ -26,6 +26,7 @@ class Login {
   [[nodiscard]] bool awaits_proof() const { return step_ == Step::proof; }
   [[nodiscard]] bool is_done() const { return step_ == Step::done; }
   [[nodiscard]] const msg::Login& game() const { return game_; }
+  [[nodiscard]] const std::optional<PasswordKey>& password() const { return password_; }
   [[nodiscard]] bool is_of_fleet() const { return game_.role == msg::Login::Role::fleet; }
   [[nodiscard]] std::string name_of_secret() const { return is_of_fleet() ? "fleet secret" : "password"; }
   // What all of this client's proofs are bound to.
@@ -41,6 +42,7 @@ class Login {
   Bytes handshake_hash_;
   Step step_ = Step::hello;
   msg::Login game_;
+  std::optional<PasswordKey> password_;  // that it was asked for
   std::unique_ptr<cpace::Outcome> exchange_;
 };
 

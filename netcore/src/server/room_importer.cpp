@@ -53,11 +53,12 @@ fleet::Accept RoomImporter::accept(RemoteClient& sender, TransferId id, fleet::O
   if (const auto earlier = std::ranges::find_if(arrivals_, is_earlier_try); earlier != arrivals_.end()) {
     give_up(earlier->first, "it is offered again");
   }
-  bans_->add(offer.bans);
+  bans_->add(offer.bans, offer.lifted);
 
   const Lobbies::Place place = lobbies_->place_for(offer.info);
   if (!options_->password.empty() && offer.password != password_key(options_->password)) {
-    throw std::runtime_error{"the new server has a password that the room's players do not know"};
+    throw std::runtime_error{
+        "the new server has a password that the room's players do not know: set it after the move"};
   }
   check_space(place, offer);
   place.lobby->arriving[place.room] = offer.seats + offer.spectators;
@@ -71,7 +72,7 @@ void RoomImporter::check_space(const Lobbies::Place& place, const fleet::Offer& 
   const Room* namesake = place.lobby->find(place.room);
   if (lobbies_->draining) throw std::runtime_error{"the new server is draining"};
   if (place.lobby->arriving.contains(place.room) || (namesake && !namesake->is_unused())) {
-    throw std::runtime_error{"the new server has a room of that name"};
+    throw std::runtime_error{"the new server has a room of that name: close that one first"};
   }
   if (const int size = place.lobby->policy.defaults().size; offer.seats > size) {
     throw std::runtime_error{"the new server is full: its rooms have " + std::to_string(size) + " seats"};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <tuple>
 #include <utility>
 
 #include "netcore/text.hpp"
@@ -35,6 +36,25 @@ RoomMover::Target& RoomMover::target_at(const std::string& address) {
 
 bool RoomMover::is_moving(const Room& room) const {
   return std::ranges::any_of(moves_, [&](const Move& move) { return !move.ended && move.room.lock().get() == &room; });
+}
+
+// Those who came before the password was changed do not know it.
+std::optional<PasswordKey> RoomMover::password_known_in(const Room& room) const {
+  if (options_->password.empty()) return std::nullopt;
+  const PasswordKey password = password_key(options_->password);
+  for (const auto& [link, client] : clients_->all()) {
+    if (client->room == &room && !client->member.expired() && client->login.password() != password) return std::nullopt;
+  }
+  return password;
+}
+
+// A spare on the same machine may share this server's config, whose port is not the spare's.
+std::string RoomMover::address_for_clients(const Target& target, const std::string& public_address) const {
+  if (public_address != options_->public_address) return public_address;
+  const std::size_t colon = public_address.rfind(':');
+  const bool has_port = colon != std::string::npos && !public_address.ends_with(']');
+  return public_address.substr(0, has_port ? colon : std::string::npos) + ':' +
+         std::to_string(target.link->connection.address().port);
 }
 
 void RoomMover::move(Room& room, const std::string& to) {
@@ -146,8 +166,9 @@ void RoomMover::offer_next(Target& target) {
     }
     const RoomListing listing = room->listing();
     fleet::Offer offer{room->info(), listing.players, listing.spectators};
-    if (!options_->password.empty()) offer.password = password_key(options_->password);
-    if (!std::exchange(target.has_bans, true)) offer.bans = bans_->all();
+    offer.password = password_known_in(*room);
+    if (!std::exchange(target.has_bans, true))
+      std::tie(offer.bans, offer.lifted) = std::pair{bans_->all(), bans_->lifted()};
     target.link->channel.send(move.id, std::move(offer));
     enter(move, Stage::offered);
   }
@@ -156,7 +177,7 @@ void RoomMover::offer_next(Target& target) {
 void RoomMover::receive(Move& move, Room& room, fleet::Body& message) {
   if (const auto* accept = std::get_if<fleet::Accept>(&message); accept && move.stage == Stage::offered) {
     move.place = move.target->link->place();
-    if (!accept->public_address.empty()) move.place.address = accept->public_address;
+    if (!accept->public_address.empty()) move.place.address = address_for_clients(*move.target, accept->public_address);
     if (move.target->address == drain_to_) lobbies_->overflow = move.place;
     move.stream = std::make_shared<RoomStream>(move.target->link->channel, RoomStream::Options{move.id, true});
     room.listen(move.stream);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "server/ban_list.hpp"
+#include "server/client_table.hpp"
 #include "server/lobbies.hpp"
 #include "server/room_stream.hpp"
 #include "server/server_link.hpp"
@@ -18,8 +19,9 @@ namespace netcore::detail {
 // the other server promises that it never will, and it asks until it has an answer, also after a restart.
 class RoomMover {
  public:
-  RoomMover(const ServerOptions& options, Lobbies& lobbies, const BanList& bans, Reporter& reporter)
-      : options_{&options}, lobbies_{&lobbies}, bans_{&bans}, reporter_{&reporter} {}
+  RoomMover(const ServerOptions& options, Lobbies& lobbies, const ClientTable& clients, const BanList& bans,
+            Reporter& reporter)
+      : options_{&options}, lobbies_{&lobbies}, clients_{&clients}, bans_{&bans}, reporter_{&reporter} {}
 
   // Throws std::invalid_argument, and std::runtime_error for an unknown host.
   void move(Room& room, const std::string& to);
@@ -57,6 +59,8 @@ class RoomMover {
 
   Target& target_at(const std::string& address);
   [[nodiscard]] bool is_moving(const Room& room) const;
+  [[nodiscard]] std::optional<PasswordKey> password_known_in(const Room& room) const;
+  [[nodiscard]] std::string address_for_clients(const Target& target, const std::string& public_address) const;
   void move_the_rest();
   void serve(Target& target);
   void link_changed(Target& target, const std::string& why);
@@ -70,6 +74,7 @@ class RoomMover {
 
   const ServerOptions* options_;
   Lobbies* lobbies_;
+  const ClientTable* clients_;
   const BanList* bans_;
   Reporter* reporter_;
   std::map<std::string, Target> targets_;

@@ -61,7 +61,9 @@ ServerCore::ServerCore(ServerOptions options, std::unique_ptr<Transport> transpo
       transport_{secured(std::move(transport))},
       factory_{options_, key_.secret.bytes, journals_.get(), reporter_},
       lobbies_{options_.limits, factory_, reporter_},
-      instance_{random_number()} {}
+      instance_{random_number()} {
+  lobbies_.inherit(take_forwards(options_.data_dir));
+}
 
 ServerCore::~ServerCore() { lobbies_.close_all({Reason::server_stopped, {}}); }
 
@@ -280,6 +282,11 @@ std::vector<PlayerListing> ServerCore::players() const {
 void ServerCore::stop(const std::string& why) {
   if (stopping_) return;
   mover_.stop();
+  try {
+    if (lobbies_.draining) save_forwards(options_.data_dir, lobbies_.forwards());
+  } catch (const std::system_error& error) {
+    reporter_.warn(std::string{"the next start will not know where the rooms went: "} + error.what());
+  }
   if (standby_) standby_->stop();
   standbys_.hand_over_all(now_);
   if (code_) code_->own(std::nullopt);

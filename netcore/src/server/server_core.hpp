@@ -78,7 +78,7 @@ class ServerCore {
   BanList bans_{options_.data_dir};
   ClientTable clients_{*transport_, options_.limits, reporter_};
   Admission admission_{options_.limits, lobbies_, factory_, bans_, reporter_};
-  RoomMover mover_{options_, lobbies_, bans_, reporter_};
+  RoomMover mover_{options_, lobbies_, clients_, bans_, reporter_};
   RoomImporter importer_{options_, lobbies_, clients_, bans_, reporter_};
   StandbyList standbys_{lobbies_, clients_, code_.get()};
   std::optional<Standby> standby_;

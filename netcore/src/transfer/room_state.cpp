@@ -21,7 +21,7 @@ void serialize(auto& archive, EmittedEvent& message) {
 }
 
 void serialize(auto& archive, Ban& ban) { archive(ban.address, ban.why); }
-void serialize(auto& archive, fleet::Offer& m) { archive(m.info, m.seats, m.spectators, m.password, m.bans); }
+void serialize(auto& archive, fleet::Offer& m) { archive(m.info, m.seats, m.spectators, m.password, m.bans, m.lifted); }
 void serialize(auto& archive, fleet::Accept& m) { archive(m.public_address); }
 void serialize(auto& archive, fleet::History& m) { archive(m.first); }
 void serialize(auto& archive, fleet::Frames& m) { archive(m.count, m.bits); }

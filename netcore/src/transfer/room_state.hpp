@@ -52,6 +52,7 @@ struct Offer {
   int spectators = 0;
   std::optional<PasswordKey> password;  // the old server's, which its players know
   std::vector<Ban> bans;
+  std::vector<Ban> lifted;
 };
 
 struct Accept {

@@ -128,6 +128,10 @@ TEST_F(Ctl, AConfigIsCheckedWithoutStarting) {
   const auto check = [&](const std::string& keys) {
     return Process{{program("netcore-server"), "--check", "--config", folder.write("c.toml", keys)}}.wait();
   };
+  for (const char* keys : {"bind = '1.2.3.4.5'", "rendezvous = '127.0.0.1:99999'", "web_port = 0\nweb_root = 'nowhere'",
+                           "metrics_port = 0\nmetrics_bind = '1.2.3.4.5'"}) {
+    EXPECT_EQ(check(keys), 2) << keys;
+  }
   EXPECT_EQ(check("data_dir = 'data'\nport = " + server->port()), 0);
   EXPECT_EQ(check("data_dir = 'other'\nlisted = true"), 2);
   EXPECT_EQ(check("map = 'missing.map'"), 2);
