@@ -42,8 +42,9 @@ TEST_F(Operator, TheBanFileIsReadAsPeopleSaveItOrNamesItsFault) {
   folders.front().write("bans", "\xEF\xBB\xBF# mine\r\nNETCORE-BANS 1\r\n\r\n 10.1.2.3\trude  words \r\n2001:DB8::5");
   EXPECT_EQ(start(host)->bans(),
             (std::vector<Ban>{{resolve("10.1.2.3", 0), "rude  words"}, {resolve("2001:db8::5", 0), ""}}));
-  for (const auto& [text, fault] :
-       {std::pair{"netcore-bans 2\n", "newer version"}, {"netcore-bans 1\nexample.org\n", "line 2"}}) {
+  for (const auto& [text, fault] : {std::pair{"netcore-bans 2\n", "newer version"},
+                                    {"netcore-bans 1\nexample.org\n", "line 2"},
+                                    {"netcore-bans 1\r10.1.2.3\r", "CRLF"}}) {
     folders.front().write("bans", text);
     EXPECT_THAT([&] { start(host); }, testing::ThrowsMessage<DecodeError>(HasSubstr(fault)));
   }

@@ -30,6 +30,7 @@ void check_title(const std::string& line) {
   for (char& letter : title) letter = std::tolower(letter, std::locale::classic());
   if (title == bans_title && version > bans_format) throw std::invalid_argument{"it is of a newer version"};
   if (title != bans_title || version != bans_format) throw std::invalid_argument{"it must start with netcore-bans 1"};
+  if (words >> title) throw std::invalid_argument{"more follows netcore-bans 1: end each line with LF or CRLF"};
 }
 
 std::vector<Ban> bans_in(const std::map<Origin, Ban>& table) {
