@@ -22,7 +22,7 @@ async function findInvite(link) {
   const server = link.get("server") ?? folder.href.replace(/^http/, "ws");
   if (!/^wss?:\/\//.test(server)) throw new Error("the link's server must begin with ws:// or wss://");
   const key = link.get("key");
-  if (key !== null && !/^[0-9a-f]{64}$/i.test(key)) throw new Error("the link is cut short or damaged: ask for it again");
+  if (key !== null && !/^[0-9a-f]{64}$/i.test(key)) throw new Error("the link is cut short, or damaged");
   if (key !== null) return `${server}#${key}`;
   if (link.has("server") || link.has("encryption")) return server;
   const answer = await fetch(location.pathname, { method: "HEAD" });
