@@ -72,8 +72,10 @@ need_tool() {
   have "$1" && return
   if [[ ! -x $prefix/bin/$1 ]]; then
     have micromamba || die "Put $1 on the PATH, or micromamba, which would install $2 from conda-forge."
+    install_packages conda
     say "Installing $2"
-    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$2" >&2
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$2" >&2 ||
+      die "micromamba could not install $2. Run it without --quiet for the cause, or put $1 on the PATH."
   fi
   PATH=$PATH:$prefix/bin
 }
