@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -48,15 +49,22 @@ class World {
   /// and at most `max_rewind` ago. What has spawned, died or teleported since is left out. Their own entities, and
   /// those that they predict, are as they are now. Throws std::logic_error outside `step` and `referee`.
   [[nodiscard]] std::vector<WithId<Entity>> as_seen_by(PlayerId player) const {
+    std::vector<WithId<Entity>> seen;
+    for (const EntityId id : core_.targets()) {
+      if (std::optional<Entity> entity = as_seen_by(player, id)) seen.push_back({id, std::move(*entity)});
+    }
+    return seen;
+  }
+
+  /// The same for one entity, which is cheaper where most are far out of reach.
+  [[nodiscard]] std::optional<Entity> as_seen_by(PlayerId player, EntityId id) const {
     constexpr bool has_targets = requires { &Game::can_be_hit; };
     static_assert(has_targets, "as_seen_by needs, in the clients' game: bool can_be_hit(const Entity&) const;");
-    std::vector<WithId<Entity>> seen;
+    const Entity* now = find(id);
+    if (!now || std::binary_search(despawned_.begin(), despawned_.end(), id)) return std::nullopt;
+    Entity seen = *now;
     Entity spare{};
-    for (const EntityId id : core_.targets()) {
-      if (std::binary_search(despawned_.begin(), despawned_.end(), id)) continue;
-      seen.push_back({id, *find(id)});
-      if (!core_.rewind(player, id, detail::slot(seen.back().value), detail::slot(spare))) seen.pop_back();
-    }
+    if (!core_.rewind(player, id, detail::slot(seen), detail::slot(spare))) return std::nullopt;
     return seen;
   }
 

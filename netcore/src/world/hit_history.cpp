@@ -86,6 +86,8 @@ std::vector<EntityId> targets_in(const Simulation& world) {
 
 void HitHistory::begin_tick(Simulation& world, const FrameData& frame) {
   if (!world.traits().can_be_hit) return;
+  // A match that was stored before its game had targets must keep its hashes.
+  if (!world.core().history && frame.lags.empty() && targets_in(world).empty()) return;
   HitHistory& history = of(world);
   history.remember(world);
   // A relay's server knows no game, so the game's bound is applied here, by every machine alike.
@@ -95,7 +97,7 @@ void HitHistory::begin_tick(Simulation& world, const FrameData& frame) {
 }
 
 void HitHistory::end_tick(Simulation& world) {
-  if (world.traits().can_be_hit) of(world).forget_what_ended(world);
+  if (world.core().history) of(world).forget_what_ended(world);
 }
 
 HitHistory& HitHistory::of(Simulation& world) {
@@ -123,9 +125,13 @@ void HitHistory::remember(const Simulation& world) {
   auto past = std::make_shared<Past>(Past{world.tick()});
   Table<Tick> lives;
   places_.clear();
+  std::size_t expected_fields = 0;
   for (const EntityId id : targets_in(world)) {
-    RecordSink sink{past->entities.find_or_add(id)};
+    Record& fields = past->entities.find_or_add(id);
+    fields.reserve(expected_fields);
+    RecordSink sink{fields};
     world.save_part(id, sink);
+    expected_fields = fields.size();
     const Tick* since = lives_.find(id);
     lives.find_or_add(id) = since ? *since : world.tick();
     places_.find_or_add(id) = place_of(world, id);

@@ -39,6 +39,11 @@ EmittedEvent make_event(Saver event, Slot blank, Presence where, bool when_confi
   }
 }
 
+const Simulation& stepped(const WorldCore& core) {
+  if (!core.stepping) throw std::logic_error{"as_seen_by works only inside step and referee"};
+  return *core.stepping;
+}
+
 template <class Players>
 auto place_of(Players&& players, PlayerId id) {
   return std::ranges::lower_bound(players, id, {}, &Player::id);
@@ -115,13 +120,11 @@ void WorldCore::emit(Saver event, Slot blank, Presence where, bool when_confirme
   events.push_back(make_event(event, blank, where, when_confirmed));
 }
 
-std::vector<EntityId> WorldCore::targets() const {
-  if (!stepping) throw std::logic_error{"as_seen_by works only inside step and referee"};
-  return targets_in(*stepping);
-}
+std::vector<EntityId> WorldCore::targets() const { return targets_in(stepped(*this)); }
 
 bool WorldCore::rewind(PlayerId player, EntityId id, Slot entity, Slot spare) const {
-  return history->rewind(*stepping, player, id, entity, spare);
+  const Simulation& world = stepped(*this);
+  return world.can_be_hit(id) && (!history || history->rewind(world, player, id, entity, spare));
 }
 
 void WorldCore::note_despawns(std::size_t despawned, std::size_t entities) {

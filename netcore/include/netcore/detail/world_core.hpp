@@ -147,7 +147,7 @@ struct WorldCore {
   Roster roster;
   Table<SeatLedger> ledgers;  // by `seat_part`
 
-  std::shared_ptr<HitHistory> history;  // only in a game with `can_be_hit`
+  std::shared_ptr<HitHistory> history;  // from a game's first target, or first lag
 
   // These travel with Shared.
   SeatLedger server;
