@@ -202,6 +202,7 @@ def main() -> None:
     write_sound("gem", chime(988, 1480, gap=0.06, ring=0.2))
     write_sound("chat", chime(660, gap=0, ring=0.12))
     write_sound("round", chime(523, 659, 784, 1047, gap=0.09, ring=0.3))
+    write_sound("bump", chime(196, 131, gap=0.02, ring=0.16))
     write_sound("dash", whoosh(0.18))
 
 

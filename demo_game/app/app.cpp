@@ -86,7 +86,12 @@ void App::save_picture(const std::string& path) {
 }
 
 void App::keep_seats() {
-  if (auto* game = dynamic_cast<GameScreen*>(screen_.get())) game->session().keep_seats();
+  if (Session* session = running_session()) session->keep_seats();
+}
+
+Session* App::running_session() {
+  auto* game = dynamic_cast<GameScreen*>(screen_.get());
+  return game != nullptr ? &game->session() : nullptr;
 }
 
 // It stops at the first key that is not for walking or typing, so that each such key has a picture to act in.
@@ -147,6 +152,7 @@ void App::draw_screen(Picture& picture) {
   }
   bar.cut_left(px(12));
   screen_->draw(picture, bar, area);
+  if (picture.wants_next_round && menu_.hosting) menu_.open_next_round();
 
   for (const Sound sound : screen_->effects.take_sounds()) {
     if (menu_.sound) sounds_.play(sound);
@@ -165,7 +171,9 @@ void App::grant(Menu::Wish wish) {
     } else if (const auto* replay = std::get_if<Menu::OpenReplay>(&wish)) {
       show(std::make_unique<ReplayScreen>(replay->path));
     } else if (const auto* guest = std::get_if<Menu::RemoveGuest>(&wish)) {
-      if (auto* game = dynamic_cast<GameScreen*>(screen_.get())) game->session().route().remove_guest(guest->player);
+      if (Session* playing = running_session()) playing->route().remove_guest(guest->player);
+    } else if (const auto* order = std::get_if<Order>(&wish)) {
+      if (Session* playing = running_session()) playing->route().give(*order);
     } else {
       quit_ = true;
     }

@@ -52,6 +52,7 @@ class App {
 
  private:
   [[nodiscard]] bool is_typing() const;
+  Session* running_session();
   SDL_Keycode read_events();
   void draw(SDL_Keycode key);
   void draw_screen(Picture& picture);

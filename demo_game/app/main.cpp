@@ -63,6 +63,10 @@ void add_flags(CLI::App& cli, Flags& flags) {
       ->check(CLI::Range(0, max_bots))
       ->capture_default_str();
   cli.add_option("--map", flags.map, "The built-in server's map: a name, a file or open:N")->excludes(connect, code);
+  cli.add_option("--round-seconds", plan.settings.round_seconds, "Length of a round on the built-in server")
+      ->check(CLI::Range(1, max_round_seconds))
+      ->capture_default_str()
+      ->excludes(connect, code);
 
   cli.add_option("--record", plan.replay_file, "Record the frame feed to this file")->type_name("FILE");
   cli.add_option("--replay", flags.app.replay, "Show this replay")->type_name("FILE")->excludes(connect, code);

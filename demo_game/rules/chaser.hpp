@@ -4,7 +4,8 @@
 
 namespace walk {
 
-/// A bot who looks: it heads for the nearest gem that is close and in plain view, and else wanders as a `Bot` does.
+/// A bot who looks: now and then it dashes at someone with gems. Else it heads for the nearest gem that is close and in
+/// plain view, or wanders as a `Bot` does.
 class Chaser {
  public:
   explicit Chaser(std::uint64_t seed) : wanderer_{seed} {}
@@ -16,6 +17,8 @@ class Chaser {
   Bot wanderer_;
   netcore::Presses dash_;
   netcore::Presses wanderers_dash_;
+  netcore::Duration next_bump_{};
+  Direction course_ = Direction::none;
 };
 
 }  // namespace walk

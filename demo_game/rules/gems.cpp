@@ -1,6 +1,7 @@
 #include "rules/gems.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace walk {
 namespace {
@@ -14,14 +15,16 @@ bool touches(Vec2 from, Vec2 to, Vec2 gem) {
 }  // namespace
 
 GemPlots::GemPlots(World& world) : world_{&world} {
-  const Map& map = world.settings().map;
+  const Map& map = map_of(world);
   last_plot_ = {(map.width() - 1) / plot_side, (map.height() - 1) / plot_side};
   std::fill(gems_.data(), &gem_in(last_plot_) + 1, empty);
 
   // Gems belong to nobody, so they come before all the walkers.
   const auto entities = world.entities();
+  next_.reserve(entities.size());
   for (Row row = 0; row < std::min<std::size_t>(entities.size(), empty) && !entities[row].id.spawner; ++row) {
-    if (const Gem* gem = std::get_if<Gem>(&entities[row].value)) gem_in(plot_of(gem->tile)) = row;
+    const Gem* gem = std::get_if<Gem>(&entities[row].value);
+    next_.push_back(gem != nullptr ? std::exchange(gem_in(plot_of(gem->tile)), row) : empty);
   }
 }
 
@@ -33,15 +36,17 @@ void GemPlots::pick_up(PlayerId player, Walker& walker, Vec2 from) {
 
   for (int y = first.y; y <= last.y; ++y) {
     for (int x = first.x; x <= last.x; ++x) {
-      const Row row = gem_in({x, y});
-      if (row == empty) continue;
-      const auto& [id, entity] = world_->entities()[row];
-      const Tile tile = std::get<Gem>(entity).tile;
-      if (!touches(from, to, centre_of(tile)) || !world_->despawn(id)) continue;
-      ++walker.score;
-      world_->emit(event::PickedUp{player, tile}, seen_at(centre_of(tile), player));
+      for (Row row = gem_in({x, y}); row != empty; row = next_[row]) pick_up(player, walker, from, row);
     }
   }
+}
+
+void GemPlots::pick_up(PlayerId player, Walker& walker, Vec2 from, Row row) {
+  const auto& [id, entity] = world_->entities()[row];
+  const Tile tile = std::get<Gem>(entity).tile;
+  if (!touches(from, walker.position, centre_of(tile)) || !world_->despawn(id)) return;
+  ++walker.score;
+  world_->emit(event::PickedUp{player, tile}, seen_at(centre_of(tile), player));
 }
 
 void GemPlots::sow(int odds) {
@@ -51,7 +56,7 @@ void GemPlots::sow(int odds) {
       if (gem_in({x, y}) != empty || !dice.one_in(odds)) continue;
       // A roll that hits a wall is wasted, so a plot with little floor gets few gems.
       const Tile tile{x * plot_side + dice.between(0, plot_side - 1), y * plot_side + dice.between(0, plot_side - 1)};
-      if (!world_->settings().map.is_wall(tile)) world_->spawn(Gem{tile});
+      if (!map_of(*world_).is_wall(tile)) world_->spawn(Gem{tile});
     }
   }
 }

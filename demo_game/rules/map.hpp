@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 
+#include "netcore/dice.hpp"
 #include "netcore/fixed.hpp"
 #include "netcore/serialize.hpp"
 
@@ -72,5 +73,8 @@ class Map {
   int height_ = 1;
   netcore::Bytes walls_;  // a bit for each tile, row by row, up to the last wall: an open field takes none
 };
+
+/// For a walker: anywhere with open floor around it, and on a cramped map, with less.
+Tile find_start(const Map& map, netcore::Dice dice);
 
 }  // namespace walk

@@ -143,4 +143,14 @@ Map load_map(const std::string& source) {
   }
 }
 
+void check_room_to_spawn(const Map& map) {
+  int floor = 0;
+  for (int y = 0; y < map.height(); ++y) {
+    for (int x = 0; x < map.width(); ++x) floor += map.is_wall({x, y}) ? 0 : 1;
+  }
+  if (floor >= min_floor) return;
+  throw MapError{"this map has no room to spawn: it needs " + std::to_string(min_floor) + " tiles of floor, and has " +
+                 std::to_string(floor)};
+}
+
 }  // namespace walk

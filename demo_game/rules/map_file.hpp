@@ -12,6 +12,7 @@
 namespace walk {
 
 inline constexpr std::size_t max_map_file_size = std::size_t{1} << 20U;
+inline constexpr int min_floor = 16;
 
 /// Says what is wrong with a map, and for a text, at which line and column.
 class MapError : public std::invalid_argument {
@@ -33,5 +34,8 @@ Map parse_map(std::string_view text);
 
 /// What a user gives to `--map`: "open:N", a file's path, or else the name of a built-in map. Throws MapError.
 Map load_map(const std::string& source);
+
+/// For a map that people are to play on: throws MapError if it has less than `min_floor` tiles of floor.
+void check_room_to_spawn(const Map& map);
 
 }  // namespace walk

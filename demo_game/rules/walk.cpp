@@ -1,12 +1,15 @@
 #include "rules/walk.hpp"
 
 #include "netcore/text.hpp"
+#include "rules/bump.hpp"
 #include "rules/gems.hpp"
 
 namespace walk {
 
 void Walk::step(World& world, const Frame& frame) {
+  const Map& map = map_of(world);
   GemPlots gems{world};
+  std::vector<Dash> dashes;
   for (auto& [entity_id, entity] : world.entities()) {
     Walker* walker = std::get_if<Walker>(&entity);
     if (!walker) continue;
@@ -17,19 +20,30 @@ void Walk::step(World& world, const Frame& frame) {
     if (frame.presses(player, &Input::dash) > 0 && start_dash(*walker)) {
       world.emit(event::Dashed{player}, seen_at(from, player));
     }
-    advance(*walker, world.settings().map);
+    if (walker->dashing() && !walker->classic) dashes.push_back({player, from});
+    advance(*walker, map);
     gems.pick_up(player, *walker, from);
   }
+  bump(world, dashes);
 }
 
+// On a later map it knows no walls, so there a walker who meets one is news.
 void Walk::coast(Entity& entity, const Settings& settings) {
-  if (Walker* walker = std::get_if<Walker>(&entity)) advance(*walker, settings.map);
+  static const Map open_field{max_map_side, max_map_side};
+  if (Walker* walker = std::get_if<Walker>(&entity)) advance(*walker, walker->on_first_map ? settings.map : open_field);
+}
+
+bool Walk::can_be_hit(const Entity& entity) {
+  const Walker* walker = std::get_if<Walker>(&entity);
+  return walker != nullptr && !walker->classic;
 }
 
 bool Walk::valid(const Input& input) { return input.move <= Direction::north_east; }
 
-bool Walk::allows(const World& /*world*/, PlayerId /*player*/, const Command& command) {
-  return walk::is_chat(command.text);
+bool Walk::allows(const World& world, PlayerId /*player*/, const Command& command) {
+  if (is_chat(command)) return walk::is_chat(command.text);
+  if (std::holds_alternative<order::Ready>(command.order)) return world.settings().waiting_room;
+  return std::holds_alternative<order::Rewind>(command.order);
 }
 
 netcore::Presence Walk::presence(const Entity& entity, const Settings& settings) {
@@ -40,6 +54,11 @@ netcore::Presence Walk::presence(const Entity& entity, const Settings& settings)
 
 const Walker* find_walker(const World& world, PlayerId player) {
   return std::get_if<Walker>(world.find(walker_id(player)));
+}
+
+const Map& map_of(const World& world) {
+  const std::optional<Evening>& evening = world.shared.evening;
+  return evening && evening->map ? *evening->map : world.settings().map;
 }
 
 Vec2 position_of(const Walk::Entity& entity) {

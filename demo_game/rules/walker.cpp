@@ -1,5 +1,7 @@
 #include "rules/walker.hpp"
 
+#include <algorithm>
+
 namespace walk {
 namespace {
 
@@ -27,6 +29,8 @@ Fixed sweep(Fixed along, Fixed across, Fixed distance, IsWall is_wall) {
   return goal;
 }
 
+}  // namespace
+
 // One axis after the other, so a wall that stops one leaves the other free.
 void slide(Vec2& position, Direction direction, Fixed distance, const Map& map) {
   const Tile offset = offset_of(direction);
@@ -38,8 +42,6 @@ void slide(Vec2& position, Direction direction, Fixed distance, const Map& map) 
     position.y = sweep(position.y, position.x, distance * offset.y, [&](int y, int x) { return map.is_wall({x, y}); });
   }
 }
-
-}  // namespace
 
 Direction direction_of(int x, int y) {
   using enum Direction;
@@ -58,6 +60,10 @@ bool start_dash(Walker& walker) {
   if (walker.cooldown > 0) return false;
   walker.cooldown = walker.cooldown_ticks();
   return true;
+}
+
+void stop_dash(Walker& walker) {
+  walker.cooldown = std::min(walker.cooldown, walker.cooldown_ticks() - walker.dash_ticks());
 }
 
 void advance(Walker& walker, const Map& map) {

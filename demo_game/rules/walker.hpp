@@ -5,6 +5,8 @@
 #include <cstdint>
 
 #include "netcore/detail/widened.hpp"
+#include "netcore/values.hpp"
+#include "rules/classic.hpp"
 #include "rules/map.hpp"
 
 namespace walk {
@@ -44,6 +46,10 @@ struct Walker {
   int cooldown = 0;  ///< Ticks until it can dash again. The dash itself is the first few of them.
   std::uint32_t score = 0;
   int tick_rate = 20;
+  bool rewinds = true;       ///< Its dashes are judged by what its player saw. The lab can turn that off.
+  bool on_first_map = true;  ///< The one in the room's settings, which is all that `coast` is given.
+  netcore::Teleports teleports;
+  bool classic = false;
 
   [[nodiscard]] constexpr int cooldown_ticks() const { return tick_rate * 3 / 2; }
   [[nodiscard]] constexpr int dash_ticks() const { return (tick_rate + 2) / 5; }
@@ -58,7 +64,9 @@ struct Walker {
     // Replays of release 1.0 have room for no more than 60 Hz.
     netcore::detail::widened_field(archive, "cooldown", cooldown, 0, 90, 360);
     archive(field("score", score));
-    netcore::detail::widened_field(archive, "tick_rate", tick_rate, 10, 60, 240);
+    if (classic_field(archive, classic, "tick_rate", tick_rate, 61, 10, 61)) return;
+    archive(field("tick_rate", tick_rate, 10, 240), field("rewinds", rewinds), field("on_first_map", on_first_map),
+            field("teleports", teleports));
   }
 };
 
@@ -66,6 +74,10 @@ struct Walker {
 void steer(Walker& walker, Direction direction);
 /// False while the last dash cools down.
 bool start_dash(Walker& walker);
+/// Ends a dash early. It cools down from there.
+void stop_dash(Walker& walker);
+/// Moves a walker's body as far as walls allow, sliding along them.
+void slide(Vec2& position, Direction direction, Fixed distance, const Map& map);
 /// One tick of motion, sliding along walls.
 void advance(Walker& walker, const Map& map);
 

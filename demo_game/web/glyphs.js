@@ -17,14 +17,12 @@ addToLibrary({
   },
 
   walk_draw_glyph__deps: ["$glyphPen"],
-  /** @type {(character: number, width: number, height: number, alpha: number, pitch: number) => void} */
-  walk_draw_glyph: (character, width, height, alpha, pitch) => {
+  /** @type {(character: number, width: number, height: number, pixels: number) => void} */
+  walk_draw_glyph: (character, width, height, pixels) => {
     const pen = glyphPen(height);
     pen.clearRect(0, 0, 2 * height, height);
+    pen.fillStyle = "white";
     pen.fillText(String.fromCodePoint(character), 0, Math.round(height * 0.8));
-    const { data } = pen.getImageData(0, 0, width, height);
-    for (let y = 0; y < height; ++y) {
-      for (let x = 0; x < width; ++x) HEAPU8[alpha + y * pitch + x] = data[(y * width + x) * 4 + 3];
-    }
+    HEAPU8.set(pen.getImageData(0, 0, width, height).data, pixels);
   },
 });

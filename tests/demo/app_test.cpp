@@ -2,9 +2,11 @@
 #include "app/app.hpp"
 
 #include <gmock/gmock.h>
+#include <imgui_internal.h>
 
 #include <cstdlib>
 
+#include "app/platform/system_fonts.hpp"
 #include "netcore/server.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
@@ -55,7 +57,8 @@ class Couch : public WithoutDisplay, public testing::WithParamInterface<Mode> {}
 TEST_P(Couch, KeyboardGamepadAndARemotePlayerPlayAFullRound) {
   constexpr int field = 8;  // so small that everyone is in sight
   netcore::Server server{{.bind = "127.0.0.1", .port = 0}};
-  server.host(Walk{}, {.map = Map{field, field}, .round_seconds = 2}, {.rooms = {.modes = netcore::Mode::both}});
+  server.host(Walk{}, {.map = Map{field, field}, .round_seconds = 2, .waiting_room = true},
+              {.rooms = {.modes = netcore::Mode::both}});
   const std::string address = netcore::to_string(server.address());
   App app{{.plan = {.server = Plan::Server::remote, .address = address, .names = {"Keys", "Pad"}, .mode = GetParam()},
            .window_size = SDL_Point{960, 540}}};
@@ -74,8 +77,7 @@ TEST_P(Couch, KeyboardGamepadAndARemotePlayerPlayAFullRound) {
     return app.game()->session().has_joined() && couch().status() == netcore::Status::playing &&
            remote.status() == netcore::Status::playing;
   }));
-  const std::uint32_t next_round = remote.confirmed()->shared.round + 1;
-  ASSERT_TRUE(play_until([&] { return remote.confirmed()->shared.round >= next_round; }));
+  server.room<Walk>("main")->submit({.order = order::Start{}});
 
   // Each goes to a wall of their own, and stays there.
   SDL_Event up = key_event(SDL_KEYDOWN, SDL_SCANCODE_W);
@@ -86,13 +88,13 @@ TEST_P(Couch, KeyboardGamepadAndARemotePlayerPlayAFullRound) {
     const Walker* keys = find_walker(world, couch().player(0));
     const Walker* pad = find_walker(world, couch().player(1));
     const Walker* far = find_walker(world, remote.player());
-    return world.shared.round > next_round && keys && pad && far && keys->facing == Direction::north &&
-           keys->position.y == walker_radius && pad->facing == Direction::east &&
+    return world.shared.round == 1 && is_between_rounds(world) && keys && pad && far &&
+           keys->facing == Direction::north && keys->position.y == walker_radius && pad->facing == Direction::east &&
            tile_at(pad->position).x == field - 1 && far->position.x == walker_radius;
   };
   ASSERT_TRUE(play_until([&] { return all_arrived(*couch().confirmed()) && all_arrived(*remote.confirmed()); }));
 
-  EXPECT_THAT(app.game()->effects.banner(), HasSubstr("round"));
+  EXPECT_EQ(couch().confirmed()->shared.evening, remote.confirmed()->shared.evening);
   EXPECT_EQ(couch().mode(), GetParam());
   EXPECT_EQ(couch().stats().desyncs + remote.stats().desyncs, 0);
   EXPECT_EQ(server.stats().seats, 3);
@@ -169,6 +171,29 @@ TEST_F(Steering, AGamepadTakesTheLastSeatAndCanBeUnplugged) {
 }
 
 const SeatOwner fern{"127.0.0.1:7777", "main", {"Fern", "Fern 2"}};
+
+TEST(StandIns, FitImGuisCharactersAndGiveTheTextBack) {
+  const std::string name = "\U00020BB7\u7530 \U0001F642\U0001F642";
+  const std::string drawn = drawable(name);
+  EXPECT_EQ(drawn.size(), IM_UNICODE_CODEPOINT_MAX > 0xFFFF ? name.size() : name.size() - 3);
+  EXPECT_EQ(drawable(drawn), drawn);
+  EXPECT_EQ(without_stand_ins(drawn), name);
+}
+
+#if IMGUI_VERSION_NUM < 19200
+TEST_F(WithoutDisplay, ANameWithAnEmojiIsDrawnInItsColours) {
+  const std::string gem = "\U0001F48E";
+  if (SystemFonts{}.paint(U'\U0001F48E', 16).width == 0) GTEST_SKIP() << "it needs a font of coloured emoji";
+  App app{{.plan = {.server = Plan::Server::in_memory, .names = {gem}, .bots = 0}, .window_size = SDL_Point{960, 540}}};
+  unsigned code = 0;
+  ImTextCharFromUtf8(&code, drawable(gem).c_str(), nullptr);
+  EXPECT_TRUE(test_support::eventually([&] {
+    const ImFontGlyph* glyph =
+        app.run_picture() ? font_of(Face::small)->FindGlyphNoFallback(static_cast<ImWchar>(code)) : nullptr;
+    return glyph != nullptr && glyph->Colored;
+  }));
+}
+#endif
 
 TEST(SavedSeats, ComeBackOnlyToTheirOwner) {
   const test_support::TempDir home;

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <functional>
 #include <nlohmann/json.hpp>
@@ -59,7 +60,7 @@ class Demo {
   using Condition = std::function<bool(const json&)>;
 
   explicit Demo(const Arguments& flags, const Arguments& prefix = {})
-      : process{prefix + Arguments{program("walk-demo"), "--size", "960x540", "--trace", home.file("trace")} + flags,
+      : process{prefix + Arguments{program("walk-demo"), "--size", size(), "--trace", home.file("trace")} + flags,
                 {{"DISPLAY", display_},
                  {"SDL_VIDEODRIVER", "x11"},
                  {"SDL_RENDER_DRIVER", "software"},
@@ -69,6 +70,23 @@ class Demo {
                  {"LSAN_OPTIONS", "print_suppressions=0:suppressions=" + home.write("leaks", "leak:libdbus-1\n")},
                  {"XDG_CONFIG_HOME", home.path()},
                  {"XDG_DATA_HOME", home.path()}}} {}
+
+  /// As after a crash: the same flags and the same folders.
+  void kill_and_restart() {
+    process.signal(Signal::kill);
+    process.wait();
+    std::filesystem::remove(home.file("trace"));
+    process.restart();
+  }
+
+  /// For people to look at, if WALK_TEST_PICTURES names a folder. WALK_TEST_SIZE is then the windows' size.
+  void keep_picture(const std::string& name) {
+    const char* folder = std::getenv("WALK_TEST_PICTURES");
+    if (folder == nullptr) return;
+    pass_pictures(3);
+    std::filesystem::copy_file(home.file("Xvfb_screen0"), std::filesystem::path{folder} / (name + ".xwd"),
+                               std::filesystem::copy_options::overwrite_existing);
+  }
 
   void xdotool(const Arguments& words) const { run(Arguments{"xdotool"} + words, {{"DISPLAY", display_}}); }
 
@@ -124,7 +142,13 @@ class Demo {
   TempDir home;
 
  private:
-  Process x_server_{{"Xvfb", "-displayfd", "1", "-screen", "0", "960x540x24", "-nolisten", "tcp", "-noreset"}};
+  static std::string size() {
+    const char* wanted = std::getenv("WALK_TEST_SIZE");
+    return wanted != nullptr ? wanted : "960x540";
+  }
+
+  Process x_server_{{"Xvfb", "-displayfd", "1", "-screen", "0", size() + "x24", "-fbdir", home.path(), "-nolisten",
+                     "tcp", "-noreset"}};
   std::string display_ = ":" + x_server_.wait_for_output("");
 
  public:

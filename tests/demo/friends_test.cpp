@@ -4,6 +4,7 @@
 #include <array>
 #include <csignal>
 #include <list>
+#include <span>
 
 #include "desktop.hpp"
 
@@ -145,6 +146,121 @@ TEST_F(DemoFriends, AHostIsAskedBeforeLeavingAndTheGameGoesOnWithoutThem) {
   EXPECT_EQ(host.process.wait(), 0);
   with_others(guest, 0);
   EXPECT_EQ(settled(guest)["player"], 2);
+}
+
+class DemoEvening : public DemoFriends {
+ protected:
+  static json when(Demo& demo, int round, bool between_rounds) {
+    return demo.await([&](const json& picture) {
+      return picture["screen"] == "game" && picture.value("round", -1) == round &&
+             picture["between_rounds"] == between_rounds && picture["panes"].contains("frame");
+    });
+  }
+
+  static void open_game(Demo& host) {
+    playing(host);
+    host.press("Escape", "menu");
+    host.press("h", "host");
+    host.pass_pictures(3);
+    host.type("Friday");
+    host.xdotool({"key", "Tab"});
+    host.pass_pictures(3);
+    host.type("sesame");
+    host.keep_picture("host");
+    host.xdotool({"key", "Return"});
+    when(host, 0, true);
+  }
+
+  // Returns their player.
+  static json find_and_join(Demo& guest) {
+    playing(guest);
+    guest.press("Escape", "menu");
+    guest.press("j", "servers");
+    // The guests' own servers are not open to others.
+    guest.await([](const json& picture) { return picture["listed"] == 1; });
+    guest.xdotool({"key", "1"});
+    guest.pass_pictures(4);
+    guest.type("sesame");
+    guest.keep_picture("servers");
+    guest.press("Return", "rooms");
+    guest.keep_picture("rooms");
+    guest.press("1", "game");
+    return guest.await(
+        [](const json& picture) { return picture.contains("wins") && picture["player"] != 0; })["player"];
+  }
+
+  static void type_map(Demo& host, const std::string& file) {
+    host.press("n", "next round");
+    host.xdotool({"key", "o"});
+    host.pass_pictures(4);
+    host.type(file);
+    host.xdotool({"key", "Return"});
+  }
+
+  static void start_when_all_are_ready(Demo& host, std::span<Demo* const> guests) {
+    for (Demo* guest : guests) guest->xdotool({"key", "r"});
+    host.await([&](const json& picture) { return picture["ready"] == guests.size() + 1; });
+    host.xdotool({"key", "g"});
+  }
+};
+
+TEST_F(DemoEvening, FromTheWaitingRoomToTheHostLeavingNobodyLosesASeatOrAWin) {
+  const Arguments chasing{"--autoplay", "--map", "open:12", "--round-seconds", "5", "--bots", "0"};
+  Demo& host = add(chasing);
+  const std::array guests{&add(chasing), &add(chasing)};
+  open_game(host);
+  const std::array seats{find_and_join(*guests[0]), find_and_join(*guests[1])};
+  host.keep_picture("waiting-host");
+  guests[0]->keep_picture("waiting-guest");
+
+  start_when_all_are_ready(host, guests);
+  when(host, 1, false);
+  host.keep_picture("game");
+  const json first_wins = when(host, 1, true)["wins"];
+  ASSERT_FALSE(first_wins.empty());
+  host.keep_picture("results");
+
+  type_map(host, host.home.write("cell.map", "###\n#.#\n###\n"));
+  host.pass_pictures(4);
+  host.keep_picture("next-round");
+  EXPECT_EQ(host.await([](const json& picture) { return picture["screen"] == "next round"; })["map"], json({12, 12}));
+  host.press("Escape", "game");
+  std::string rows;
+  for (int row = 0; row < 12; ++row) rows += row == 6 ? "..........####..........\r\n" : "........................\r\n";
+  type_map(host, host.home.write("hall.map", rows));
+  for (Demo* guest : guests) guest->await([](const json& picture) { return picture["map"] == json({24, 12}); });
+
+  start_when_all_are_ready(host, guests);
+  when(*guests[1], 2, false);
+  guests[1]->kill_and_restart();
+  EXPECT_EQ(find_and_join(*guests[1]), seats[1]);
+  const json wins = when(host, 2, true)["wins"];
+  for (const auto& [player, count] : first_wins.items()) EXPECT_GE(wins.value(player, 0), count);
+  settled(*guests[1]);
+
+  host.press("Escape", "menu");
+  host.keep_picture("menu");
+  host.press("i", "invite");
+  host.keep_picture("guests");
+  host.press("Escape", "menu");
+  host.press("q", "question");
+  host.keep_picture("question");
+  host.xdotool({"key", "Return"});
+  EXPECT_EQ(host.process.wait(), 0);
+
+  json guests_wins = wins;
+  guests_wins.erase("1");
+  for (std::size_t i = 0; i < guests.size(); ++i) {
+    const json after = with_others(*guests[i], 1);
+    EXPECT_EQ(after["player"], seats[i]);
+    EXPECT_EQ(after["wins"], guests_wins);
+    EXPECT_EQ(after["map"], json({24, 12}));
+  }
+
+  // Whoever took over has the Start button.
+  ASSERT_TRUE(eventually([&] { return playing(*guests[0])["hosts"] != playing(*guests[1])["hosts"]; }));
+  for (Demo* guest : guests) guest->xdotool({"key", "g"});
+  for (Demo* guest : guests) when(*guest, 3, false);
 }
 
 }  // namespace

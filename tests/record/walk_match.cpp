@@ -42,7 +42,9 @@ const FrameData& WalkMatch::step() {
 void WalkMatch::take_inputs() {
   for (const Player& player : world->core().roster.players()) {
     Packed input = pack_bits(saver(bots_[player.id.value - 1].input_at(world->tick(), room.tick_rate)));
-    if (input != world->held_input(player.id)) frame_.inputs.push_back({player.id, std::move(input)});
+    if (input == world->held_input(player.id)) continue;
+    frame_.inputs.push_back({player.id, std::move(input)});
+    if (lags) frame_.lags.push_back({player.id, 300 + 190 * player.id.value});
   }
 }
 

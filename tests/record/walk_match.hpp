@@ -41,6 +41,7 @@ class WalkMatch {
   // Of the world at that tick, the last time that it was played.
   [[nodiscard]] std::uint32_t hash_at(netcore::Tick tick) const;
 
+  bool lags = false;  // Each input comes with a view of the past, as a real player's does.
   netcore::detail::RoomInfo room;
   std::unique_ptr<netcore::detail::Simulation> world;
 

@@ -39,7 +39,7 @@ TEST_F(Samples, AServerResumesFromItsConfigMapKeyAndJournalsAndBotsFromTheirSeat
 }
 
 TEST_F(Samples, ReplaysOfWalkPlayAsTheyDid) {
-  for (const char* name : {"client.replay", "data/000001-caves-main.replay"}) {
+  for (const char* name : {"client.replay", "four-rounds.replay", "data/000001-caves-main.replay"}) {
     Process verify{{program("walk-replay"), "verify", folder.file(name)}};
     EXPECT_EQ(verify.wait(), 0) << verify.errors();
     EXPECT_EQ(verify.errors(), "");

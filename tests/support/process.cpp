@@ -16,7 +16,8 @@ bool eventually(const std::function<bool()>& condition, std::chrono::millisecond
 
 Process::Process(Arguments command, const Environment& environment, const std::string& working_dir)
     : name_{command.at(0)},
-      child_{start_child({std::move(command), environment, working_dir, capture_.file("out"), capture_.file("err")})} {}
+      plan_{std::move(command), environment, working_dir, capture_.file("out"), capture_.file("err")},
+      child_{start_child(plan_)} {}
 
 Process::~Process() {
   if (!running()) return;
@@ -41,6 +42,12 @@ int Process::wait(std::chrono::milliseconds limit) {
 int Process::stop() {
   signal(Signal::terminate);
   return wait();
+}
+
+void Process::restart() {
+  wait();
+  status_.reset();
+  child_ = start_child(plan_);
 }
 
 std::string Process::output() const { return read_file(capture_.file("out")); }

@@ -36,6 +36,8 @@ class Process {
   int wait(std::chrono::milliseconds limit = patience);
   /// `Signal::terminate`, then `wait`.
   int stop();
+  /// Once it has ended, starts it again as it was started.
+  void restart();
 
   [[nodiscard]] std::string output() const;
   [[nodiscard]] std::string errors() const;
@@ -53,6 +55,7 @@ class Process {
 
   std::string name_;
   TempDir capture_;
+  ChildPlan plan_;
   Child child_;
   std::optional<int> status_;
 };

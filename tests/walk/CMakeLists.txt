@@ -1,1 +1,1 @@
-netcore_add_tests(walk_tests walk_rules)
+netcore_add_tests(walk_tests netcore::testing walk_rules)

@@ -10,8 +10,6 @@
 #include <sstream>
 #include <string>
 
-#include "app/platform/browser/canvas_glyphs.hpp"
-#include "app/platform/host.hpp"
 #include "app/platform/system_fonts.hpp"
 
 namespace walk {
@@ -29,6 +27,53 @@ struct Cut {
 // In the order of Face.
 constexpr std::array<Cut, 4> cuts{{{16, false, true}, {14, false, true}, {19, true, true}, {40, true, false}}};
 
+GlyphImage paint_outline(const stbtt_fontinfo& font, char32_t character, int height) {
+  const auto code = static_cast<int>(character);
+  const float scale = stbtt_ScaleForPixelHeight(&font, static_cast<float>(height));
+  int ascent = 0;
+  int width = 0;
+  int rows = 0;
+  int top = 0;
+  stbtt_GetFontVMetrics(&font, &ascent, nullptr, nullptr);
+  unsigned char* ink = stbtt_GetCodepointBitmap(&font, scale, scale, code, &width, &rows, nullptr, &top);
+  top += static_cast<int>(std::lround(static_cast<float>(ascent) * scale));
+
+  GlyphImage image{width + 1};
+  for (int y = -top; y < height - top; ++y) {
+    for (int x = 0; x < image.width; ++x) {
+      const bool is_inked = y >= 0 && y < rows && x < width;
+      image.pixels.push_back(IM_COL32(255, 255, 255, is_inked ? ink[y * width + x] : 0));
+    }
+  }
+  stbtt_FreeBitmap(ink, nullptr);
+  return image;
+}
+
+#if IMGUI_VERSION_NUM < 19200
+struct PaintedGlyph {
+  int place;  // in the atlas
+  GlyphImage image;
+};
+
+bool has_colour(ImU32 pixel) { return (pixel & IM_COL32_A_MASK) != 0 && (pixel & 0xFFU) != (pixel >> 16U & 0xFFU); }
+
+void build_with(ImFontAtlas& atlas, const std::vector<PaintedGlyph>& glyphs) {
+  unsigned char* bytes = nullptr;
+  int pitch = 0;
+  atlas.GetTexDataAsRGBA32(&bytes, &pitch, nullptr);
+  for (const auto& [index, image] : glyphs) {
+    const ImFontAtlasCustomRect& place = *atlas.GetCustomRectByIndex(index);
+    if (!place.IsPacked()) continue;
+    for (std::ptrdiff_t y = 0; y < place.Height; ++y) {
+      std::copy_n(image.pixels.begin() + y * image.width, image.width,
+                  atlas.TexPixelsRGBA32 + (place.Y + y) * pitch + place.X);
+    }
+    const ImFontGlyph* glyph = place.Font->FindGlyph(static_cast<ImWchar>(place.GlyphID));
+    const_cast<ImFontGlyph*>(glyph)->Colored = std::ranges::any_of(image.pixels, has_colour);
+  }
+}
+#endif
+
 }  // namespace
 
 struct Fonts::File {
@@ -41,12 +86,20 @@ struct Fonts::File {
 class Fonts::Catalogue {
  public:
   /// The closest font that has the character, or null.
-  const File* find(ImWchar character, bool strong = false) {
+  const File* find(char32_t character, bool strong = false) {
     for (const FontPlace& place : system_.candidates(character, strong)) {
       const File& file = load(place);
-      if (file.usable && stbtt_FindGlyphIndex(&file.outlines, character) != 0) return &file;
+      if (file.usable && stbtt_FindGlyphIndex(&file.outlines, static_cast<int>(character)) != 0) return &file;
     }
     return nullptr;
+  }
+
+  GlyphImage paint(char32_t character, int height) {
+    // These only say how to show an emoji, or join two.
+    if (character == 0xFE0F || character == 0x200D)
+      return {1, std::vector<std::uint32_t>(static_cast<std::size_t>(height))};
+    const File* file = find(character);
+    return file != nullptr ? paint_outline(file->outlines, character, height) : system_.paint(character, height);
   }
 
  private:
@@ -76,7 +129,9 @@ Fonts::Fonts() : catalogue_{std::make_unique<Catalogue>()} {}
 
 Fonts::~Fonts() = default;
 
-void Fonts::need(std::string_view text) {
+void Fonts::need(std::string_view wanted) {
+  const std::string with_stand_ins = drawable(wanted);
+  std::string_view text = with_stand_ins;
   while (!text.empty() && needed_.size() < most_extra_characters) {
     unsigned code = 0;
     const int length = ImTextCharFromUtf8(&code, text.data(), text.data() + text.size());
@@ -84,14 +139,13 @@ void Fonts::need(std::string_view text) {
     const auto character = static_cast<ImWchar>(code);
     if (code <= latin[1] || !needed_.insert(character).second) continue;
 
-    if (const File* file = catalogue_->find(character)) {
+    if (const File* file = meaning_of(code) == code ? catalogue_->find(code) : nullptr) {
       std::vector<ImWchar>& ranges = ranges_.try_emplace(file, 1, ImWchar{0}).first->second;
       ranges.insert(ranges.begin(), 2, character);
-      baked_scale_ = 0;
-    } else if (in_browser) {
-      left_to_browser_.push_back(character);
-      baked_scale_ = 0;
+    } else {
+      painted_.push_back(character);
     }
+    baked_scale_ = 0;
   }
 }
 
@@ -101,7 +155,7 @@ bool Fonts::bake(float pixels_per_unit) {
 
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
-  std::vector<ImFont*> for_players_text;
+  std::vector<std::pair<ImFont*, int>> for_players_text;
   for (const Cut& cut : cuts) {
     // Glyphs lie on whole pixels, which keeps them sharp also where the renderer does not filter.
     ImFontConfig config;
@@ -122,16 +176,22 @@ bool Fonts::bake(float pixels_per_unit) {
       atlas.AddFontDefault(&config);
     }
     if (!cut.shows_players_text) continue;
-    for_players_text.push_back(atlas.Fonts.back());
+    for_players_text.emplace_back(atlas.Fonts.back(), static_cast<int>(config.SizePixels));
     config.MergeMode = true;
     for (const auto& [file, ranges] : ranges_) add(*file, ranges.data());
   }
 #if IMGUI_VERSION_NUM < 19200
-  if constexpr (in_browser) {
-    build_with_canvas_glyphs(atlas, for_players_text, left_to_browser_);
-  } else {
-    atlas.Build();
+  std::vector<PaintedGlyph> glyphs;
+  for (const auto& [font, height] : for_players_text) {
+    for (const ImWchar character : painted_) {
+      GlyphImage image = catalogue_->paint(meaning_of(character), height);
+      if (image.width == 0) continue;
+      const int place =
+          atlas.AddCustomRectFontGlyph(font, character, image.width, height, static_cast<float>(image.width));
+      glyphs.push_back({place, std::move(image)});
+    }
   }
+  build_with(atlas, glyphs);
 #endif
   return true;
 }

@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "app/platform/stand_ins.hpp"
+
 namespace walk {
 
 enum class Face : std::uint8_t { body, small, heading, title };
@@ -23,7 +25,7 @@ class Fonts {
   ~Fonts();
 
   /// From the next picture on, these characters are drawn if any font of the system has them.
-  void need(std::string_view text);
+  void need(std::string_view wanted);
   /// Call it between pictures. Returns whether ImGui's atlas was replaced.
   bool bake(float pixels_per_unit);
 
@@ -34,7 +36,7 @@ class Fonts {
   std::unique_ptr<Catalogue> catalogue_;
   std::set<ImWchar> needed_;
   std::map<const File*, std::vector<ImWchar>> ranges_;  // in ImGui's form: first, last, first, last, ..., 0
-  std::vector<ImWchar> left_to_browser_;
+  std::vector<ImWchar> painted_;                        // those that ImGui cannot bake by itself
   float baked_scale_ = 0;
 };
 

@@ -35,7 +35,8 @@ Sounds::Sounds() {
   if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) return;
   SDL_AudioSpec format{};
   clips_ = {samples_of(assets::gem_wav, format), samples_of(assets::dash_wav, format),
-            samples_of(assets::chat_wav, format), samples_of(assets::round_wav, format)};
+            samples_of(assets::chat_wav, format), samples_of(assets::round_wav, format),
+            samples_of(assets::bump_wav, format)};
   format.samples = 512;
   format.callback = mix;
   format.userdata = this;

@@ -9,7 +9,7 @@
 
 namespace walk {
 
-enum class Sound : std::uint8_t { gem, dash, chat, round };
+enum class Sound : std::uint8_t { gem, dash, chat, round, bump };
 
 /// Mixes the short sounds. With no audio device it is silent.
 class Sounds {
@@ -24,8 +24,8 @@ class Sounds {
  private:
   static void mix(void* self, Uint8* output, int size);
 
-  std::array<std::vector<Uint8>, 4> clips_;
-  std::array<std::span<const Uint8>, 4> unplayed_;  // of each clip; the audio thread takes from these
+  std::array<std::vector<Uint8>, 5> clips_;
+  std::array<std::span<const Uint8>, 5> unplayed_;  // of each clip; the audio thread takes from these
   SDL_AudioDeviceID device_ = 0;
 };
 

@@ -55,10 +55,12 @@ std::vector<FontPlace> SystemFonts::candidates(char32_t /*character*/, bool stro
   // Every Windows has its own fonts for each script. Wine has Linux's instead.
   if (strong) add({"seguisb.ttf", "roboto-medium.ttf"});
   add({"segoeui.ttf", "msyh.ttc", "yugothr.ttc", "malgun.ttf", "leelawui.ttf", "nirmala.ttf", "seguisym.ttf",
-       "roboto-regular.ttf", "notosans-regular.ttf", "dejavusans.ttf", "notosanscjk-regular.ttc", "wqy-microhei.ttc",
-       "droidsansfallbackfull.ttf"});
+       "seguiemj.ttf", "simsunb.ttf", "roboto-regular.ttf", "notosans-regular.ttf", "dejavusans.ttf",
+       "notosanscjk-regular.ttc", "wqy-microhei.ttc", "droidsansfallbackfull.ttf"});
   return places;
 }
+
+GlyphImage SystemFonts::paint(char32_t /*character*/, int /*height*/) const { return {}; }
 
 SystemFonts::~SystemFonts() = default;
 
@@ -75,11 +77,18 @@ std::vector<FontPlace> SystemFonts::candidates(char32_t /*character*/, bool stro
   return {{lists_->folder + (strong ? "Arial Bold.ttf" : "Arial.ttf")}, {lists_->folder + "Arial Unicode.ttf"}};
 }
 
+GlyphImage SystemFonts::paint(char32_t /*character*/, int /*height*/) const { return {}; }
+
 SystemFonts::~SystemFonts() = default;
 
 #else
 
 #include <fontconfig/fontconfig.h>
+#include <freetype/freetype.h>
+#include <imgui.h>
+#include <stb_image_resize.h>
+
+#include <algorithm>
 
 namespace walk {
 namespace {
@@ -94,6 +103,22 @@ FontList fonts_like(const char* description) {
   FontList fonts{FcFontSort(nullptr, pattern, FcFalse, nullptr, &result), FcFontSetDestroy};
   FcPatternDestroy(pattern);
   return fonts;
+}
+
+// A font of coloured pictures has them in one size.
+GlyphImage shrunk_picture(FT_Face face, char32_t character, int height) {
+  if (FT_Select_Size(face, 0) != 0 || FT_Load_Char(face, character, FT_LOAD_COLOR) != 0) return {};
+  const FT_Bitmap& picture = face->glyph->bitmap;
+  if (picture.pixel_mode != FT_PIXEL_MODE_BGRA || picture.rows == 0) return {};
+  const auto columns = static_cast<int>(picture.width);
+  const auto rows = static_cast<int>(picture.rows);
+  GlyphImage image{std::clamp(height * columns / rows, 1, 2 * height)};
+  std::vector<unsigned char> bgra(static_cast<std::size_t>(4 * image.width * height));
+  stbir_resize_uint8(picture.buffer, columns, rows, picture.pitch, bgra.data(), image.width, height, 0, 4);
+  for (std::size_t at = 0; at < bgra.size(); at += 4) {
+    image.pixels.push_back(IM_COL32(bgra[at + 2], bgra[at + 1], bgra[at], bgra[at + 3]));
+  }
+  return image;
 }
 
 }  // namespace
@@ -117,6 +142,20 @@ std::vector<FontPlace> SystemFonts::candidates(char32_t character, bool strong) 
     places.push_back({reinterpret_cast<const char*>(path), index & 0xFFFF});  // the high bits pick a weight
   }
   return places;
+}
+
+GlyphImage SystemFonts::paint(char32_t character, int height) const {
+  FT_Library library = nullptr;
+  if (FT_Init_FreeType(&library) != 0) return {};
+  GlyphImage image;
+  for (const FontPlace& place : candidates(character, false)) {
+    FT_Face face = nullptr;
+    if (image.width == 0 && FT_New_Face(library, place.path.c_str(), place.index, &face) == 0) {
+      image = shrunk_picture(face, character, height);
+    }
+  }
+  FT_Done_FreeType(library);  // and its faces
+  return image;
 }
 
 SystemFonts::~SystemFonts() {

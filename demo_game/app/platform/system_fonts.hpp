@@ -1,6 +1,7 @@
 // Where the system keeps its fonts.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <tuple>
@@ -15,6 +16,12 @@ struct FontPlace {
   bool operator<(const FontPlace& other) const { return std::tie(path, index) < std::tie(other.path, other.index); }
 };
 
+/// One character, as high as its line.
+struct GlyphImage {
+  int width = 0;                      ///< 0 if no font has it.
+  std::vector<std::uint32_t> pixels;  ///< Row by row, as ImGui's colours. White, unless the font has colours.
+};
+
 class SystemFonts {
  public:
   SystemFonts();
@@ -22,6 +29,8 @@ class SystemFonts {
 
   /// The fonts that may have the character, the best for the demo first.
   [[nodiscard]] std::vector<FontPlace> candidates(char32_t character, bool strong) const;
+  /// For a character that has no outline in any of those: an emoji in colour, or in a page, all that its fonts lack.
+  [[nodiscard]] GlyphImage paint(char32_t character, int height) const;
 
  private:
   struct Lists;

@@ -62,6 +62,20 @@ bool is_emulated(SDL_Renderer* renderer) {
   return name != nullptr && std::string_view{name}.starts_with("llvmpipe");
 }
 
+void translate_clipboard() {
+#if IMGUI_VERSION_NUM < 19200
+  ImGui::GetIO().SetClipboardTextFn = [](void*, const char* text) {
+    SDL_SetClipboardText(without_stand_ins(text).c_str());
+  };
+  ImGui::GetIO().GetClipboardTextFn = [](void*) {
+    static std::string text;
+    const std::unique_ptr<char, decltype(&SDL_free)> copied{SDL_GetClipboardText(), SDL_free};
+    text = drawable(copied ? copied.get() : "");
+    return text.c_str();
+  };
+#endif
+}
+
 }  // namespace
 
 Window::Video::Video() {
@@ -89,6 +103,7 @@ Window::Window(std::optional<SDL_Point> size) {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   netcore::cli::imgui::start(window_.get(), renderer_.get());
+  translate_clipboard();
 }
 
 bool Window::open(SDL_Point size, SDL_RendererFlags renderer) {
@@ -107,6 +122,8 @@ Window::~Window() {
 std::optional<SDL_Event> Window::poll() {
   SDL_Event event;
   if (SDL_PollEvent(&event) == 0) return std::nullopt;
+  if (event.type == SDL_TEXTINPUT)
+    SDL_strlcpy(event.text.text, drawable(event.text.text).c_str(), sizeof event.text.text);
   netcore::cli::imgui::take(event);
   return event;
 }

@@ -38,11 +38,17 @@ void Effects::add(const netcore::Fired<Walk::Event>& fired, const World& world, 
   } else if (const auto* pickup = std::get_if<event::PickedUp>(&fired.event)) {
     sparkles_.push_back({pickup->player, point_of(centre_of(pickup->tile)), now_});
     sound_for(pickup->player, Sound::gem);
+  } else if (const auto* bump = std::get_if<event::Bumped>(&fired.event)) {
+    if (const Walker* victim = find_walker(world, bump->victim)) {
+      bumps_.push_back({bump->player, point_of(victim->position), now_});
+    }
+    sound_for(bump->player, Sound::bump);
+    sound_for(bump->victim, Sound::bump);
   } else if (const auto* said = std::get_if<event::Said>(&fired.event)) {
     add_line({said->player, said->player ? name_of(world, said->player) : "Server", said->text, now_});
     sounds_.push_back(Sound::chat);
   } else if (const auto* ended = std::get_if<event::RoundEnded>(&fired.event)) {
-    banner_ = result_of(ended->winner, world);
+    if (world.settings().classic) banner_ = result_of(ended->winner, world);
     banner_end_ = now_ + 4s;
     sounds_.push_back(Sound::round);
   }
@@ -53,6 +59,8 @@ void Effects::cancel(const Walk::Event& event) {
     const auto is_theirs = [dash](const Particle& particle) { return particle.player == dash->player; };
     std::erase_if(dashes_, is_theirs);
     std::erase_if(puffs_, is_theirs);
+  } else if (const auto* bump = std::get_if<event::Bumped>(&event)) {
+    std::erase_if(bumps_, [bump](const Particle& particle) { return particle.player == bump->player; });
   } else if (const auto* pickup = std::get_if<event::PickedUp>(&event)) {
     std::erase_if(sparkles_, [pickup](const Particle& sparkle) {
       const Tile tile{static_cast<int>(sparkle.position.x), static_cast<int>(sparkle.position.y)};
@@ -70,7 +78,7 @@ void Effects::add_line(Line line) {
 
 void Effects::update(const World* world, netcore::Time now) {
   now_ = now;
-  for (std::vector<Particle>* particles : {&dashes_, &puffs_, &sparkles_}) {
+  for (std::vector<Particle>* particles : {&dashes_, &puffs_, &sparkles_, &bumps_}) {
     std::erase_if(*particles, [now](const Particle& particle) { return now - particle.born >= particle_life; });
   }
   if (now >= banner_end_) banner_.clear();

@@ -32,16 +32,17 @@ class Effects {
     netcore::Time born;
   };
 
-  /// Of dashes and gems, only those of `heard` make a sound.
+  /// Of dashes, bumps and gems, only those of `heard` make a sound.
   void add(const netcore::Fired<Walk::Event>& fired, const World& world, std::span<const PlayerId> heard);
   void announce(std::string text);
   void update(const World* world, netcore::Time now);
   std::vector<Sound> take_sounds() { return std::exchange(sounds_, {}); }
 
   [[nodiscard]] const std::vector<Particle>& sparkles() const { return sparkles_; }
+  [[nodiscard]] const std::vector<Particle>& bumps() const { return bumps_; }
   [[nodiscard]] const std::vector<Particle>& puffs() const { return puffs_; }
   [[nodiscard]] const std::deque<Line>& lines() const { return lines_; }
-  /// The last round's result, for a few seconds. Empty otherwise.
+  /// In a classic room, the last round's result, for a few seconds. Empty otherwise.
   [[nodiscard]] const std::string& banner() const { return banner_; }
   [[nodiscard]] netcore::Time now() const { return now_; }
 
@@ -54,6 +55,7 @@ class Effects {
   std::vector<Particle> dashes_;  // each where its trail ends so far
   std::vector<Particle> puffs_;
   std::vector<Particle> sparkles_;
+  std::vector<Particle> bumps_;
   std::deque<Line> lines_;
   std::string banner_;
   netcore::Time banner_end_;

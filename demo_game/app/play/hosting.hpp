@@ -15,6 +15,7 @@ struct Hosting {
   std::string code;                            ///< Empty until a rendezvous server has given one.
   std::string link;                            ///< For a browser. Empty if no page is served.
   std::vector<netcore::PlayerListing> guests;  ///< People on other machines, or in other windows.
+  int round_seconds = 0;
 };
 
 }  // namespace walk

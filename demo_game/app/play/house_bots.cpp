@@ -6,18 +6,15 @@ namespace walk {
 namespace {
 
 constexpr netcore::Duration bot_period = std::chrono::milliseconds{10};
-constexpr std::string_view bot_mark = " (bot)";
 constexpr std::array bot_names{"Acorn", "Basil", "Clover", "Daisy", "Elm",    "Fern",
                                "Gorse", "Hazel", "Ivy",    "Kelp",  "Laurel", "Moss"};
 
 std::string bot_name(std::size_t index) {
   const std::size_t lap = index / bot_names.size();
-  return bot_names[index % bot_names.size()] + (lap == 0 ? "" : " " + std::to_string(lap + 1)) + std::string{bot_mark};
+  return bot_names[index % bot_names.size()] + (lap == 0 ? "" : " " + std::to_string(lap + 1)) + " (bot)";
 }
 
 }  // namespace
-
-bool is_house_bot(std::string_view name) { return name.ends_with(bot_mark); }
 
 HouseBots::HouseBots(std::size_t count, netcore::ClientOptions options, netcore::MemoryNetwork* network,
                      netcore::Time now)
@@ -32,13 +29,18 @@ HouseBots::HouseBots(std::size_t count, netcore::ClientOptions options, netcore:
   }
 }
 
-void HouseBots::update(netcore::Time now) {
-  if (now < due_) return;
+std::vector<PlayerId> HouseBots::update(netcore::Time now) {
+  std::vector<PlayerId> joined;
+  if (now < due_) return joined;
   due_ = now + bot_period;
   for (BotPlayer& bot : bots_) {
     bot.client.set_input(bot.brain.input_at(now - began_, bot.client.view(), bot.client.player()));
     bot.client.update(now);
+    while (const auto notice = bot.client.poll()) {
+      if (std::holds_alternative<netcore::notice::Joined>(*notice)) joined.push_back(bot.client.player());
+    }
   }
+  return joined;
 }
 
 }  // namespace walk

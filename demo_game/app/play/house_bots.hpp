@@ -1,8 +1,6 @@
 // The bots that keep a built-in server's room lively.
 #pragma once
 
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "netcore/client.hpp"
@@ -11,15 +9,13 @@
 
 namespace walk {
 
-/// By the mark that the demo's bots have in their names.
-bool is_house_bot(std::string_view name);
-
 class HouseBots {
  public:
   /// They join as `options` says, on `network` if there is one.
   HouseBots(std::size_t count, netcore::ClientOptions options, netcore::MemoryNetwork* network, netcore::Time now);
 
-  void update(netcore::Time now);
+  /// Returns those who have just joined.
+  std::vector<PlayerId> update(netcore::Time now);
 
  private:
   struct BotPlayer {

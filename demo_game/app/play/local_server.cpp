@@ -78,7 +78,8 @@ netcore::Address LocalServer::address() const { return {loopback, listening_addr
 void LocalServer::update(netcore::Time now) {
   server_->update(now);
   while (const auto event = server_->poll()) take(*event, now);
-  if (bots_) bots_->update(now);
+  if (!bots_) return;
+  for (const PlayerId joined : bots_->update(now)) give(order::MarkBot{joined});
 }
 
 void LocalServer::take(const netcore::ServerEvent& event, netcore::Time now) {
@@ -97,15 +98,16 @@ void LocalServer::take(const netcore::ServerEvent& event, netcore::Time now) {
   }
 }
 
+Evening LocalServer::evening() {
+  const auto room = server_->room<Walk>(room_);
+  return room ? room->world().shared.evening.value_or(Evening{}) : Evening{};
+}
+
 // They ran in the last host's program, and have gone with it.
 std::size_t LocalServer::remove_bots_of_last_host() {
-  std::size_t count = 0;
-  for (const netcore::PlayerListing& seat : server_->players()) {
-    if (!is_house_bot(seat.name)) continue;
-    remove(seat.player);
-    ++count;
-  }
-  return count;
+  const std::vector<PlayerId> bots = evening().bots;
+  for (const PlayerId bot : bots) remove(bot);
+  return bots.size();
 }
 
 void LocalServer::add_bots(std::size_t count, netcore::Time now) {
@@ -123,11 +125,17 @@ void LocalServer::remove(PlayerId player) {
   if (auto room = server_->any_room(room_)) room->kick(player, "the host has removed you from the game");
 }
 
-std::optional<Hosting> LocalServer::hosting(std::span<const PlayerId> own) const {
+void LocalServer::give(const Order& order) {
+  if (auto room = server_->room<Walk>(room_)) room->submit({.order = order});
+}
+
+std::optional<Hosting> LocalServer::hosting(std::span<const PlayerId> own) {
   if (!plan_.is_shared() || room_.empty()) return std::nullopt;
-  Hosting hosting{invite_, !plan_.rendezvous.empty(), server_->join_code(), link_, server_->players()};
+  const Evening now = evening();
+  Hosting hosting{invite_, !plan_.rendezvous.empty(), server_->join_code(),
+                  link_,   server_->players(),        now.round_seconds};
   std::erase_if(hosting.guests, [&](const netcore::PlayerListing& seat) {
-    return seat.room != room_ || is_house_bot(seat.name) || std::ranges::find(own, seat.player) != own.end();
+    return seat.room != room_ || now.is_bot(seat.player) || std::ranges::find(own, seat.player) != own.end();
   });
   return hosting;
 }

@@ -24,18 +24,20 @@ class LocalServer {
   /// Offers to take over the room that `client` plays in, unless it has a room or has offered already.
   void stand_by(const netcore::ClientOptions& client);
   void remove(PlayerId player);
+  void give(const Order& order);
 
   [[nodiscard]] netcore::Address listening_address() const { return listening_address_; }
   /// Where this machine reaches it.
   [[nodiscard]] netcore::Address address() const;
   [[nodiscard]] netcore::Invite invite() const { return invite_; }
   /// None unless others can join a room here. `own` are no guests.
-  [[nodiscard]] std::optional<Hosting> hosting(std::span<const PlayerId> own) const;
+  [[nodiscard]] std::optional<Hosting> hosting(std::span<const PlayerId> own);
 
  private:
   void open_to_others();
   void open_with_page(const netcore::ServerOptions& options);
   void take(const netcore::ServerEvent& event, netcore::Time now);
+  Evening evening();
   std::size_t remove_bots_of_last_host();
   void add_bots(std::size_t count, netcore::Time now);
 

@@ -84,6 +84,10 @@ class SocketRoute final : public Route {
     if (server_) server_->post([player](LocalServer& server) { server.remove(player); });
   }
 
+  void give(const Order& order) override {
+    if (server_) server_->post([order](LocalServer& server) { server.give(order); });
+  }
+
   void set_conditions(const netcore::LinkConditions& link) override { socket_->set_conditions(link); }
   [[nodiscard]] std::optional<Hosting> hosting() const override { return server_ ? server_->hosting() : std::nullopt; }
 

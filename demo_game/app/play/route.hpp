@@ -39,6 +39,8 @@ class Route {
   /// None unless this demo is hosting for others.
   [[nodiscard]] virtual std::optional<Hosting> hosting() const { return std::nullopt; }
   virtual void remove_guest(PlayerId /*player*/) {}
+  /// As the host.
+  virtual void give(const Order& /*order*/) {}
 };
 
 }  // namespace walk

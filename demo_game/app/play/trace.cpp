@@ -61,9 +61,16 @@ void write_line(Object line, const Shown& shown) {
   line["listed"] << shown.listed;
   line["hosts"] << std::boolalpha << shown.hosts;
   line["player"] << shown.me.value;
-  if (const Walker* me = shown.panes.empty() ? nullptr : find_walker(*shown.panes.front().world, shown.me)) {
-    line["score"] << me->score;
-  }
+  if (shown.panes.empty()) return;
+  const World& world = *shown.panes.front().world;
+  if (const Walker* me = find_walker(world, shown.me)) line["score"] << me->score;
+  line["round"] << world.shared.round;
+  line["between_rounds"] << is_between_rounds(world);
+  line["map"] << '[' << map_of(world).width() << ", " << map_of(world).height() << ']';
+  if (!world.shared.evening) return;
+  line["ready"] << world.shared.evening->ready.size();
+  Object wins{line["wins"]};
+  for (const auto& [player, count] : world.shared.evening->wins) wins[player.value] << count;
 }
 
 }  // namespace

@@ -70,6 +70,7 @@ void GameScreen::update(Controls& controls, netcore::Time now) {
   overlay_.update(*client, now);
   take_news(*client);
   effects.update(client->view(), now);
+  if (client->view() != nullptr && !client->players().empty()) lab_.bumps.look(*client->view(), client->player());
   note_fresh_start(*client);
   if (watching()) follow_next(*client, 0);
 }
@@ -110,6 +111,7 @@ void GameScreen::take_news(Client& client) {
   }
   while (const auto fired = client.poll_event()) {
     if (const World* world = client.view()) effects.add(*fired, *world, own_players(client));
+    if (!client.players().empty()) lab_.bumps.note(*fired, client.player());
   }
 }
 
@@ -207,8 +209,10 @@ void GameScreen::draw_panes(Picture& picture, Rect area, Client& client) {
 
   Rect corners = first.inset(px(8), px(8));
   const bool all_scores = !chat_ && SDL_GetKeyboardState(nullptr)[SDL_SCANCODE_TAB] != 0;
-  if (const World* world = client.view(is_live(client, Feed::frame) ? Feed::frame : client.main_feed())) {
-    need_characters(picture.window.fonts(), *world, effects);
+  const World* world = client.view(is_live(client, Feed::frame) ? Feed::frame : client.main_feed());
+  const bool resting = world != nullptr && is_between_rounds(*world);
+  if (world != nullptr) need_characters(picture.window.fonts(), *world, effects);
+  if (world != nullptr && (all_scores || !resting)) {
     draw_scores(picture.canvas, corners, *world, own_players(client), all_scores);
   }
   if (all_scores) return;  // they may fill the pane
@@ -217,6 +221,10 @@ void GameScreen::draw_panes(Picture& picture, Rect area, Client& client) {
   corners.cut_top(waiting ? place_of_wait(first).max.y - corners.min.y : px(170));
   draw_chat(picture.canvas, corners, effects, typing());
   draw_banner(picture.canvas, {first.min, {area.max.x, first.max.y}}, effects);
+  if (resting && !waiting) {
+    waiting_room_.draw(picture, area, *world, own_players(client), chat_ ? SDLK_UNKNOWN : picture.key, client,
+                       session_->route());
+  }
   if (!watching() && is_enter(picture.key)) chat_ = chat_ ? std::nullopt : std::optional<std::string>{""};
 }
 
@@ -282,7 +290,7 @@ void GameScreen::draw_waits(Picture& picture, const Rect& area, const Client& cl
 void GameScreen::draw_footer(Picture& picture, const Rect& area, Client& client) {
   if (chat_) return draw_chat_field(picture, area, client);
 
-  std::string help = "WASD or arrows: walk     Space: dash     Enter: chat";
+  std::string help = "WASD or arrows: walk     Space: dash and bump     Enter: chat";
   if (picture.window.has_touch()) help = "Drag the stick to walk";
   if (client.players().size() > 1) help = "The menu lists each player's keys     Enter: chat";
   if (watching() && client.view() != nullptr) {

@@ -9,6 +9,7 @@
 #include "app/play/session.hpp"
 #include "app/screens/lab.hpp"
 #include "app/screens/screen.hpp"
+#include "app/screens/waiting_room.hpp"
 #include "netcore/overlay.hpp"
 #include "rules/chaser.hpp"
 
@@ -57,6 +58,7 @@ class GameScreen final : public Screen {
   std::unique_ptr<Session> session_;
   netcore::Overlay overlay_;
   Lab lab_;
+  WaitingRoom waiting_room_;
   std::optional<Chaser> autopilot_;
   netcore::Time began_ = netcore::now();
   netcore::Tick last_input_tick_;

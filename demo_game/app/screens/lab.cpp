@@ -2,6 +2,8 @@
 
 #include <cfloat>
 
+#include "app/screens/waiting_room.hpp"
+
 namespace walk {
 namespace {
 
@@ -18,7 +20,7 @@ bool section(const char* title, ImGuiTreeNodeFlags flags = 0) {
 
 }  // namespace
 
-void Lab::draw(ImDrawList& canvas, const Rect& area, netcore::AnyClient& client, Route& route,
+void Lab::draw(ImDrawList& canvas, const Rect& area, netcore::Client<Walk>& client, Route& route,
                netcore::Overlay& overlay) {
   draw_card(canvas, area, colour::panel);
   const Panel panel{"lab", area.inset(0, px(4)), {px(12), px(6)}, 0};
@@ -34,10 +36,32 @@ void Lab::draw(ImDrawList& canvas, const Rect& area, netcore::AnyClient& client,
     overlay.draw_rejoin(client);
     widgets::hint("The replay is slowed, so that you can watch it.");
   }
+  if (section("Bump")) draw_bump(client);
   if (section("Desync")) overlay.draw_desync(client);
   if (section("Bandwidth")) overlay.draw_bandwidth(client);
   if (section("Planner")) overlay.draw_planner();
   if (section("Cheat")) draw_cheat(client);
+}
+
+void Lab::draw_bump(netcore::Client<Walk>& client) {
+  widgets::hint(
+      "You see others in the past. So the server winds them back to your picture before it judges your dash. "
+      "Slow the link and dash at someone who is walking, with this on and with it off.");
+  const World* world = client.confirmed();
+  const Walker* me = world != nullptr && !client.players().empty() ? find_walker(*world, client.player()) : nullptr;
+  bool rewinds = me != nullptr && me->rewinds;
+  ImGui::BeginDisabled(me == nullptr);
+  if (ImGui::Checkbox("Judge by what I saw", &rewinds)) {
+    send_order(client, order::Rewind{rewinds});
+    bumps = {};
+  }
+  ImGui::EndDisabled();
+  const netcore::ClientStats& stats = client.stats();
+  widgets::figure("Others are behind by about",
+                  widgets::duration_text(stats.round_trip + stats.view_delay + stats.input_slack));
+  widgets::figure("Dashes seen to land", std::to_string(bumps.seen()));
+  widgets::figure("Of those, landed", std::to_string(bumps.landed()),
+                  bumps.landed() < bumps.seen() ? widgets::bad_colour : colour::text);
 }
 
 void Lab::draw_cheat(const netcore::AnyClient& client) {

@@ -4,6 +4,7 @@
 #include "app/play/route.hpp"
 #include "app/views/theme.hpp"
 #include "netcore/overlay.hpp"
+#include "rules/bump_tally.hpp"
 
 namespace walk {
 
@@ -11,13 +12,16 @@ class Lab {
  public:
   bool open = false;
   bool ghosts = false;  ///< Outline the own walkers where the server has confirmed them.
+  BumpTally bumps;
 
-  void draw(ImDrawList& canvas, const Rect& area, netcore::AnyClient& client, Route& route, netcore::Overlay& overlay);
+  void draw(ImDrawList& canvas, const Rect& area, netcore::Client<Walk>& client, Route& route,
+            netcore::Overlay& overlay);
 
   [[nodiscard]] bool cheating(netcore::Time now) const { return now < cheat_end_; }
   [[nodiscard]] bool cable_pulled() const { return link_.cut; }
 
  private:
+  void draw_bump(netcore::Client<Walk>& client);
   void draw_cheat(const netcore::AnyClient& client);
 
   netcore::LinkConditions link_;

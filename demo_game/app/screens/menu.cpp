@@ -50,6 +50,11 @@ void Menu::open() {
   page_ = Page::home;
 }
 
+void Menu::open_next_round() {
+  host_page_.open(hosting->round_seconds);
+  page_ = Page::next_round;
+}
+
 void Menu::close() {
   page_ = Page::closed;
   invite_page_ = {};
@@ -66,7 +71,8 @@ void Menu::show_failure(std::string cause, std::optional<Plan> retry) {
 }
 
 Menu::Wish Menu::if_sure(Wish wish) {
-  const bool leaves = !std::holds_alternative<std::monostate>(wish) && !std::holds_alternative<RemoveGuest>(wish);
+  const bool leaves = !std::holds_alternative<std::monostate>(wish) && !std::holds_alternative<RemoveGuest>(wish) &&
+                      !std::holds_alternative<Order>(wish);
   const bool has_guests = hosting && std::ranges::any_of(hosting->guests, &netcore::PlayerListing::connected);
   if (!leaves || !has_guests || page_ == Page::question) return wish;
   close();
@@ -89,6 +95,7 @@ Plan Menu::plan_for(Plan::Server server, int seats) const {
     plan.port = choices_.port;
     plan.title = choices_.title;
     plan.listed = choices_.listed;
+    plan.settings.waiting_room = true;
   }
   return plan;
 }
@@ -122,6 +129,7 @@ Menu::Wish Menu::draw(Picture& picture, const Controls& controls, bool can_resum
 Menu::Wish Menu::draw_page(Picture& picture, const Controls& controls, bool can_resume, netcore::Time now) {
   if (page_ == Page::browser) return draw_browser(picture, now);
   if (page_ == Page::host) return draw_host(picture);
+  if (page_ == Page::next_round) return draw_next_round(picture);
   if (page_ == Page::invite) return draw_invite(picture);
   if (page_ == Page::question) return draw_question(picture, now);
   if (page_ == Page::replays) return draw_replays(picture);
@@ -151,14 +159,21 @@ Menu::Wish Menu::draw_choices(Picture& picture, bool can_resume) {
   widgets::hint("Collect gems in one world, kept in step in two ways at once.");
   ImGui::Dummy({0, px(4)});
 
-  const auto choice = [&](SDL_Keycode key, const KeyButton& look) {
-    return key_button(look.label.data(), look, {0, px(hosting ? 38 : 44)}) || picture.key == key;
+  const auto choice = [&](SDL_Keycode key, const KeyButton& look, float width = 0) {
+    return key_button(look.label.data(), look, {width, px(hosting ? 38 : 44)}) || picture.key == key;
   };
   Wish wish;
   if (can_resume && choice(SDLK_ESCAPE, {.key = "Esc", .label = "Back to the game", .lit = true})) close();
-  if (hosting && choice(SDLK_i, {"I", "Invite", "and see your guests"})) page_ = Page::invite;
+  if (hosting) {
+    if (choice(SDLK_i, {"I", "Guests"}, widgets::share_of_line(2))) page_ = Page::invite;
+    ImGui::SameLine();
+    if (choice(SDLK_n, {"N", "Next round"})) open_next_round();
+  }
   if (choice(SDLK_p, {"P", "Play alone", "no network"})) wish = plan_for(Plan::Server::in_memory, seats_);
-  if (!in_browser && choice(SDLK_h, {"H", "Host a game", "for friends"})) page_ = Page::host;
+  if (!in_browser && choice(SDLK_h, {"H", "Host a game", "for friends"})) {
+    host_page_.open(choices_.settings.round_seconds);
+    page_ = Page::host;
+  }
   const bool join = choice(SDLK_j, {"J", "Join a game", in_browser ? "by address" : "LAN, code or address"});
   if (choice(SDLK_v, {"V", "Watch a game", "take no seat"}) || join) {
     browser_.emplace(plan_for(Plan::Server::remote, join ? seats_ : 0), preferences.last_server);
@@ -184,8 +199,8 @@ void Menu::draw_players(Picture& picture, const Controls& controls) {
   for (std::size_t seat = 0; seat < unnamed.size(); ++seat) {
     std::string& name = seat == 0 ? preferences.name : preferences.couch_names[seat - 1];
     ImGui::SetNextItemWidth(px(140));
-    text_field(("##name" + std::to_string(seat)).c_str(), seat == 0 ? "Your name" : unnamed[seat].c_str(), name,
-               max_name_bytes);
+    text_field(("##name" + std::to_string(seat)).c_str(), seat == 0 ? "Your name" : drawable(unnamed[seat]).c_str(),
+               name, max_name_bytes);
     picture.window.fonts().need(name);
     ImGui::SameLine();
     const UsingFace font{Face::small};
@@ -232,12 +247,20 @@ Menu::Wish Menu::draw_browser(Picture& picture, netcore::Time now) {
 
 Menu::Wish Menu::draw_host(Picture& picture) {
   if (page_heading(picture, "Host a game")) open();
-  if (!host_page_.draw(picture, choices_, !preferences.rendezvous.empty())) return {};
+  if (!host_page_.draw_game(picture, choices_, !preferences.rendezvous.empty())) return {};
   return plan_for(Plan::Server::lan, seats_);
 }
 
+Menu::Wish Menu::draw_next_round(Picture& picture) {
+  if (page_heading(picture, "The next round") || !hosting) close();
+  const std::optional<order::NextRound> next = host_page_.draw_next_round(picture);
+  if (!next) return {};
+  close();
+  return Order{*next};
+}
+
 Menu::Wish Menu::draw_invite(Picture& picture) {
-  if (page_heading(picture, "Invite friends") || !hosting) open();
+  if (page_heading(picture, "Guests, and how to invite more") || !hosting) open();
   const auto unwanted = hosting ? invite_page_.draw(picture, *hosting) : std::nullopt;
   if (!unwanted) return {};
   return RemoveGuest{*unwanted};

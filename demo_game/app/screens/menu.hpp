@@ -26,13 +26,15 @@ class Menu {
   struct RemoveGuest {
     PlayerId player;
   };
-  /// What the user has asked of the app: nothing yet, a game to start, or one that has been joined.
-  using Wish = std::variant<std::monostate, Plan, std::unique_ptr<Session>, OpenReplay, Quit, RemoveGuest>;
+  /// What the user has asked of the app: nothing yet, a game to start, one that has been joined, and so on.
+  using Wish = std::variant<std::monostate, Plan, std::unique_ptr<Session>, OpenReplay, Quit, RemoveGuest, Order>;
 
   /// The flags' plan gives the first choices.
   Menu(Preferences remembered, Plan from_flags);
 
   void open();
+  /// Only while hosting.
+  void open_next_round();
   void close();
   /// Says what happened, and offers to try `retry` again.
   void show_failure(std::string cause, std::optional<Plan> retry);
@@ -48,7 +50,7 @@ class Menu {
   std::optional<Hosting> hosting;  ///< Of the game behind the menu.
 
  private:
-  enum class Page : std::uint8_t { closed, home, browser, host, invite, replays, question, failure };
+  enum class Page : std::uint8_t { closed, home, browser, host, next_round, invite, replays, question, failure };
 
   Wish draw_page(Picture& picture, const Controls& controls, bool can_resume, netcore::Time now);
   Wish draw_choices(Picture& picture, bool can_resume);
@@ -56,6 +58,7 @@ class Menu {
   void draw_settings(Picture& picture, const Controls& controls);
   Wish draw_browser(Picture& picture, netcore::Time now);
   Wish draw_host(Picture& picture);
+  Wish draw_next_round(Picture& picture);
   Wish draw_invite(Picture& picture);
   Wish draw_question(Picture& picture, netcore::Time now);
   Wish draw_replays(Picture& picture);

@@ -47,9 +47,9 @@ void status_line(Picture& picture, std::string_view waiting_for, std::string_vie
   picture.window.fonts().need(trouble);
   ImGui::BeginChild("status", {0, px(36)});
   if (!trouble.empty()) {
-    widgets::text(sentence(std::string{trouble}), widgets::bad_colour);
+    widgets::text(sentence(drawable(trouble)), widgets::bad_colour);
   } else if (!waiting_for.empty()) {
-    widgets::hint(widgets::fitted(waiting_for, ImGui::GetContentRegionAvail().x));
+    widgets::hint(widgets::fitted(drawable(waiting_for), ImGui::GetContentRegionAvail().x));
     ImGui::Dummy({ImGui::GetContentRegionAvail().x, px(3)});
     draw_progress(*ImGui::GetWindowDrawList(), {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, -1, colour::accent);
   }
@@ -64,7 +64,7 @@ Answer ask(Picture& picture, std::string_view title, ImU32 ink, std::string_view
     widgets::text(title, ink);
   }
   ImGui::BeginChild("text", {0, -px(46)});
-  widgets::text(text);
+  widgets::text(drawable(text));
   ImGui::EndChild();
 
   const ImVec2 size{widgets::share_of_line(2), px(40)};

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "app/views/hud.hpp"
+#include "app/views/results.hpp"
 #include "app/views/world_view.hpp"
 
 namespace walk {
@@ -56,7 +57,8 @@ void ReplayScreen::blend() {
   for (auto& [id, entity] : shown_.entities()) {
     auto* walker = std::get_if<Walker>(&entity);
     const Walker* earlier = walker != nullptr ? find_walker(before_, id.spawner) : nullptr;
-    if (earlier != nullptr) walker->position = earlier->position + (walker->position - earlier->position) * share;
+    if (earlier == nullptr || earlier->teleports != walker->teleports) continue;
+    walker->position = earlier->position + (walker->position - earlier->position) * share;
   }
 }
 
@@ -87,6 +89,7 @@ void ReplayScreen::draw(Picture& picture, Rect bar, Rect area) {
   if (!all_scores) {
     draw_chat(canvas, corners, effects, false);
     draw_banner(canvas, area, effects);
+    if (is_between_rounds(shown_)) draw_results(canvas, area, shown_, scene.own, "", false);
   }
 
   picture.shown = {.screen = "replay",

@@ -19,6 +19,7 @@ struct Picture {
   ImDrawList& canvas;              ///< Behind all of ImGui's windows.
   SDL_Keycode key = SDLK_UNKNOWN;  ///< Pressed since the last picture, and not for walking.
   Shown shown;                     ///< For the screen to fill in.
+  bool wants_next_round = false;   ///< The screen asks for that page of the menu.
 };
 
 class Screen {

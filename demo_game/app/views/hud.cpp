@@ -38,10 +38,15 @@ void draw_pane_header(ImDrawList& canvas, Rect area, std::string_view title, std
   write(canvas, area, line, width_of(line, Face::body) < area.width() ? Face::body : Face::small, colour::quiet);
 }
 
+std::int64_t seconds_left(const World& world) {
+  const std::int64_t ticks = std::max<std::int64_t>(world.shared.round_end - world.tick(), 0);
+  return (ticks + world.tick_rate() - 1) / world.tick_rate();
+}
+
 void draw_round_clock(ImDrawList& canvas, Rect area, const World& world) {
   constexpr std::int64_t last_seconds = 10;
-  const std::int64_t ticks = std::max<std::int64_t>(world.shared.round_end - world.tick(), 0);
-  const std::int64_t seconds = (ticks + world.tick_rate() - 1) / world.tick_rate();
+  if (is_between_rounds(world)) return;
+  const std::int64_t seconds = seconds_left(world);
   write(canvas, area.cut_right(px(50)), clock_text(seconds), Face::heading,
         seconds <= last_seconds ? colour::gem : colour::text, right);
   write(canvas, area, "Round " + std::to_string(world.shared.round), Face::body, colour::quiet, right);
@@ -96,10 +101,11 @@ void draw_chat(ImDrawList& canvas, Rect area, const Effects& effects, bool all) 
     const float opacity = all ? 1 : std::min((shown_for - (effects.now() - line->born)).count(), 1.0F);
     if (opacity <= 0) break;
 
-    const std::string name = widgets::fitted(line->name, px(120));
+    const std::string name = widgets::fitted(drawable(line->name), px(120));
+    const std::string text = drawable(line->text);
     const float indent = name.empty() ? 0 : width_of(name, Face::body) + px(7);
     const float wrap = std::min(area.width(), px(440)) - indent - px(16);
-    const ImVec2 size = ImGui::CalcTextSize(line->text.c_str(), nullptr, false, wrap);
+    const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap);
     if (size.y + px(10) > area.height()) break;
 
     const Rect card = area.cut_bottom(size.y + px(10)).place({indent + size.x + px(16), size.y + px(7)}, {0, 1});
@@ -107,7 +113,7 @@ void draw_chat(ImDrawList& canvas, Rect area, const Effects& effects, bool all) 
     const ImVec2 at = card.inset(px(8), px(3)).min;
     canvas.AddText(ImGui::GetFont(), ImGui::GetFontSize(), at, faded(colour::of(line->player), opacity), name.c_str());
     canvas.AddText(ImGui::GetFont(), ImGui::GetFontSize(), {at.x + indent, at.y}, faded(colour::text, opacity),
-                   line->text.c_str(), nullptr, wrap);
+                   text.c_str(), nullptr, wrap);
   }
 }
 

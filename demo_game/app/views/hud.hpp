@@ -11,6 +11,8 @@
 namespace walk {
 
 void draw_pane_header(ImDrawList& canvas, Rect area, std::string_view title, std::string_view line, ImU32 accent);
+/// Of the round, or until the next. Rounded up.
+std::int64_t seconds_left(const World& world);
 void draw_round_clock(ImDrawList& canvas, Rect area, const World& world);
 /// The leaders and the own players, or with `everyone` as many players as fit. Top left, or between two views.
 void draw_scores(ImDrawList& canvas, const Rect& area, const World& world, std::span<const PlayerId> own,

@@ -24,20 +24,10 @@ void draw_walls(ImDrawList& canvas, const Rect& area, const Map& map, float scal
   }
 }
 
-// The frame feed knows of every gem, and to show them all would be unfair to players of the state feed.
-bool is_in_sight(const Scene& scene, Vec2 place) {
-  return std::ranges::any_of(scene.own, [&](PlayerId player) {
-    const Walker* walker = find_walker(scene.world, player);
-    if (walker == nullptr) return false;
-    const Vec2 way = place - walker->position;
-    return std::hypot(way.x.to_double(), way.y.to_double()) <= scene.world.settings().sight;
-  });
-}
-
 }  // namespace
 
 void draw_minimap(ImDrawList& canvas, const Rect& area, const Scene& scene, ImU32 accent) {
-  const Map& map = scene.world.settings().map;
+  const Map& map = map_of(scene.world);
   const ImVec2 tiles{static_cast<float>(map.width()), static_cast<float>(map.height())};
   const float scale = std::min(px(128) / tiles.x, px(96) / tiles.y);
   const ImVec2 size{std::floor(tiles.x * scale), std::floor(tiles.y * scale)};
@@ -60,7 +50,7 @@ void draw_minimap(ImDrawList& canvas, const Rect& area, const Scene& scene, ImU3
   for (const auto& [id, entity] : scene.world.entities()) {
     const bool is_walker = std::holds_alternative<Walker>(entity);
     walkers += is_walker ? 1 : 0;
-    if (!is_walker && !is_in_sight(scene, position_of(entity))) continue;
+    if (!is_walker && !scene.is_in_sight(position_of(entity))) continue;
     dot(on_chart(position_of(entity)), px(is_walker ? 2 : 1), is_walker ? colour::of(id.spawner) : colour::gem);
   }
 

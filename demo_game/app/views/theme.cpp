@@ -94,12 +94,12 @@ Panel::Panel(const char* id, const Rect& area, ImVec2 padding, ImGuiWindowFlags 
 
 float width_of(std::string_view text, Face face) {
   const UsingFace font{face};
-  return ImGui::CalcTextSize(std::string{text}.c_str()).x;
+  return ImGui::CalcTextSize(drawable(text).c_str()).x;
 }
 
 void write(ImDrawList& canvas, const Rect& area, std::string_view text, Face face, ImU32 ink, ImVec2 align) {
   const UsingFace font{face};
-  const std::string line = widgets::fitted(text, area.width());
+  const std::string line = widgets::fitted(drawable(text), area.width());
   const ImVec2 corner = area.place(ImGui::CalcTextSize(line.c_str()), align).min;
   canvas.AddText(ImGui::GetFont(), ImGui::GetFontSize(), corner, ink, line.c_str());
 }
@@ -156,9 +156,13 @@ bool key_button(const char* id, const KeyButton& button, ImVec2 size) {
 
 bool text_field(const char* id, const char* placeholder, std::string& text, std::size_t max_bytes,
                 ImGuiInputTextFlags flags) {
-  std::string buffer = text;
+  std::string buffer = drawable(text);
   buffer.resize(std::max(max_bytes, text.size()) + 1);
-  if (ImGui::InputTextWithHint(id, placeholder, buffer.data(), buffer.size(), flags)) text = buffer.c_str();
+  if (ImGui::InputTextWithHint(id, placeholder, buffer.data(), buffer.size(), flags)) {
+    // A stand-in is a byte shorter than its character.
+    std::string typed = without_stand_ins(buffer.c_str());
+    if (typed.size() <= std::max(max_bytes, text.size())) text = std::move(typed);
+  }
   return ImGui::IsItemActive() || ImGui::IsItemDeactivated();
 }
 

@@ -41,7 +41,7 @@ int wall_sprite(const Map& map, Tile tile) {
 class Painter {
  public:
   Painter(ImDrawList& canvas, const Rect& area, const Scene& scene, ImVec2 focus)
-      : canvas_{canvas}, area_{area}, scene_{scene}, map_{scene.world.settings().map} {
+      : canvas_{canvas}, area_{area}, scene_{scene}, map_{map_of(scene.world)} {
     const ImVec2 centre = area.at(middle);
     origin_ = {centre.x - std::round(camera_axis(focus.x, area.width() / 2 / tile_, map_.width()) * tile_),
                centre.y - std::round(camera_axis(focus.y, area.height() / 2 / tile_, map_.height()) * tile_)};
@@ -54,7 +54,8 @@ class Painter {
     draw_puffs();
     draw_ghosts();
     for (const Figure& figure : figures) draw_walker(figure);
-    draw_sparkles();
+    draw_sparks(scene_.effects.sparkles(), colour::gem);
+    draw_sparks(scene_.effects.bumps(), widgets::bad_colour);
     if (scene_.limited_sight) draw_edge_of_sight();
     // Those in front, and my own before all, get the best places.
     TagSpace space{area_};
@@ -130,7 +131,7 @@ class Painter {
   void draw_gems() {
     for (const auto& row : scene_.world.entities()) {
       const auto* gem = std::get_if<Gem>(&row.value);
-      if (gem == nullptr) continue;
+      if (gem == nullptr || !scene_.is_in_sight(centre_of(gem->tile))) continue;
       const ImVec2 at = on_screen(point_of(centre_of(gem->tile)));
       if (!in_view(at)) continue;
       const auto bob = static_cast<float>(std::sin(ImGui::GetTime() * 3 + gem->tile.x + gem->tile.y));
@@ -147,16 +148,16 @@ class Painter {
     }
   }
 
-  void draw_sparkles() {
+  void draw_sparks(std::span<const Effects::Particle> sparks, ImU32 ink) {
     constexpr int rays = 6;
-    for (const Effects::Particle& sparkle : scene_.effects.sparkles()) {
+    for (const Effects::Particle& sparkle : sparks) {
       if (find_walker(scene_.world, sparkle.player) == nullptr) continue;
       const float age = age_of(sparkle);
       const float reach = 1.3F * std::sqrt(age);
       for (int ray = 0; ray < rays; ++ray) {
         const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(ray) / rays + age;
         const ImVec2 at{sparkle.position.x + reach * std::cos(angle), sparkle.position.y + reach * std::sin(angle)};
-        stamp(sprite::sparkle, on_screen(at), faded(colour::gem, 1 - age * age));
+        stamp(sprite::sparkle, on_screen(at), faded(ink, 1 - age * age));
       }
     }
   }
@@ -252,6 +253,13 @@ class Painter {
 };
 
 }  // namespace
+
+bool Scene::is_in_sight(Vec2 place) const {
+  return std::ranges::any_of(own, [&](PlayerId player) {
+    const Walker* walker = find_walker(world, player);
+    return walker != nullptr && within(place, walker->position, Fixed{world.settings().sight});
+  });
+}
 
 void draw_world(ImDrawList& canvas, const Rect& area, const Scene& scene, ImVec2 focus) {
   canvas.PushClipRect(area.min, area.max);

@@ -17,6 +17,9 @@ struct Scene {
   std::span<const PlayerId> own;  ///< The local players, or the one who is followed.
   bool limited_sight = false;     ///< Darken what the own walkers cannot see.
   const World* ghosts = nullptr;  ///< Where to outline the own walkers.
+
+  /// The frame feed knows of every gem, and to draw them all would be unfair to players of the state feed.
+  [[nodiscard]] bool is_in_sight(Vec2 place) const;
 };
 
 /// `focus` is the point, in tiles, that the camera follows.

@@ -5,6 +5,7 @@
 
 int main() {
   record_test::WalkMatch match{8, "default/golden", 2024, walk::default_map()};
+  match.lags = true;
   match.record("walk.replay", 10000);
   std::ofstream hash{"walk.hash"};
   hash << match.hash_at(match.world->tick()) << std::endl;

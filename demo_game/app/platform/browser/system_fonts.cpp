@@ -1,6 +1,12 @@
 // A page cannot read the system's fonts, so these two come with it.
 #include "app/platform/system_fonts.hpp"
 
+#include <algorithm>
+
+// demo_game/web/glyphs.js has these.
+extern "C" int walk_glyph_width(int character, int height);
+extern "C" void walk_draw_glyph(int character, int width, int height, std::uint32_t* pixels);
+
 namespace walk {
 
 struct SystemFonts::Lists {
@@ -14,6 +20,13 @@ SystemFonts::~SystemFonts() = default;
 
 std::vector<FontPlace> SystemFonts::candidates(char32_t /*character*/, bool strong) const {
   return {strong ? lists_->strong : lists_->regular};
+}
+
+GlyphImage SystemFonts::paint(char32_t character, int height) const {
+  GlyphImage image{std::clamp(walk_glyph_width(static_cast<int>(character), height), 1, 2 * height)};
+  image.pixels.resize(static_cast<std::size_t>(image.width * height));
+  walk_draw_glyph(static_cast<int>(character), image.width, height, image.pixels.data());
+  return image;
 }
 
 }  // namespace walk
