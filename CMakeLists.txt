@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(netcore VERSION 1.0.0 DESCRIPTION "Frame sync and state sync from one set of rules" LANGUAGES CXX)
+project(netcore VERSION 2.0.0 DESCRIPTION "Frame sync and state sync from one set of rules" LANGUAGES CXX)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(ProjectOptions)

@@ -72,7 +72,7 @@ std::string nearest(std::string_view typed, std::span<const std::string> choices
 }
 
 std::vector<Line> lines_of(std::string file, std::optional<char> comment) {
-  if (comment && !is_utf16(std::as_bytes(std::span{file}))) blank_comments(file, *comment);
+  if (comment && !detail::is_utf16(std::as_bytes(std::span{file}))) blank_comments(file, *comment);
   const std::string decoded = decode_text(std::as_bytes(std::span{file}));
 
   std::vector<Line> lines;

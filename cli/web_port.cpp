@@ -35,12 +35,12 @@ std::shared_ptr<DatagramSocket> listen_for_browsers(const WebConfig& web, const 
   WebSocketOptions options{
       .address = resolve(web.bind.empty() ? server.bind : web.bind),
       .web_root = web.root.empty() ? default_web_root(program) : std::filesystem::path{web.root},
-      .max_connections = 2 * static_cast<std::size_t>(limits.players) + spare_connections,
-      .max_per_address = static_cast<std::size_t>(limits.connections_per_address) + downloads_per_browser};
+      .connections = 2 * static_cast<std::size_t>(limits.players) + spare_connections,
+      .connections_per_address = static_cast<std::size_t>(limits.connections_per_address) + downloads_per_browser};
   options.address.port = *web.port;
   // Browsers must not use up the files that the rooms' journals need.
   const int journals = server.data_dir.empty() ? 0 : std::min(limits.rooms, limits.players);
-  platform::allow_sockets(static_cast<int>(options.max_connections) + journals);
+  platform::allow_sockets(static_cast<int>(options.connections) + journals);
   return open_websocket(options);
 }
 

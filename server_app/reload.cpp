@@ -155,7 +155,7 @@ ReloadReport reload(Server& server, const Config& at_start, const Config& curren
   options.limits.players = std::min(options.limits.players, first.players);
   options.limits.send_queue = first.send_queue;
   options.limits.bytes_per_second = first.bytes_per_second;
-  options.limits.sends_per_second = first.sends_per_second;
+  options.limits.send_rate = first.send_rate;
   server.set_options(options);
   change_lobbies(server, current, next, report);
   return report;

@@ -133,7 +133,7 @@ Settings top_level_settings(Config& config, const path& folder) {
       {"max_bytes_per_second", "N", "The most that one client is sent; below it the rate follows its link (2000000)",
        number(server.limits.bytes_per_second, 2000, 1000 * million)},
       {"send_rate", "HZ", "Send at most this often, however fast a room ticks (every tick)",
-       number(server.limits.sends_per_second, 4, max_tick_rate)},
+       number(server.limits.send_rate, 4, max_tick_rate)},
       {"rendezvous", "HOST[:PORT]", "Get a join code from this rendezvous server", address_text(server.rendezvous)},
       {"listed", "", "Let anyone find this server, and its code, there", on_off(server.listed)},
       {"relay", "", "Add a lobby named relay, whose rooms take any game", on_off(config.add_relay)},

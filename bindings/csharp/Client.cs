@@ -143,7 +143,7 @@ namespace Netcore
             public void Disconnect() => Check(Native.ClientDisconnect(Id));
             public void Rejoin(Base start = Base.Cheapest) => Check(Native.ClientRejoin(Id, start));
             /// <summary>A notice says when Rooms has the answer.</summary>
-            public void RequestRooms() => Check(Native.ClientRequestRooms(Id));
+            public void ListLobbies() => Check(Native.ClientListLobbies(Id));
             public IReadOnlyList<RoomListing> Rooms() => ListRooms();
             /// <summary>Whose sight a state spectator gets.</summary>
             public void Follow(uint player) => Check(Native.ClientFollow(Id, player));

@@ -47,7 +47,7 @@ spec:
               emptyDir: {medium: Memory}
           containers:
             - name: netcore-server
-              image: netcore-server:1.0.0  # Put your registry in front.
+              image: netcore-server:2.0.0  # Put your registry in front.
               args:
                 - --agones
                 - --max-players=256

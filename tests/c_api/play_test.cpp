@@ -85,11 +85,11 @@ TEST_F(Play, TheServersProgramListsSwitchesAndKicks) {
   host();
   const netcore_handle client = join(NETCORE_MODE_FRAME);
   must(run(100));
-  must(netcore_client_request_rooms(client));
+  must(netcore_client_list_lobbies(client));
   must(netcore_switch_everyone(make(netcore_room_find, server, game, "main"), NETCORE_MODE_STATE));
   must(run(100));
-  EXPECT_EQ(stats_of(client).feed, NETCORE_MODE_STATE);
-  next_notice(client, NETCORE_NOTICE_ROOMS);
+  EXPECT_EQ(stats_of(client).main_feed, NETCORE_MODE_STATE);
+  next_notice(client, NETCORE_NOTICE_LOBBIES);
   netcore_room_listing listing{sizeof listing};
   must(netcore_list_room(client, 0, &listing));
   EXPECT_STREQ(listing.name, "default/main");

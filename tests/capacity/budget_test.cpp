@@ -159,7 +159,7 @@ TEST(Budget, NeverPassesTheHostsCap) {
 }
 
 TEST(Budget, AHostMaySendLessOftenThanItTicks) {
-  ObjectMatch match{{100, {Motion::swing}, true}, wide_link, {.sends_per_second = 20}, 60};
+  ObjectMatch match{{100, {Motion::swing}, true}, wide_link, {.send_rate = 20}, 60};
   const std::uint64_t before = match.server().stats().traffic.datagrams_sent;
   const auto figures = match.measure(3s);
   EXPECT_NEAR(figures.snapshots, 20, 0.5);

@@ -193,13 +193,13 @@ TEST_F(JoinCodes, ATunnelNeedsBothEndsAndIsCapped) {
   guest.say(datagram);
   third.ask(rv::Accept{tunnel});
   guest.say(datagram);
-  EXPECT_EQ(rendezvous->stats().tunnelled_datagrams, 0) << "the host has not asked";
+  EXPECT_EQ(rendezvous->stats().tunnelled_bytes, 0) << "the host has not asked";
   host.say(encode(rv::Message{1, host.cookie, rv::Accept{tunnel}}));
   third.say(datagram);
-  EXPECT_EQ(rendezvous->stats().tunnelled_datagrams, 0);
+  EXPECT_EQ(rendezvous->stats().tunnelled_bytes, 0);
   for (int sent = 1; sent < 100; ++sent) guest.socket->send({rendezvous_address}, datagram);
   guest.say(datagram);
-  EXPECT_THAT(rendezvous->stats().tunnelled_datagrams, testing::AllOf(testing::Ge(10), testing::Le(20)));
+  EXPECT_THAT(rendezvous->stats().tunnelled_bytes / datagram.size(), testing::AllOf(testing::Ge(10), testing::Le(20)));
 }
 
 TEST_F(JoinCodes, NobodyElseCanTakeACodeOrStandInForItsHost) {

@@ -5,6 +5,7 @@
 
 #include "model_disk.hpp"
 #include "netcore/save_file.hpp"
+#include "platform/file.hpp"
 #include "record/desync_report.hpp"
 #include "record/journal_store.hpp"
 #include "record/replay_writer.hpp"
@@ -27,8 +28,8 @@ using ::testing::IsEmpty;
 using ::testing::SizeIs;
 using ::testing::ThrowsMessage;
 
-void save_text(const std::string& path, std::string_view text, Readers readers = Readers::owner) {
-  save_file(path, std::as_bytes(std::span{text}), readers);
+void save_text(const std::string& path, std::string_view text, platform::Readers readers = platform::Readers::owner) {
+  platform::save_file(path, std::as_bytes(std::span{text}), readers);
 }
 
 class Durability : public ::testing::Test {
@@ -85,7 +86,7 @@ TEST_F(Durability, ASaveFollowsALinkAndNeverOpensAFileToMoreReaders) {
   const std::string path = dir.file("settings");
   save_text(path, "old");
   fs::create_symlink(path, dir.file("link"));
-  save_text(dir.file("link"), "new", Readers::anyone);
+  save_text(dir.file("link"), "new", platform::Readers::anyone);
   EXPECT_EQ(read_file(path), "new");
   EXPECT_TRUE(test_support::is_private(path));
 }

@@ -163,7 +163,7 @@ TEST_F(ServerConfig, AnEmptyTextThatTurnsSomethingOffIsReported) {
 
 TEST_F(ServerConfig, CapsWhatAClientIsSent) {
   const netcore::Limits limits = load("send_rate = 30", {{"max_bytes_per_second", "16000"}}).server.limits;
-  EXPECT_EQ(limits.sends_per_second, 30);
+  EXPECT_EQ(limits.send_rate, 30);
   EXPECT_EQ(limits.bytes_per_second, 16'000);
   EXPECT_THAT(fault_in("max_bytes_per_second = 1999"), HasSubstr("from 2000"));
 }

@@ -109,7 +109,7 @@ TEST_F(WebPort, AnotherSitesPageCannotPassForThisMachine) {
 }
 
 TEST_F(WebPort, TheLimitForOneAddressHoldsBehindAProxy) {
-  options.max_per_address = 1;
+  options.connections_per_address = 1;
   Guest ann{port().address()};
   Guest bob{port().address()};
   join(ann, "X-Forwarded-For: 2001:db8::1\r\n");
@@ -123,7 +123,7 @@ TEST_F(WebPort, AStrangerCannotNameAnotherAddressOrPassItsLimit) {
   const test_support::NetworkNamespace machine;
   machine.ip({"address", "add", "192.0.2.1/32", "dev", "lo"});
   options.address = netcore::resolve("192.0.2.1:0");
-  options.max_per_address = 1;
+  options.connections_per_address = 1;
   Guest guest{port().address()};
 
   EXPECT_THAT(to_string(join(guest, "X-Forwarded-For: 127.0.0.1\r\n").remote), StartsWith("192.0.2.1:"));
@@ -131,7 +131,7 @@ TEST_F(WebPort, AStrangerCannotNameAnotherAddressOrPassItsLimit) {
 }
 
 TEST_F(WebPort, HalfFinishedRequestsGiveWayAndExpire) {
-  options.max_half_open = 2;
+  options.half_open = 2;
   Guest oldest{port().address()};
   Guest slow{port().address()};
   Guest player{port().address()};
@@ -150,7 +150,7 @@ TEST_F(WebPort, HalfFinishedRequestsGiveWayAndExpire) {
 }
 
 TEST_F(WebPort, AFullPortKeepsItsPlayers) {
-  options.max_connections = 1;
+  options.connections = 1;
   Guest player{port().address()};
   const netcore::Path path = join(player);
 

@@ -143,7 +143,7 @@ class ClientObject final : public Endpoint, public WorldSource, public Moderator
       flat.number = done->number;
       flat.applied = done->applied;
     } else if (auto* listed = std::get_if<notice::Lobbies>(&notice)) {
-      flat.kind = NETCORE_NOTICE_ROOMS;
+      flat.kind = NETCORE_NOTICE_LOBBIES;
       lobbies_ = std::move(listed->lobbies);
     } else if (const auto* warning = std::get_if<notice::Warning>(&notice)) {
       flat.kind = NETCORE_NOTICE_WARNING;
@@ -160,7 +160,7 @@ netcore_client_stats stats_of(const ClientObject& client) {
   const FeedStats& feed = all.of(client.main_feed());
   return {.status = static_cast<netcore_status>(client.status()),
           .mode = to_c(client.mode()),
-          .feed = to_c(mode_of(client.main_feed())),
+          .main_feed = to_c(mode_of(client.main_feed())),
           .server_tick = all.server_tick.value,
           .round_trip = to_c(all.round_trip),
           .jitter = to_c(all.jitter),
@@ -176,7 +176,7 @@ netcore_client_stats stats_of(const ClientObject& client) {
           .reconnects = all.reconnects,
           .progress = feed.progress,
           .rollback_depth = feed.rollback_depth,
-          .creator = client.is_creator(),
+          .is_creator = client.is_creator(),
           .closing = client.closing()};
 }
 
@@ -294,7 +294,7 @@ netcore_result netcore_client_rejoin(netcore_handle client, netcore_base base) {
   return with<ClientObject>(client, [&](ClientObject& self) { self.rejoin(base_from(base)); });
 }
 
-netcore_result netcore_client_request_rooms(netcore_handle client) {
+netcore_result netcore_client_list_lobbies(netcore_handle client) {
   return with<ClientObject>(client, [](ClientObject& self) { self.list_lobbies(); });
 }
 

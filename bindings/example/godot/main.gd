@@ -68,7 +68,7 @@ func _draw() -> void:
 	_draw_sparks()
 	var seconds: int = ceili(float(Sumo.ROUND_TICKS - world.tick % Sumo.ROUND_TICKS) / world.tick_rate)
 	_write("%d" % seconds, Vector2(340, -280), 54, GOLD if seconds <= 10 else INK, 140)
-	var feed: String = "frame" if _client.stats().feed == Netcore.Mode.FRAME else "state"
+	var feed: String = "frame" if _client.stats().main_feed == Netcore.Mode.FRAME else "state"
 	_write("WASD moves, Space dashes, 1 and 2 switch the feed. Now: %s feed" % feed, Vector2(-500, 345), 16, INK, 1000)
 
 

@@ -160,8 +160,8 @@ func rejoin(base: Netcore.Base = Netcore.Base.CHEAPEST) -> void:
 
 
 ## [signal rooms_listed] follows.
-func request_rooms() -> void:
-	NetcoreRaw.report(NetcoreRaw.client_request_rooms(_source._id))
+func list_lobbies() -> void:
+	NetcoreRaw.report(NetcoreRaw.client_list_lobbies(_source._id))
 
 
 ## Whose sight a state spectator gets.

@@ -52,7 +52,7 @@ namespace Tests
                 {
                     client.Update();
                     ClientStats stats = client.Stats();
-                    if (stats.Status != Status.Playing || stats.Feed != mode || client.Confirmed() is not { } world)
+                    if (stats.Status != Status.Playing || stats.MainFeed != mode || client.Confirmed() is not { } world)
                         continue;
                     if (world.Players.Length >= players) players = 0;
                     if (players > 0 || !seen.Add(world.Tick)) continue;

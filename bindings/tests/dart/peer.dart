@@ -34,7 +34,7 @@ void join(String invite, Mode mode, int players) {
     for (final seen = <int>{}; seen.length < 30; client.wait()) {
       client.update();
       final (stats, world) = (client.stats, client.confirmed());
-      if (world == null || stats.status != Status.playing || stats.feed != mode) continue;
+      if (world == null || stats.status != Status.playing || stats.mainFeed != mode) continue;
       if (world.players.length >= players) players = 0;
       if (players > 0 || !seen.add(world.tick)) continue;
       print(

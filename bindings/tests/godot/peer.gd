@@ -67,7 +67,7 @@ func _join(invite: String, mode: Netcore.Mode, players: int) -> void:
 			await process_frame
 			var stats: NetcoreClientStats = client.stats()
 			var world: NetcoreWorld = client.confirmed()
-			if not world or stats.status != Netcore.Status.PLAYING or stats.feed != mode or world.tick in seen:
+			if not world or stats.status != Netcore.Status.PLAYING or stats.main_feed != mode or world.tick in seen:
 				continue
 			if world.players.size() < players:
 				continue

@@ -37,7 +37,6 @@ struct RendezvousStats {
   int tunnels = 0;
   std::uint64_t lookups = 0;
   std::uint64_t wrong_codes = 0;
-  std::uint64_t tunnelled_datagrams = 0;
   std::uint64_t tunnelled_bytes = 0;
   std::uint64_t rejected = 0;  ///< Unreadable, forged, or past a limit.
 };

@@ -35,15 +35,13 @@ struct Limits {
 
   // To one client. Below the cap, the rate follows what the client's link carries.
   int bytes_per_second = 2'000'000;  ///< Headers included. At least 2,000.
-  int sends_per_second =
-      max_tick_rate;  ///< From 4. A room that ticks faster sends on every second tick, or third, and so on.
+  int send_rate = max_tick_rate;     ///< From 4. A faster room sends on every second tick, or third.
 
   std::size_t send_queue = 512 << 10;     ///< Bytes that one client may leave unacknowledged.
   std::size_t log_memory = 8 << 20;       ///< Bytes of frames for one room. Past it, joins start from a keyframe.
   std::uint64_t journal_size = 64 << 20;  ///< Bytes of one journal file. Past it, a new one starts.
-  static constexpr std::uint64_t no_disk_limit = UINT64_MAX;
   /// Bytes of all journals. Past it the oldest closed ones are removed, except any that have been renamed.
-  std::uint64_t disk = no_disk_limit;
+  std::uint64_t disk = UINT64_MAX;
 
   Duration silence_timeout = std::chrono::seconds{5};  ///< Until a client counts as dropped.
   Duration idle_timeout = std::chrono::minutes{10};    ///< That a client may stay connected and in no room.

@@ -23,16 +23,17 @@ std::string in_quotes(std::string_view text);
 /// The first `most` bytes, or fewer where that would split a character.
 std::string_view shortened(std::string_view text, std::size_t most);
 
-/// Whether a file starts with the byte order mark of UTF-16, as Notepad and PowerShell can write it.
-bool is_utf16(ByteView file);
-
 /// The text in a file's bytes, as UTF-8 and without its byte order mark. Throws std::invalid_argument, which names the
-/// line and the encoding but not the file, unless it is UTF-8 or `is_utf16`.
+/// line and the encoding but not the file, unless it is UTF-8 or has the byte order mark of UTF-16.
 std::string decode_text(ByteView file);
 
 /// Two lower-case digits for each byte.
 std::string to_hex(ByteView bytes);
 /// Takes either letter case. None unless all of the text is pairs of digits.
 std::optional<Bytes> from_hex(std::string_view text);
+
+namespace detail {
+bool is_utf16(ByteView file);
+}
 
 }  // namespace netcore

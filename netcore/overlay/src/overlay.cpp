@@ -118,23 +118,23 @@ void Overlay::draw_summary(const AnyClient& client, Feed feed) const {
   ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {ImGui::GetFontSize() * 0.6F, 0});
   if (ImGui::BeginTable(title_of(feed).c_str(), 3, ImGuiTableFlags_SizingStretchSame)) {
     ImGui::TableNextColumn();
-    figure("Server frame", tick_text(stats.server_tick));
+    figure("Server tick", tick_text(stats.server_tick));
     figure("Confirmed", tick_text(stats.of(feed).confirmed), colour);
     figure("Predicted", tick_text(stats.of(feed).predicted));
-    figure("Sending for", tick_text(stats.input_tick));
-    figure("Late inputs", std::to_string(stats.inputs_late));
+    figure("Input tick", tick_text(stats.input_tick));
+    figure("Inputs late", std::to_string(stats.inputs_late));
 
     ImGui::TableNextColumn();
-    figure(stats.tunnelled ? "Trip, tunnelled" : "Trip, direct", duration_text(stats.round_trip), colour);
+    figure(stats.tunnelled ? "Tunnelled trip" : "Round trip", duration_text(stats.round_trip), colour);
     figure("Jitter", duration_text(stats.jitter));
-    figure("Loss in / out", decimal(stats.loss_down * 100, 0) + " / " + percent(stats.loss_up));
+    figure("Loss down / up", decimal(stats.loss_down * 100, 0) + " / " + percent(stats.loss_up));
     const auto round_trip = [](const Sample& sample) { return sample.round_trip_ms; };
     plot_samples(samples_, round_trip, 50, colour);
 
     ImGui::TableNextColumn();
     figure("This feed", rate_text(per_second().feed[index(feed)]), colour);
-    figure("All in", rate_text(per_second().down));
-    figure("All out", rate_text(per_second().up));
+    figure("All down", rate_text(per_second().down));
+    figure("All up", rate_text(per_second().up));
     // Both feeds are plotted on one scale, so that the eye can compare them.
     float top = 100;
     for (const Sample& sample : samples_) top = std::max({top, sample.per_second.feed[0], sample.per_second.feed[1]});

@@ -7,10 +7,17 @@
 #include <span>
 #include <string>
 
-#include "netcore/save_file.hpp"
 #include "netcore/types.hpp"
 
 namespace netcore::platform {
+
+enum class Readers : std::uint8_t {
+  owner,
+  anyone,  // as the file that it replaces allowed, or else as the user's defaults do
+};
+
+// `netcore::save_file`, for any readers.
+void save_file(const std::string& path, ByteView content, Readers readers);
 
 // A call that fails throws std::system_error, with the path and the cause. One thread may sync while another writes.
 class File {

@@ -10,6 +10,7 @@ namespace netcore {
 namespace {
 
 using platform::File;
+using platform::Readers;
 
 // Two programs may save one file at once, so each takes a name that is free.
 File create_draft(const std::string& path, Readers readers, std::string& draft_path) {
@@ -48,7 +49,9 @@ void replace_file(const std::filesystem::path& path, ByteView content, Readers r
 
 }  // namespace
 
-void save_file(const std::string& path, ByteView content, Readers readers) {
+void save_file(const std::string& path, ByteView content) { platform::save_file(path, content, Readers::owner); }
+
+void platform::save_file(const std::string& path, ByteView content, Readers readers) {
   try {
     const std::filesystem::path full = platform::absolute_path(path);
     replace_file(platform::is_network_share(path) ? full : std::filesystem::weakly_canonical(full), content, readers);

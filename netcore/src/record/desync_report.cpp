@@ -4,6 +4,7 @@
 
 #include "netcore/save_file.hpp"
 #include "netcore/text.hpp"
+#include "platform/file.hpp"
 #include "record/file_name.hpp"
 #include "record/replay_encoder.hpp"
 #include "world/diff.hpp"
@@ -67,9 +68,10 @@ std::string write_desync_report(const std::string& dir, const RoomInfo& room, co
   const std::string replay_path = stem + ".replay";
   std::string text_path = stem + ".txt";
 
-  save_file(replay_path, encode_replay(room, last_good, frames_since, ours, theirs).pending(), Readers::anyone);
+  platform::save_file(replay_path, encode_replay(room, last_good, frames_since, ours, theirs).pending(),
+                      platform::Readers::anyone);
   const std::string text = describe_desync(room, last_good.tick(), ours, theirs, differences, replay_path);
-  save_file(text_path, std::as_bytes(std::span{text}), Readers::anyone);
+  platform::save_file(text_path, std::as_bytes(std::span{text}), platform::Readers::anyone);
   return text_path;
 }
 

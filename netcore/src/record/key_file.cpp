@@ -51,7 +51,7 @@ SecretKey read_key_file(const std::string& path) {
 void write_key_file(const std::string& path, const SecretKey& key) {
   const std::string text =
       std::string{key_title} + ' ' + std::to_string(key_format) + '\n' + to_hex(std::as_bytes(std::span{key})) + '\n';
-  save_file(path, std::as_bytes(std::span{text}), Readers::owner);
+  save_file(path, std::as_bytes(std::span{text}));
 }
 
 }  // namespace netcore::detail

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "netcore/replay.hpp"
-#include "netcore/save_file.hpp"
+#include "platform/file.hpp"
 
 namespace netcore::detail {
 
@@ -43,7 +43,9 @@ void ReplayWriter::write() {
     encoder_.flush([this](std::uint64_t offset, ByteView bytes) { file_->write_at(offset, bytes); });
     sync_if_due();
   } else {
-    encoder_.flush([this](std::uint64_t /*offset*/, ByteView bytes) { save_file(path_, bytes, Readers::anyone); });
+    encoder_.flush([this](std::uint64_t /*offset*/, ByteView bytes) {
+      platform::save_file(path_, bytes, platform::Readers::anyone);
+    });
     file_.emplace(path_, platform::File::Access::edit);
   }
 }

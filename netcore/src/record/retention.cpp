@@ -2,12 +2,10 @@
 
 #include <filesystem>
 
-#include "netcore/server_options.hpp"
-
 namespace netcore::detail {
 
 void Retention::offer(std::string path, std::uint64_t size) {
-  if (limit_ == Limits::no_disk_limit) return;
+  if (limit_ == UINT64_MAX) return;  // nothing will ever be removed
   closed_bytes_ += size;
   removable_.push_back({std::move(path), size});
 }

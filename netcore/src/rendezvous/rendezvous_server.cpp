@@ -59,7 +59,6 @@ class RendezvousServer::Core {
     const Path* to = id ? tunnels_.route(*id, from, wire_size(from, datagram.bytes), now_) : nullptr;
     if (!to) return false;
     socket->send(*to, datagram.bytes);
-    ++stats_.tunnelled_datagrams;
     stats_.tunnelled_bytes += datagram.bytes.size();
     return true;
   }

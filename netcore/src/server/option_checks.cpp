@@ -35,7 +35,7 @@ void check_limits(const Limits& limits) {
   check("requests_per_second", limits.requests_per_second, 1, most_of_anything);
   check("history_per_minute", limits.history_per_minute, 0, most_of_anything);
   check("bytes_per_second", limits.bytes_per_second, 2000, 1 << 30);
-  check("sends_per_second", limits.sends_per_second, 4, most_of_anything);
+  check("send_rate", limits.send_rate, 4, most_of_anything);
   check("send_queue", static_cast<std::int64_t>(limits.send_queue), 16384, 1 << 30);
   // Live packets carry only the low bits of ticks and sequence numbers, and a longer gap would be ambiguous.
   check("silence_timeout, in milliseconds", limits.silence_timeout / std::chrono::milliseconds{1}, 500, 60'000);

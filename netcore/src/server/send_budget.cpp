@@ -35,7 +35,7 @@ constexpr std::size_t most_unheard = 1024;
 
 SendBudget::SendBudget(const Limits& limits, Time now)
     : controller_{static_cast<double>(limits.bytes_per_second)},
-      sends_per_second_{limits.sends_per_second},
+      send_rate_{limits.send_rate},
       bytes_{bytes_in(first_burst)},
       refilled_at_{now} {}
 
@@ -44,7 +44,7 @@ double SendBudget::bytes_in(Duration duration) const {
 }
 
 void SendBudget::enter_room(int tick_rate) {
-  stride_ = (tick_rate + sends_per_second_ - 1) / sends_per_second_;
+  stride_ = (tick_rate + send_rate_ - 1) / send_rate_;
   ticks_waited_ = stride_;
   period_ = Duration{1s} * stride_ / tick_rate;
   unheard_.clear();

@@ -55,7 +55,7 @@ class SendBudget {
   [[nodiscard]] double bytes_in(Duration duration) const;
 
   CongestionController controller_;
-  int sends_per_second_;
+  int send_rate_;
   int stride_ = 1;  // the fewest ticks from one packet to the next
   int ticks_waited_ = 0;
   Duration period_{};      // of a stride

@@ -123,13 +123,13 @@ std::string_view shortened(std::string_view text, std::size_t most) {
   return text.substr(0, most);
 }
 
-bool is_utf16(ByteView file) {
+bool detail::is_utf16(ByteView file) {
   const std::string_view text{reinterpret_cast<const char*>(file.data()), file.size()};
   return text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
 }
 
 std::string decode_text(ByteView file) {
-  if (is_utf16(file)) return decode_text(std::as_bytes(std::span<const char8_t>{utf8_of_utf16(file)}));
+  if (detail::is_utf16(file)) return decode_text(std::as_bytes(std::span<const char8_t>{utf8_of_utf16(file)}));
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   std::string_view text{reinterpret_cast<const char*>(file.data()), file.size()};
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());

@@ -46,7 +46,7 @@ testing::MatchOptions FaultInjector::plan(const testing::SoakMatch& wishes, Dice
   plan.encrypt = dice.one_in(16);
   if (!wishes.relay && dice.one_in(4)) plan.server.limits.log_memory = 1;
   if (dice.one_in(8)) plan.server.limits.bytes_per_second = dice.between(16'000, 64'000);
-  if (dice.one_in(8)) plan.server.limits.sends_per_second = dice.between(10, 30);
+  if (dice.one_in(8)) plan.server.limits.send_rate = dice.between(10, 30);
 
   RoomOptions& room = plan.lobby.rooms;
   room.tick_rate = wishes.tick_rates[dice.next() % wishes.tick_rates.size()];
@@ -70,7 +70,7 @@ FaultInjector::FaultInjector(testing::AnyMatch& match, const testing::MatchOptio
   tell(std::to_string(room_.tick_rate) + " Hz, seats expire after " + in_words(room_.seat_expiry) + ", log memory " +
        std::to_string(plan.server.limits.log_memory) + ", at most " +
        std::to_string(plan.server.limits.bytes_per_second) + " bytes and " +
-       std::to_string(plan.server.limits.sends_per_second) + " sends a second" + (plan.encrypt ? ", encrypted" : ""));
+       std::to_string(plan.server.limits.send_rate) + " sends a second" + (plan.encrypt ? ", encrypted" : ""));
   while (match_->size() < (most_clients_ + 1) / 2) add_client();
 }
 

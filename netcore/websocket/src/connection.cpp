@@ -10,6 +10,8 @@ namespace netcore::websocket {
 namespace {
 
 constexpr std::size_t largest_write = 32768;
+constexpr Duration request_timeout = std::chrono::seconds{5};
+constexpr Duration idle_timeout = std::chrono::seconds{30};
 
 ByteView bytes_in(std::string_view text) { return std::as_bytes(std::span{text}); }
 
@@ -155,10 +157,10 @@ void Connection::send(ByteView datagram) {
   lws_callback_on_writable(link_);
 }
 
-void Connection::expire(const WebSocketOptions& limits) {
+void Connection::expire() {
   outbox_.drop_stale(owner_.time());
   const bool is_served = stage_ == Stage::response || stage_ == Stage::stream;
-  if (owner_.time() - last_progress_ > (is_served ? limits.idle_timeout : limits.request_timeout)) close();
+  if (owner_.time() - last_progress_ > (is_served ? idle_timeout : request_timeout)) close();
 }
 
 void Connection::close() {

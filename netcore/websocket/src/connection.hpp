@@ -40,7 +40,7 @@ class Connection {
   static int on_event(lws* link, lws_callback_reasons reason, void* session, void* data, std::size_t size) noexcept;
 
   /// Drops stale datagrams, and closes the connection if it is out of time.
-  void expire(const WebSocketOptions& limits);
+  void expire();
   void send(ByteView datagram);
   /// At once. Not from within a callback.
   void close();

@@ -44,18 +44,18 @@ class WebSocketServer final : public DatagramSocket, private Connection::Owner {
     settings.uid = static_cast<decltype(settings.uid)>(-1);
     settings.max_http_header_data = 16384;  // A browser sends the cookies of every port of the host.
     // Without it, the library makes a table as large as the limit on open files, which may be a billion.
-    settings.fd_limit_per_thread = static_cast<unsigned>(options.max_connections + 8);
+    settings.fd_limit_per_thread = static_cast<unsigned>(options.connections + 8);
     context_.reset(lws_create_context(&settings));
     if (context_) host_ = lws_create_vhost(context_.get(), &settings);
     if (host_ == nullptr) {
-      throw std::runtime_error{"libwebsockets could not start with room for " +
-                               std::to_string(options.max_connections) + " connections: raise the limit on open files"};
+      throw std::runtime_error{"libwebsockets could not start with room for " + std::to_string(options.connections) +
+                               " connections: raise the limit on open files"};
     }
   }
 
   void update(Time now) override {
     now_ = now;
-    for (auto& [local, connection] : connections_) connection.expire(options_);
+    for (auto& [local, connection] : connections_) connection.expire();
     forget_closed();
     for (int count = 0; count < accepts_per_update; ++count) {
       const std::optional<TcpListener::Accepted> accepted = listener_.accept();
@@ -107,7 +107,7 @@ class WebSocketServer final : public DatagramSocket, private Connection::Owner {
     const auto is_neighbour = [origin = origin_of(remote)](const Connection& other) {
       return other.stage() != Stage::closed && origin_of(other.remote()) == origin;
     };
-    return remote.is_loopback() || count_if(is_neighbour) < options_.max_per_address;
+    return remote.is_loopback() || count_if(is_neighbour) < options_.connections_per_address;
   }
 
   void deliver(const Path& path, Bytes datagram) override {
@@ -128,7 +128,7 @@ class WebSocketServer final : public DatagramSocket, private Connection::Owner {
 
   bool make_room() {
     const auto is_half_open = [](const Connection& connection) { return connection.stage() == Stage::request; };
-    if (connections_.size() < options_.max_connections && count_if(is_half_open) < options_.max_half_open) return true;
+    if (connections_.size() < options_.connections && count_if(is_half_open) < options_.half_open) return true;
     const auto oldest = std::ranges::find_if(connections_, is_half_open, &Connections::value_type::second);
     if (oldest == connections_.end()) return false;
     connections_.erase(oldest);

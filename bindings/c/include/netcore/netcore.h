@@ -432,7 +432,7 @@ enum {
   NETCORE_NOTICE_MODE_CHANGED = 2,  ///< To one that was not asked for.
   NETCORE_NOTICE_DESYNC = 3,        ///< Found and repaired. The text has a line for each field that differed.
   NETCORE_NOTICE_COMMAND_DONE = 4,
-  NETCORE_NOTICE_ROOMS = 5,  ///< The list of rooms has come.
+  NETCORE_NOTICE_LOBBIES = 5,  ///< Their rooms can be listed now.
   NETCORE_NOTICE_WARNING = 6
 };
 
@@ -456,7 +456,7 @@ typedef struct netcore_client_stats {
   uint32_t struct_size;
   netcore_status status;
   netcore_mode mode;
-  netcore_mode feed;  ///< The one that is drawn.
+  netcore_mode main_feed;  ///< The one that is drawn.
   int64_t server_tick;
   double round_trip;
   double jitter;
@@ -472,7 +472,7 @@ typedef struct netcore_client_stats {
   uint64_t reconnects;
   double progress;  ///< Of loading, from 0 to 1.
   int32_t rollback_depth;
-  bool creator;
+  bool is_creator;
   bool closing;  ///< Go on updating after a disconnect while this holds, so that the server hears.
 } netcore_client_stats;
 
@@ -507,7 +507,7 @@ NETCORE_API netcore_result netcore_client_leave(netcore_handle client);
 /// Closes the connection, and keeps the seats for `netcore_client_rejoin`.
 NETCORE_API netcore_result netcore_client_disconnect(netcore_handle client);
 NETCORE_API netcore_result netcore_client_rejoin(netcore_handle client, netcore_base base);
-NETCORE_API netcore_result netcore_client_request_rooms(netcore_handle client);
+NETCORE_API netcore_result netcore_client_list_lobbies(netcore_handle client);
 /// Whose sight a state spectator gets.
 NETCORE_API netcore_result netcore_client_follow(netcore_handle client, uint32_t player);
 /// Changes one field of the frame feed's world, to show a desync being found and repaired.

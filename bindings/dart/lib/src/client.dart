@@ -98,7 +98,7 @@ final class Client<I extends Value, E extends Value, S extends Value> extends Wo
   void rejoin([Base start = Base.cheapest]) => _check(_c.clientRejoin(_id, start._code));
 
   /// A notice says when [rooms] has the answer.
-  void requestRooms() => _check(_c.clientRequestRooms(_id));
+  void listLobbies() => _check(_c.clientListLobbies(_id));
   List<RoomListing> get rooms => _listRooms(_id);
 
   /// Whose sight a state spectator gets.

@@ -3,7 +3,6 @@
 //   netcore::Server server{{.sockets = {netcore::open_websocket({.address = netcore::resolve("[::]:8080")})}}};
 #pragma once
 
-#include <chrono>
 #include <cstddef>
 #include <filesystem>
 #include <memory>
@@ -12,17 +11,15 @@
 
 namespace netcore {
 
-/// A connection past a limit is closed.
+/// A connection past a limit is closed. So is one that has sent no whole request in 5 s, or is silent or stuck for 30.
 struct WebSocketOptions {
   Address address;  ///< Of the TCP port. Port 0 takes any free one, and `::` carries IPv4 too.
   /// A folder with an index.html, to serve on the same port. It is read once, at the start. Empty to serve nothing.
   std::filesystem::path web_root;
 
-  std::size_t max_connections = 768;  ///< Players and downloads. Each is an open file.
-  std::size_t max_per_address = 72;   ///< By `Origin`. Loopback is exempt.
-  std::size_t max_half_open = 128;    ///< Connections with no whole request yet. Past it the oldest gives way.
-  Duration request_timeout = std::chrono::seconds{5};
-  Duration idle_timeout = std::chrono::seconds{30};  ///< For a WebSocket that is silent, or a download that is stuck.
+  std::size_t connections = 768;             ///< Players and downloads. Each is an open file.
+  std::size_t connections_per_address = 72;  ///< By `Origin`. Loopback is exempt.
+  std::size_t half_open = 128;               ///< Connections with no whole request yet. Past it the oldest gives way.
 };
 
 /// A server's socket on which each binary WebSocket message is one datagram. It starts no thread, and turns off the log
