@@ -73,7 +73,6 @@ void change_map(World& world, Evening& evening) {
     if (walker == nullptr) continue;
     walker->position = centre_of(find_start(map_of(world), world.dice(id)));
     walker->on_first_map = is_first;
-    walker->teleports.mark();
   }
   world.change_level();
 }

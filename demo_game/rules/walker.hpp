@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "netcore/detail/widened.hpp"
-#include "netcore/values.hpp"
 #include "rules/classic.hpp"
 #include "rules/map.hpp"
 
@@ -48,7 +47,6 @@ struct Walker {
   int tick_rate = 20;
   bool rewinds = true;       ///< Its dashes are judged by what its player saw. The lab can turn that off.
   bool on_first_map = true;  ///< The one in the room's settings, which is all that `coast` is given.
-  netcore::Teleports teleports;
   bool classic = false;
 
   [[nodiscard]] constexpr int cooldown_ticks() const { return tick_rate * 3 / 2; }
@@ -65,8 +63,7 @@ struct Walker {
     netcore::detail::widened_field(archive, "cooldown", cooldown, 0, 90, 360);
     archive(field("score", score));
     if (classic_field(archive, classic, "tick_rate", tick_rate, 61, 10, 61)) return;
-    archive(field("tick_rate", tick_rate, 10, 240), field("rewinds", rewinds), field("on_first_map", on_first_map),
-            field("teleports", teleports));
+    archive(field("tick_rate", tick_rate, 10, 240), field("rewinds", rewinds), field("on_first_map", on_first_map));
   }
 };
 

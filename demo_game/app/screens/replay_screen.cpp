@@ -57,7 +57,7 @@ void ReplayScreen::blend() {
   for (auto& [id, entity] : shown_.entities()) {
     auto* walker = std::get_if<Walker>(&entity);
     const Walker* earlier = walker != nullptr ? find_walker(before_, id.spawner) : nullptr;
-    if (earlier == nullptr || earlier->teleports != walker->teleports) continue;
+    if (earlier == nullptr || !within(earlier->position, walker->position, Fixed{2 * dash_length})) continue;
     walker->position = earlier->position + (walker->position - earlier->position) * share;
   }
 }

@@ -21,7 +21,11 @@ void PredictionBuffer::confirm(const Simulation& world) {
   while (confirmed_ > 0 && confirmed()->tick() >= world.tick()) --confirmed_;
   truncate(confirmed_);
   Simulation& copy = push_copy(world);
-  if (feed_ == Feed::state && confirmed_ > 0) HitHistory::carry_over(*confirmed(), copy);
+  if (!keeps_hit_history_) {
+    copy.core().history.reset();
+  } else if (feed_ == Feed::state && confirmed_ > 0) {
+    HitHistory::carry_over(*confirmed(), copy);
+  }
   ++confirmed_;
 }
 

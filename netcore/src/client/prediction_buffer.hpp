@@ -23,6 +23,8 @@ class PredictionBuffer {
   void confirm(const Simulation& world);
   // Steps up to `target`. If `ledger` is given, it gets the events of what is drawn in the present.
   void predict(Tick target, EventLedger* ledger, bool draws_all_ahead);
+  // Only prediction judges hits here, and their history costs more than all the rest of a small world.
+  void keep_hit_history(bool keep) { keeps_hit_history_ = keep; }
   void clear() { truncate(confirmed_ = 0); }
   // Keeps what is needed to draw this tick.
   void forget_before(Tick tick);
@@ -58,6 +60,7 @@ class PredictionBuffer {
   FeedStats* stats_;
   std::deque<std::unique_ptr<Simulation>> worlds_;
   std::size_t confirmed_ = 0;  // how many of them are
+  bool keeps_hit_history_ = true;
   std::vector<std::unique_ptr<Simulation>> spares_;
   std::unique_ptr<Simulation> preview_;
   Extrapolator others_;  // idle in the frame feed

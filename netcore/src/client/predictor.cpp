@@ -33,6 +33,7 @@ void Predictor::predict(const Tuning& tuning, Tick server_tick, Tick view_tick) 
   const Tick last_drawn = view_tick - std::max(fewest_ticks_between_pictures, between_pictures / room_->tick_period());
   for (FeedReceiver* feed : feeds_->both()) {
     PredictionBuffer& worlds = feed->worlds();
+    worlds.keep_hit_history(tuning.predict);
     if (!feed->is_on() || !worlds.confirmed()) continue;
     const bool fires_events = feed == &feeds_->main() && feed->is_live() && seats_->inputs().newest_stamp();
     worlds.predict(target_of(*feed, tuning, server_tick, view_tick), fires_events ? events_ : nullptr, draws_all_ahead);

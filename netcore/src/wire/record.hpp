@@ -45,7 +45,7 @@ class RecordSink final : public WordSink {
 
 class RecordSource final : public WordSource {
  public:
-  explicit RecordSource(const Record& record) : rest_{record} {}
+  explicit RecordSource(std::span<const std::int64_t> record) : rest_{record} {}
 
   std::int64_t get(const FieldType& type) override;
   [[nodiscard]] std::size_t most_left() const override { return rest_.size() * 8; }

@@ -15,21 +15,11 @@ constexpr Duration default_max_rewind = std::chrono::milliseconds{500};
 // A second of ticks, and the one before it. No game may ask for more.
 constexpr std::int64_t most_ticks_kept = max_tick_rate + 1;
 
-class TeleportFinder final : public FieldSink {
- public:
-  void put(const FieldType& type, std::int64_t value) override {
-    if (type.teleports) counts.push_back(value);
-  }
-  void put_bytes(ByteView /*bytes*/) override {}
-
-  Record counts;
-};
-
 std::int64_t longest_rewind(const Simulation& world) {
   return std::max(least_lag, lag_of(world.traits().max_rewind.value_or(default_max_rewind), world.core().tick_rate));
 }
 
-void load_record(const Record& record, Loader value) {
+void load_record(std::span<const std::int64_t> record, Loader value) {
   RecordSource source{record};
   value(source);
 }
@@ -53,41 +43,12 @@ void read_table(BitReader& in, Table<T>& table, Read read_row) {
   }
 }
 
-// Each field is written as its change since the tick before, so one that stays takes a bit.
-std::uint64_t field_before(const Record* before, std::size_t at) {
-  return before && at < before->size() ? static_cast<std::uint64_t>((*before)[at]) : 0;
-}
-
-void write_changes(BitWriter& out, const Record& fields, const Record* before) {
-  out.write_natural(fields.size());
-  for (std::size_t at = 0; at < fields.size(); ++at) {
-    const std::uint64_t change = static_cast<std::uint64_t>(fields[at]) - field_before(before, at);
-    out.write_natural(zigzag(static_cast<std::int64_t>(change)));
-  }
-}
-
-Record read_changes(BitReader& in, const Record* before) {
-  Record fields(in.read_count(in.left()));
-  for (std::size_t at = 0; at < fields.size(); ++at) {
-    const auto change = static_cast<std::uint64_t>(unzigzag(in.read_natural()));
-    fields[at] = static_cast<std::int64_t>(field_before(before, at) + change);
-  }
-  return fields;
-}
-
 }  // namespace
-
-std::vector<EntityId> targets_in(const Simulation& world) {
-  std::vector<EntityId> parts;
-  world.list_parts(parts);
-  std::erase_if(parts, [&](EntityId id) { return !world.can_be_hit(id); });
-  return parts;
-}
 
 void HitHistory::begin_tick(Simulation& world, const FrameData& frame) {
   if (!world.traits().can_be_hit) return;
   // A match that was stored before its game had targets must keep its hashes.
-  if (!world.core().history && frame.lags.empty() && targets_in(world).empty()) return;
+  if (!world.core().history && frame.lags.empty() && world.targets().empty()) return;
   HitHistory& history = of(world);
   history.remember(world);
   // A relay's server knows no game, so the game's bound is applied here, by every machine alike.
@@ -114,33 +75,21 @@ void HitHistory::carry_over(const Simulation& before, Simulation& after) {
   history.forget_what_ended(after);
 }
 
-HitHistory::Place HitHistory::place_of(const Simulation& world, EntityId id) {
-  const Presence presence = world.traits().snap_distance ? world.presence(id) : Presence{};
-  TeleportFinder teleports;
-  world.save_part(id, teleports);
-  return {std::move(teleports.counts), presence.x, presence.y, presence.z};
-}
-
 void HitHistory::remember(const Simulation& world) {
-  auto past = std::make_shared<Past>(Past{world.tick()});
-  Table<Tick> lives;
-  places_.clear();
-  std::size_t expected_fields = 0;
-  for (const EntityId id : targets_in(world)) {
-    Record& fields = past->entities.find_or_add(id);
-    fields.reserve(expected_fields);
-    RecordSink sink{fields};
-    world.save_part(id, sink);
-    expected_fields = fields.size();
-    const Tick* since = lives_.find(id);
-    lives.find_or_add(id) = since ? *since : world.tick();
-    places_.find_or_add(id) = place_of(world, id);
+  auto list = std::make_shared<const TargetList>(world, ticks_.empty() ? nullptr : ticks_.back().get());
+  // Those that have ended are forgotten already, unless the world was changed between two ticks.
+  if (!std::ranges::equal(lives_.rows(), list->targets(), {}, &WithId<Tick>::id, &TargetList::Target::id)) {
+    Table<Tick> lives;
+    for (const TargetList::Target& target : list->targets()) {
+      const Tick* since = lives_.find(target.id);
+      lives.find_or_add(target.id) = since ? *since : world.tick();
+    }
+    lives_ = std::move(lives);
   }
-  lives_ = std::move(lives);
-  ticks_.push_back(std::move(past));
+  ticks_.push_back(std::move(list));
 
   const ViewTime oldest = view_time_of(world.tick() + 1) - longest_rewind(world);
-  while (ticks_.size() > 1 && view_time_of(ticks_[1]->tick) <= oldest) ticks_.erase(ticks_.begin());
+  while (ticks_.size() > 1 && view_time_of(ticks_[1]->tick()) <= oldest) ticks_.erase(ticks_.begin());
 }
 
 void HitHistory::forget_what_ended(const Simulation& world) {
@@ -149,7 +98,6 @@ void HitHistory::forget_what_ended(const Simulation& world) {
     if (!lives_on(world, id)) ended.push_back(id);
   }
   lives_.erase_all(ended);
-  places_.clear();
 
   ended.clear();
   for (const auto& [seat, lag] : lags_.rows()) {
@@ -159,33 +107,28 @@ void HitHistory::forget_what_ended(const Simulation& world) {
 }
 
 bool HitHistory::lives_on(const Simulation& world, EntityId id) const {
-  if (!world.can_be_hit(id)) return false;
-  const Place& before = *places_.find(id);
-  const Place now = place_of(world, id);
-  const auto squared = [](double length) { return length * length; };
-  const double jump = squared(now.x - before.x) + squared(now.y - before.y) + squared(now.z - before.z);
-  return now.teleports == before.teleports && !(jump > squared(world.snap_distance()));
+  return world.can_be_hit(id) && !has_jumped(*ticks_.back()->find(id), world);
 }
 
 bool HitHistory::rewind(const Simulation& world, PlayerId player, EntityId id, Slot entity, Slot spare) const {
   const std::uint32_t* lag = lags_.find(seat_part(player));
   if (!lag || world.presence(id).owner == player || world.predicts(player, id)) return true;
 
-  const auto time_of = [](const auto& past) { return view_time_of(past->tick); };
+  const auto time_of = [](const auto& past) { return view_time_of(past->tick()); };
   const ViewTime seen = std::max(view_time_of(world.tick()) - *lag, time_of(ticks_.front()));
   const auto later = std::ranges::upper_bound(ticks_, seen, {}, time_of);
-  const Past& from = **std::prev(later);
-  const Past& to = later == ticks_.end() ? from : **later;
+  const TargetList& from = **std::prev(later);
+  const TargetList& to = later == ticks_.end() ? from : **later;
 
   const Tick* since = lives_.find(id);
-  const Record* start = from.entities.find(id);
-  const Record* end = to.entities.find(id);
-  if (!since || *since > from.tick || !start || !end || !lives_on(world, id)) return false;
+  const TargetList::Target* start = from.find(id);
+  const TargetList::Target* end = to.find(id);
+  if (!since || *since > from.tick() || !start || !end || !lives_on(world, id)) return false;
   try {
-    load_record(*end, entity.load);
+    load_record(to.fields_of(*end), entity.load);
     if (&from == &to) return true;
-    load_record(*start, spare.load);
-    const Fraction fraction{seen - view_time_of(from.tick), view_time_of(to.tick) - view_time_of(from.tick)};
+    load_record(from.fields_of(*start), spare.load);
+    const Fraction fraction{seen - view_time_of(from.tick()), view_time_of(to.tick()) - view_time_of(from.tick())};
     const float t = static_cast<float>(fraction.part) / static_cast<float>(fraction.whole);
     if (!world.blend_values(spare.load.value, entity.load.value, t)) blend_exactly(spare.save, entity, fraction);
     return true;
@@ -197,14 +140,8 @@ bool HitHistory::rewind(const Simulation& world, PlayerId player, EntityId id, S
 void HitHistory::write(BitWriter& out) const {
   out.write(history_version, 8);
   out.write_natural(ticks_.size());
-  const Past* before = nullptr;
-  for (const std::shared_ptr<const Past>& past : ticks_) {
-    write_value(out, past->tick);
-    write_table(out, past->entities, [&](EntityId id, const Record& fields) {
-      write_changes(out, fields, before ? before->entities.find(id) : nullptr);
-    });
-    before = past.get();
-  }
+  const TargetList* before = nullptr;
+  for (const std::shared_ptr<const TargetList>& list : ticks_) list->write(out, std::exchange(before, list.get()));
   write_table(out, lives_, [&](EntityId /*id*/, Tick since) { write_value(out, since); });
   write_table(out, lags_, [&](EntityId /*seat*/, std::uint32_t lag) { out.write_natural(lag); });
 }
@@ -212,13 +149,10 @@ void HitHistory::write(BitWriter& out) const {
 std::shared_ptr<HitHistory> HitHistory::read(BitReader& in, Tick now) {
   if (in.read(8) != history_version) fail_to_decode("the world's history has a format that this netcore cannot read");
   auto history = std::make_shared<HitHistory>();
-  const Past* before = nullptr;
+  const TargetList* before = nullptr;
   for (std::size_t count = in.read_count(most_ticks_kept); count > 0; --count) {
-    auto past = std::make_shared<Past>(Past{read_value<Tick>(in)});
-    if (past->tick != now - static_cast<std::int64_t>(count)) fail_to_decode("the world's history skips a tick");
-    read_table(in, past->entities,
-               [&](EntityId id) { return read_changes(in, before ? before->entities.find(id) : nullptr); });
-    before = history->ticks_.emplace_back(std::move(past)).get();
+    before = history->ticks_.emplace_back(std::make_shared<const TargetList>(in, before)).get();
+    if (before->tick() != now - static_cast<std::int64_t>(count)) fail_to_decode("the world's history skips a tick");
   }
   read_table(in, history->lives_, [&](EntityId /*id*/) { return read_value<Tick>(in); });
   read_table(in, history->lags_, [&](EntityId /*seat*/) { return read_value<std::uint32_t>(in); });

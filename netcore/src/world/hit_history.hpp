@@ -6,8 +6,8 @@
 
 #include "netcore/detail/simulation.hpp"
 #include "wire/bits.hpp"
-#include "wire/record.hpp"
 #include "wire/view_time.hpp"
+#include "world/target_list.hpp"
 
 namespace netcore::detail {
 
@@ -31,35 +31,16 @@ class HitHistory {
   static std::shared_ptr<HitHistory> read(BitReader& in, Tick now);
 
  private:
-  // The entities that could be hit on one tick.
-  struct Past {
-    Tick tick;
-    Table<Record> entities;
-  };
-
-  // What tells whether an entity teleports in the tick that is being made. It is not saved.
-  struct Place {
-    Record teleports;
-    double x = 0;
-    double y = 0;
-    double z = 0;
-  };
-
   // The world's own, to change.
   static HitHistory& of(Simulation& world);
-  static Place place_of(const Simulation& world, EntityId id);
 
   void remember(const Simulation& world);
   void forget_what_ended(const Simulation& world);
   [[nodiscard]] bool lives_on(const Simulation& world, EntityId id) const;
 
-  std::vector<std::shared_ptr<const Past>> ticks_;  // oldest first; a state client's have gaps
-  Table<Tick> lives_;                               // since when each could be hit, with no break and no teleport
-  Table<std::uint32_t> lags_;                       // by `seat_part`
-  Table<Place> places_;
+  std::vector<std::shared_ptr<const TargetList>> ticks_;  // oldest first; a state client's have gaps
+  Table<Tick> lives_;                                     // since when each could be hit, with no break and no teleport
+  Table<std::uint32_t> lags_;                             // by `seat_part`
 };
-
-// The entities that can be hit, sorted.
-std::vector<EntityId> targets_in(const Simulation& world);
 
 }  // namespace netcore::detail

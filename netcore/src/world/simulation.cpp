@@ -128,6 +128,13 @@ void Simulation::list_parts(std::vector<EntityId>& sorted) const {
   }
 }
 
+std::vector<EntityId> Simulation::targets() const {
+  std::vector<EntityId> ids;
+  list_entities(ids);
+  std::erase_if(ids, [this](EntityId id) { return !can_be_hit(id); });
+  return ids;
+}
+
 bool Simulation::surely_same(EntityId id, const Simulation& other) const {
   if (id == shared_part || !surely_same_value(id, other)) return false;
   return is_entity(id) || *ledger(id.spawner) == *other.ledger(id.spawner);

@@ -120,7 +120,7 @@ void WorldCore::emit(Saver event, Slot blank, Presence where, bool when_confirme
   events.push_back(make_event(event, blank, where, when_confirmed));
 }
 
-std::vector<EntityId> WorldCore::targets() const { return targets_in(stepped(*this)); }
+std::vector<EntityId> WorldCore::targets() const { return stepped(*this).targets(); }
 
 bool WorldCore::rewind(PlayerId player, EntityId id, Slot entity, Slot spare) const {
   const Simulation& world = stepped(*this);

@@ -95,9 +95,20 @@ class GameSimulation final : public Simulation {
 
   [[nodiscard]] bool can_be_hit([[maybe_unused]] EntityId id) const override {
     if constexpr (Has::can_be_hit) {
-      if (const Entity* entity = world_.find(id)) return game_->can_be_hit(*entity);
+      if (const Entity* entity = world_.entities_.find(id, next_row_)) return game_->can_be_hit(*entity);
     }
     return false;
+  }
+
+  [[nodiscard]] std::vector<EntityId> targets() const override {
+    std::vector<EntityId> ids;
+    if constexpr (Has::can_be_hit) {
+      ids.reserve(world_.entities().size());
+      for (const WithId<Entity>& row : world_.entities()) {
+        if (game_->can_be_hit(row.value)) ids.push_back(row.id);
+      }
+    }
+    return ids;
   }
 
   [[nodiscard]] bool predicts([[maybe_unused]] PlayerId player, [[maybe_unused]] EntityId id) const override {

@@ -130,6 +130,8 @@ class Simulation {
   virtual bool blend_values(const void* /*from*/, void* /*to*/, float /*t*/) const { return false; }
   // The game's `can_be_hit`; false if it has none, or if there is no such entity.
   [[nodiscard]] virtual bool can_be_hit(EntityId /*id*/) const { return false; }
+  // All that can, sorted.
+  [[nodiscard]] virtual std::vector<EntityId> targets() const;
 
   // The game's `predicts`; false if it has none, or if there is no such entity.
   [[nodiscard]] virtual bool predicts(PlayerId /*player*/, EntityId /*id*/) const { return false; }
