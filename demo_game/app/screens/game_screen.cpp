@@ -222,7 +222,9 @@ void GameScreen::draw_panes(Picture& picture, Rect area, Client& client) {
   draw_chat(picture.canvas, corners, effects, typing());
   draw_banner(picture.canvas, {first.min, {area.max.x, first.max.y}}, effects);
   if (resting && !waiting) {
-    waiting_room_.draw(picture, area, *world, own_players(client), chat_ ? SDLK_UNKNOWN : picture.key, client,
+    // Beside the own walker, which is in the middle of its pane.
+    const Rect place = client.mode() == Mode::both || is_narrow() ? area : Rect{first}.cut_left(px(572));
+    waiting_room_.draw(picture, place, *world, own_players(client), chat_ ? SDLK_UNKNOWN : picture.key, client,
                        session_->route());
   }
   if (!watching() && is_enter(picture.key)) chat_ = chat_ ? std::nullopt : std::optional<std::string>{""};

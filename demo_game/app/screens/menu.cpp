@@ -85,6 +85,7 @@ Plan Menu::plan_for(Plan::Server server, int seats) const {
   Plan plan{.server = server,
             .rendezvous = std::string{netcore::cli::trimmed(preferences.rendezvous)},
             .names = preferences.seat_names(seats),
+            .mode = choices_.mode,
             .replay_file = record_ ? new_replay_file() : "",
             .seats_folder = choices_.seats_folder,
             .bots = choices_.bots,

@@ -147,8 +147,8 @@ bool key_button(const char* id, const KeyButton& button, ImVec2 size) {
   }
   const float detail_width = std::min(width_of(button.detail, Face::small), rest.width() * 0.6F);
   if (detail_width > 0) {
-    write(canvas, rest.cut_right(detail_width + px(12)).inset(px(2), 0), button.detail, Face::small, colour::quiet,
-          right);
+    write(canvas, rest.cut_right(detail_width + px(12)).inset(px(2), 0), button.detail, Face::small,
+          button.lit ? colour::text : colour::quiet, right);
   }
   write(canvas, rest, button.label, Face::body, ImGui::GetColorU32(ImGuiCol_Text));
   return pressed;
