@@ -14,6 +14,7 @@ inline constexpr Fixed bump_reach = Fixed::ratio(9, 8);
 /// One tick of a dash, which ended where that walker is now.
 struct Dash {
   PlayerId player;
+  Walker* walker = nullptr;
   Vec2 from;
 };
 

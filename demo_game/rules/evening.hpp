@@ -34,7 +34,7 @@ struct Evening {
   int round_seconds = 1;
   std::optional<Map> map;         ///< In place of the one in the room's settings.
   std::optional<Map> next_map;    ///< Until the round in play is over.
-  std::vector<Standing> results;  ///< The last round's best `max_results`, best first.
+  std::vector<Standing> results;  ///< The last round's best `max_results`, best first. Some may have left.
   std::vector<Standing> wins;     ///< Of those who have any.
   std::vector<PlayerId> ready;
   std::vector<PlayerId> bots;

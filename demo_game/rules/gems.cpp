@@ -6,6 +6,8 @@
 namespace walk {
 namespace {
 
+constexpr int rolls_to_find_floor = 32;
+
 // A dash at 10 Hz covers 1.5 tiles in a tick, which could carry both of its ends past a gem.
 bool touches(Vec2 from, Vec2 to, Vec2 gem) {
   const Vec2 halfway{(from.x + to.x) / 2, (from.y + to.y) / 2};
@@ -50,13 +52,17 @@ void GemPlots::pick_up(PlayerId player, Walker& walker, Vec2 from, Row row) {
 }
 
 void GemPlots::sow(int odds) {
+  const int rolls = world_->settings().classic ? 1 : rolls_to_find_floor;
   netcore::Dice dice = world_->dice();
   for (int y = 0; y <= last_plot_.y; ++y) {
     for (int x = 0; x <= last_plot_.x; ++x) {
       if (gem_in({x, y}) != empty || !dice.one_in(odds)) continue;
-      // A roll that hits a wall is wasted, so a plot with little floor gets few gems.
-      const Tile tile{x * plot_side + dice.between(0, plot_side - 1), y * plot_side + dice.between(0, plot_side - 1)};
-      if (!map_of(*world_).is_wall(tile)) world_->spawn(Gem{tile});
+      for (int roll = 0; roll < rolls; ++roll) {
+        const Tile tile{x * plot_side + dice.between(0, plot_side - 1), y * plot_side + dice.between(0, plot_side - 1)};
+        if (map_of(*world_).is_wall(tile)) continue;
+        world_->spawn(Gem{tile});
+        break;
+      }
     }
   }
 }

@@ -78,9 +78,7 @@ void change_map(World& world, Evening& evening) {
 }
 
 void forget(Evening& evening, PlayerId player) {
-  const auto is_theirs = [player](Standing standing) { return standing.player == player; };
-  std::erase_if(evening.results, is_theirs);
-  std::erase_if(evening.wins, is_theirs);
+  std::erase_if(evening.wins, [player](Standing tally) { return tally.player == player; });
   std::erase(evening.ready, player);
   std::erase(evening.bots, player);
 }

@@ -20,7 +20,7 @@ void Walk::step(World& world, const Frame& frame) {
     if (frame.presses(player, &Input::dash) > 0 && start_dash(*walker)) {
       world.emit(event::Dashed{player}, seen_at(from, player));
     }
-    if (walker->dashing() && !walker->classic) dashes.push_back({player, from});
+    if (walker->dashing() && !walker->classic) dashes.push_back({player, walker, from});
     advance(*walker, map);
     gems.pick_up(player, *walker, from);
   }

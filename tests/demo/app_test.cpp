@@ -103,6 +103,33 @@ TEST_P(Couch, KeyboardGamepadAndARemotePlayerPlayAFullRound) {
 INSTANTIATE_TEST_SUITE_P(EachMode, Couch, testing::Values(Mode::frame, Mode::state, Mode::both),
                          [](const auto& mode) { return std::string{name_of(mode.param)}; });
 
+TEST_F(WithoutDisplay, TheLargestMapCanBePlayedAndAnyCharacterTyped) {
+  Map largest{max_map_side, max_map_side};
+  largest.add_wall({max_map_side - 1, max_map_side - 1});
+  App app{{.plan = {.names = {"Keys"}, .bots = 0, .settings = {.map = largest}}, .window_size = SDL_Point{960, 540}}};
+  ASSERT_TRUE(test_support::eventually([&] { return app.run_picture() && app.game()->session().has_joined(); }));
+  const auto send = [&](SDL_Event event) {
+    SDL_PushEvent(&event);
+    for (int picture = 0; picture < 4; ++picture) app.run_picture();
+  };
+  const auto enter = [&] {
+    for (const SDL_EventType type : {SDL_KEYDOWN, SDL_KEYUP}) {
+      SDL_Event event = key_event(type, SDL_SCANCODE_RETURN);
+      event.key.keysym.sym = SDLK_RETURN;
+      send(event);
+    }
+  };
+
+  const std::string line = "Zo\u00EB\U0001F98A \U00020BB7!";
+  SDL_Event typing{.text = {.type = SDL_TEXTINPUT}};
+  line.copy(typing.text.text, line.size());
+  enter();
+  send(typing);
+  enter();
+  ASSERT_TRUE(test_support::eventually([&] { return app.run_picture() && !app.game()->effects.lines().empty(); }));
+  EXPECT_EQ(app.game()->effects.lines().back().text, line);
+}
+
 TEST_F(WithoutDisplay, TextInputIsOnOnlyWhileAFieldHasTheFocus) {
   App app{{.plan = {.names = {"Keys"}, .bots = 0}, .window_size = SDL_Point{960, 540}}};
   ASSERT_TRUE(test_support::eventually([&] { return app.run_picture() && app.game()->session().has_joined(); }));
@@ -209,6 +236,14 @@ TEST(SavedSeats, ComeBackOnlyToTheirOwner) {
               testing::ElementsAre("a", "b"));
 
   EXPECT_TRUE(test_support::is_private(home.file("1")));
+}
+
+TEST(SavedSeats, InAGameThatMigratesAreOfferedToItsNextHost) {
+  const test_support::TempDir home;
+  SavedSeats{home.path(), fern}.save({"a", "b"}, true);
+  EXPECT_THAT((SavedSeats{home.path(), {"10.0.0.3:7786", "main", {"Fern"}}}.tokens()), testing::IsEmpty());
+  EXPECT_THAT((SavedSeats{home.path(), {"10.0.0.3:7786", "main", fern.names}}.tokens()),
+              testing::ElementsAre("a", "b"));
 }
 
 TEST(SavedSeats, LeaveAFileThatTheyCannotReadAlone) {

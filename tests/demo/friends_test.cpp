@@ -91,12 +91,17 @@ TEST_F(DemoFriends, TheMenuTakesACodeAsItWasHeardAndTheHostCanRemoveAGuest) {
   guest.press("Return", "rooms");
   guest.press("1", "game");
   with_others(guest, 1);
-  EXPECT_THAT(read_file(guest.home.file("netcore-walk/seats/1")), HasSubstr("server " + code_of(host)));
+  EXPECT_THAT(read_file(guest.home.file("netcore-walk/seats/1")), HasSubstr("server any"));
 
   await_guests(host, 1);
-  host.xdotool({"key", "1"});
+  host.press("1", "question");
+  host.press("Return", "game");
   guest.await([](const json& picture) { return picture["screen"] == "failure"; });
   EXPECT_THAT(guest.process.errors(), HasSubstr("the host has removed you"));
+
+  guest.xdotool({"key", "Return"});  // Try again
+  EXPECT_TRUE(eventually([&] { return lines_of(guest.process.errors()).size() > 1; }));
+  EXPECT_THAT(guest.process.last_error_line(), HasSubstr("the host has removed you"));
 }
 
 TEST_F(DemoFriends, TheOthersPlayOnWithTheirGemsWhenTheHostIsKilled) {
@@ -171,8 +176,14 @@ class DemoEvening : public DemoFriends {
     when(host, 0, true);
   }
 
+  static void playing_behind_menu(Demo& demo, int ticks) {
+    const int start = tick_of(demo.await([](const json&) { return true; }));
+    demo.await([&](const json& picture) { return tick_of(picture) >= start + ticks; });
+    demo.pass_pictures(4);
+  }
+
   // Returns their player.
-  static json find_and_join(Demo& guest) {
+  static json find_and_join(Demo& guest, bool mistypes = false) {
     playing(guest);
     guest.press("Escape", "menu");
     guest.press("j", "servers");
@@ -180,6 +191,11 @@ class DemoEvening : public DemoFriends {
     guest.await([](const json& picture) { return picture["listed"] == 1; });
     guest.xdotool({"key", "1"});
     guest.pass_pictures(4);
+    if (mistypes) {
+      guest.type("barley");
+      guest.xdotool({"key", "Return"});
+      playing_behind_menu(guest, 20);
+    }
     guest.type("sesame");
     guest.keep_picture("servers");
     guest.press("Return", "rooms");
@@ -209,7 +225,7 @@ TEST_F(DemoEvening, FromTheWaitingRoomToTheHostLeavingNobodyLosesASeatOrAWin) {
   Demo& host = add(chasing);
   const std::array guests{&add(chasing), &add(chasing)};
   open_game(host);
-  const std::array seats{find_and_join(*guests[0]), find_and_join(*guests[1])};
+  const std::array seats{find_and_join(*guests[0], true), find_and_join(*guests[1])};
   host.keep_picture("waiting-host");
   guests[0]->keep_picture("waiting-guest");
 
@@ -257,9 +273,13 @@ TEST_F(DemoEvening, FromTheWaitingRoomToTheHostLeavingNobodyLosesASeatOrAWin) {
     EXPECT_EQ(after["map"], json({24, 12}));
   }
 
-  // Whoever took over has the Start button.
+  // The other finds their seat at the new host, who has the Start button.
   ASSERT_TRUE(eventually([&] { return playing(*guests[0])["hosts"] != playing(*guests[1])["hosts"]; }));
-  for (Demo* guest : guests) guest->xdotool({"key", "g"});
+  const std::size_t other = playing(*guests[0])["hosts"] == true ? 1 : 0;
+  guests[other]->kill_and_restart();
+  EXPECT_EQ(find_and_join(*guests[other]), seats[other]);
+  EXPECT_EQ(when(*guests[other], 2, true)["wins"], guests_wins);
+  guests[1 - other]->xdotool({"key", "g"});
   for (Demo* guest : guests) when(*guest, 3, false);
 }
 

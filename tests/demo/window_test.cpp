@@ -256,7 +256,7 @@ TEST(DemoLan, AHostAndAGuestSeeEachOtherWalk) {
   expect_walk_is_seen(guest, host);
 }
 
-TEST(DemoLan, HostingFromTheMenuKeepsThePasswordAndThePort) {
+TEST(DemoLan, HostingFromTheMenuKeepsThePasswordAndThePortAndOnlyItsOwnRoomWaits) {
   if (!Host::possible()) GTEST_SKIP() << needs_root;
   const Host here;
   Demo host{{"--port", "7800", "--password", "secret", "--bots", "0"}, here.enter()};
@@ -270,7 +270,10 @@ TEST(DemoLan, HostingFromTheMenuKeepsThePasswordAndThePort) {
   EXPECT_EQ(stranger.process.wait(), 1);
   EXPECT_THAT(stranger.process.last_error_line(), HasSubstr("password"));
   Demo guest{{"--connect", "127.0.0.1:7800", "--password", "secret"}, here.enter()};
-  guest.await_panes(2);
+  EXPECT_EQ(guest.await_panes(2)["between_rounds"], true);
+
+  Demo apart{{"--connect", "127.0.0.1:7800", "--password", "secret", "--room", "den"}, here.enter()};
+  apart.await([](const json& picture) { return picture.value("round", 0) == 1; });
 }
 
 // Two bridges. The player is on both, and so is the last server.

@@ -47,6 +47,20 @@ TEST(Evening, WinsAddUpATieCountsForBothAndNoGemsForNobody) {
   EXPECT_EQ(table.evening().wins, (std::vector<Standing>{{ann, 1}}));
 }
 
+TEST(Evening, AWinnerWhoLeavesPassesTheRoundToNobody) {
+  Table table{hosted, 20, 2};
+  play_round(table, 1, 2);
+  table.next.leaves = {bob};
+  table.run();
+  EXPECT_EQ(table.evening().results.front(), (Standing{bob, 2}));
+}
+
+TEST(Evening, TheSmallestMapSoonHasAGem) {
+  Table table{{.map = Map{4, 4}}, 20, 0};
+  table.run(20 * 3);
+  EXPECT_EQ(table.gems().size(), 1U);
+}
+
 TEST(Evening, AWaitingRoomWaitsForItsHostAlone) {
   Table table{hosted, 20, 2};
   for (const Order& order : {Order{order::Start{}}, {order::NextRound{Map{5, 5}}}, {order::MarkBot{bob}}}) {

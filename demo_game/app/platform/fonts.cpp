@@ -9,6 +9,7 @@
 #include <fstream>
 #include <sstream>
 #include <string>
+#include <utility>
 
 #include "app/platform/system_fonts.hpp"
 
@@ -94,15 +95,26 @@ class Fonts::Catalogue {
     return nullptr;
   }
 
-  GlyphImage paint(char32_t character, int height) {
-    // These only say how to show an emoji, or join two.
-    if (character == 0xFE0F || character == 0x200D)
-      return {1, std::vector<std::uint32_t>(static_cast<std::size_t>(height))};
-    const File* file = find(character);
-    return file != nullptr ? paint_outline(file->outlines, character, height) : system_.paint(character, height);
+  /// All are asked for again whenever the atlas is baked.
+  const GlyphImage& painted(char32_t character, int height) {
+    const auto [entry, is_new] = images_.try_emplace({character, height});
+    if (is_new) entry->second = paint(character, height);
+    return entry->second;
   }
 
+  void forget_images() { images_.clear(); }
+
  private:
+  GlyphImage paint(char32_t character, int height) {
+    // These only say how to show an emoji, or join two.
+    if (character == 0xFE0F || character == 0x200D) {
+      return {1, std::vector<std::uint32_t>(static_cast<std::size_t>(height))};
+    }
+    GlyphImage image = system_.paint(character, height);
+    const File* file = image.width == 0 ? find(character) : nullptr;
+    return file != nullptr ? paint_outline(file->outlines, character, height) : image;
+  }
+
   const File& load(const FontPlace& place) {
     const auto [entry, is_new] = files_.try_emplace(place);
     File& file = entry->second;
@@ -121,6 +133,7 @@ class Fonts::Catalogue {
 
   SystemFonts system_;
   std::map<FontPlace, File> files_;
+  std::map<std::pair<char32_t, int>, GlyphImage> images_;
 };
 
 ImFont* font_of(Face face) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(face)]; }
@@ -142,16 +155,18 @@ void Fonts::need(std::string_view wanted) {
     if (const File* file = meaning_of(code) == code ? catalogue_->find(code) : nullptr) {
       std::vector<ImWchar>& ranges = ranges_.try_emplace(file, 1, ImWchar{0}).first->second;
       ranges.insert(ranges.begin(), 2, character);
-    } else {
+      is_stale_ = true;
+    } else if (catalogue_->painted(meaning_of(code), static_cast<int>(cuts.front().size)).width > 0) {
       painted_.push_back(character);
+      is_stale_ = true;
     }
-    baked_scale_ = 0;
   }
 }
 
 bool Fonts::bake(float pixels_per_unit) {
-  if (baked_scale_ == pixels_per_unit) return false;
-  baked_scale_ = pixels_per_unit;
+  const bool rescaled = std::exchange(baked_scale_, pixels_per_unit) != pixels_per_unit;
+  if (!std::exchange(is_stale_, false) && !rescaled) return false;
+  if (rescaled) catalogue_->forget_images();
 
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
@@ -184,11 +199,11 @@ bool Fonts::bake(float pixels_per_unit) {
   std::vector<PaintedGlyph> glyphs;
   for (const auto& [font, height] : for_players_text) {
     for (const ImWchar character : painted_) {
-      GlyphImage image = catalogue_->paint(meaning_of(character), height);
+      const GlyphImage& image = catalogue_->painted(meaning_of(character), height);
       if (image.width == 0) continue;
       const int place =
           atlas.AddCustomRectFontGlyph(font, character, image.width, height, static_cast<float>(image.width));
-      glyphs.push_back({place, std::move(image)});
+      glyphs.push_back({place, image});
     }
   }
   build_with(atlas, glyphs);

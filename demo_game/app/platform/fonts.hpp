@@ -38,6 +38,7 @@ class Fonts {
   std::map<const File*, std::vector<ImWchar>> ranges_;  // in ImGui's form: first, last, first, last, ..., 0
   std::vector<ImWchar> painted_;                        // those that ImGui cannot bake by itself
   float baked_scale_ = 0;
+  bool is_stale_ = false;
 };
 
 }  // namespace walk

@@ -1,6 +1,5 @@
 #include "app/platform/stand_ins.hpp"
 
-#include <imgui.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -11,7 +10,9 @@ namespace walk {
 namespace {
 
 constexpr char32_t first_stand_in = 0xE800;
-constexpr std::size_t most_stand_ins = 0x1000;
+constexpr std::size_t most_stand_ins = 0x800;
+// ImGui drops a private character that is typed, so on its way to a field a stand-in has a code that no text can have.
+constexpr char32_t first_surrogate = 0xD800;
 
 // There is one ImGui, and so one list.
 std::vector<char32_t>& stood_in_for() {
@@ -46,6 +47,21 @@ std::string with_each_character(std::string_view text, char32_t (*change)(char32
 
 std::string drawable(std::string_view text) { return with_each_character(text, stand_in_for); }
 std::string without_stand_ins(std::string_view text) { return with_each_character(text, meaning_of); }
+
+void type_into_imgui(std::string_view text) {
+  with_each_character(drawable(text), [](char32_t character) {
+    const bool stands_in = meaning_of(character) != character;
+    ImGui::GetIO().AddInputCharacter(stands_in ? character - first_stand_in + first_surrogate : character);
+    return character;
+  });
+}
+
+int let_stand_ins_in(ImGuiInputTextCallbackData* typed) {
+  if (typed->EventChar >= first_surrogate && typed->EventChar < first_surrogate + most_stand_ins) {
+    typed->EventChar = static_cast<ImWchar>(typed->EventChar - first_surrogate + first_stand_in);
+  }
+  return 0;
+}
 
 char32_t meaning_of(char32_t character) {
   const std::size_t place = character - first_stand_in;

@@ -29,7 +29,7 @@ class SystemFonts {
 
   /// The fonts that may have the character, the best for the demo first.
   [[nodiscard]] std::vector<FontPlace> candidates(char32_t character, bool strong) const;
-  /// For a character that has no outline in any of those: an emoji in colour, or in a page, all that its fonts lack.
+  /// An emoji in colour, or in a page, all that its fonts lack.
   [[nodiscard]] GlyphImage paint(char32_t character, int height) const;
 
  private:

@@ -122,9 +122,7 @@ Window::~Window() {
 std::optional<SDL_Event> Window::poll() {
   SDL_Event event;
   if (SDL_PollEvent(&event) == 0) return std::nullopt;
-  if (event.type == SDL_TEXTINPUT)
-    SDL_strlcpy(event.text.text, drawable(event.text.text).c_str(), sizeof event.text.text);
-  netcore::cli::imgui::take(event);
+  event.type == SDL_TEXTINPUT ? type_into_imgui(event.text.text) : netcore::cli::imgui::take(event);
   return event;
 }
 

@@ -27,6 +27,11 @@ std::vector<std::uint16_t> ports_to_try(const Plan& plan) {
   return ports;
 }
 
+netcore::LobbyOptions lobby_for(const Plan& plan) {
+  return {.rooms = {.size = seats_for_people + plan.bots, .modes = netcore::Mode::both},
+          .host_migration = plan.is_shared()};
+}
+
 }  // namespace
 
 LocalServer::LocalServer(Plan plan, netcore::MemoryNetwork* network) : plan_{std::move(plan)}, network_{network} {
@@ -39,9 +44,7 @@ LocalServer::LocalServer(Plan plan, netcore::MemoryNetwork* network) : plan_{std
   }
   listening_address_ = server_->address();
   invite_ = server_->invite();
-  server_->host(Walk{}, plan_.settings,
-                {.rooms = {.size = seats_for_people + plan_.bots, .modes = netcore::Mode::both},
-                 .host_migration = plan_.is_shared()});
+  server_->host(Walk{}, plan_.settings, lobby_for(plan_));
 }
 
 void LocalServer::open_to_others() {
@@ -87,6 +90,8 @@ void LocalServer::take(const netcore::ServerEvent& event, netcore::Time now) {
   // The first room is the host's.
   if ((event.kind == Kind::room_opened || event.kind == Kind::room_arrived) && room_.empty()) {
     room_ = event.room;
+    plan_.settings.waiting_room = false;  // A room that a guest opens has nobody to press Start.
+    server_->set_lobby<Walk>(plan_.settings, lobby_for(plan_));
     add_bots(event.kind == Kind::room_arrived ? remove_bots_of_last_host() : static_cast<std::size_t>(plan_.bots), now);
   } else if ((event.kind == Kind::room_moved || event.kind == Kind::room_closed) && event.room == room_) {
     room_.clear();
@@ -106,7 +111,7 @@ Evening LocalServer::evening() {
 // They ran in the last host's program, and have gone with it.
 std::size_t LocalServer::remove_bots_of_last_host() {
   const std::vector<PlayerId> bots = evening().bots;
-  for (const PlayerId bot : bots) remove(bot);
+  for (const PlayerId bot : bots) server_->any_room(room_)->kick(bot, "its host has gone");
   return bots.size();
 }
 
@@ -122,7 +127,13 @@ void LocalServer::stand_by(const netcore::ClientOptions& client) {
 }
 
 void LocalServer::remove(PlayerId player) {
-  if (auto room = server_->any_room(room_)) room->kick(player, "the host has removed you from the game");
+  const std::string why = "the host has removed you from the game";
+  for (const netcore::PlayerListing& seat : server_->players()) {
+    if (seat.room != room_ || seat.player != player) continue;
+    // The host and the bots share this machine's address.
+    seat.address && !seat.address->is_loopback() ? server_->ban(room_, player, why)
+                                                 : server_->any_room(room_)->kick(player, why);
+  }
 }
 
 void LocalServer::give(const Order& order) {

@@ -23,6 +23,7 @@ class LocalServer {
 
   /// Offers to take over the room that `client` plays in, unless it has a room or has offered already.
   void stand_by(const netcore::ClientOptions& client);
+  /// For as long as this server runs, unless they play on this machine.
   void remove(PlayerId player);
   void give(const Order& order);
 

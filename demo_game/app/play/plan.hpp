@@ -37,7 +37,7 @@ struct Plan {
   std::vector<std::string> names;  ///< One for each local player, and none to watch.
   netcore::Mode mode = netcore::Mode::both;
   std::string replay_file;
-  std::filesystem::path seats_folder;  ///< Where seats on a remote server are saved. Empty for nowhere.
+  std::filesystem::path seats_folder;  ///< Where seats in a shared game are saved. Empty for nowhere.
   std::shared_ptr<SavedSeats> seats;   ///< Set by the session, so that its plan leads back to the same seats.
 
   // For a built-in server.

@@ -75,6 +75,7 @@ class SocketRoute final : public Route {
     if (client.players().empty() || now < next_offer_) return;
     next_offer_ = now + 500ms;
     const netcore::ClientOptions rejoin = client.rejoin_options();
+    if (rejoin.code.empty()) description_ = rejoin.address;
     if (!server_) open_spare(rejoin);
     server_->set_own_players(client.players());
     server_->post([rejoin](LocalServer& server) { server.stand_by(rejoin); });
@@ -111,7 +112,7 @@ class SocketRoute final : public Route {
 
   void serve() {
     server_.emplace(plan_);
-    description_ = plan_.is_shared() ? "A game that began here" : "A server on this machine";
+    description_ = plan_.is_shared() ? "A game on this machine" : "A server on this machine";
     if (!plan_.is_shared()) return;
     std::cout << "listening on " + to_string(server_->listening_address()) + "\ninvite " +
                      to_string(server_->invite()) + '\n'

@@ -25,42 +25,8 @@ std::vector<std::string> heading_for(const SeatOwner& owner) {
   return lines;
 }
 
-void log_unsaved(const std::exception& error) {
-  std::cerr << "your seat will not outlast this program: " << netcore::printable(error.what()) << '\n';
-}
-
-}  // namespace
-
-SavedSeats::SavedSeats(const fs::path& folder, const SeatOwner& owner) : heading_{heading_for(owner)} {
-  try {
-    if (!folder.empty()) take_file(folder);
-  } catch (const std::system_error& error) {
-    log_unsaved(error);
-  }
-}
-
-void SavedSeats::take_file(const fs::path& folder) {
-  netcore::make_folders(folder.string());
-  // Best first: this owner's, then a missing one, whose time reads as the earliest, then the oldest.
-  std::vector<std::tuple<bool, fs::file_time_type, int>> files;
-  for (int number = 1; number <= most_seat_files; ++number) {
-    const fs::path file = folder / std::to_string(number);
-    std::error_code missing;
-    files.emplace_back(!tokens_in(file), fs::last_write_time(file, missing), number);
-  }
-  std::ranges::sort(files);
-
-  for (const auto& [foreign, time, number] : files) {
-    const fs::path file = folder / std::to_string(number);
-    lock_ = cli::FileLock::try_take(file.string() + ".lock");
-    if (!lock_) continue;
-    file_ = file;
-    tokens_ = tokens_in(file).value_or(std::vector<std::string>{});
-    return;
-  }
-}
-
-std::optional<std::vector<std::string>> SavedSeats::tokens_in(const fs::path& file) const {
+// None if the file is missing, or has another heading.
+std::optional<std::vector<std::string>> tokens_in(const fs::path& file, const std::vector<std::string>& wanted) {
   std::vector<std::string> heading;
   std::vector<std::string> tokens;
   try {
@@ -75,16 +41,57 @@ std::optional<std::vector<std::string>> SavedSeats::tokens_in(const fs::path& fi
   } catch (const std::invalid_argument&) {
     return std::nullopt;
   }
-  return heading == heading_ ? std::optional{tokens} : std::nullopt;
+  return heading == wanted ? std::optional{tokens} : std::nullopt;
 }
 
-void SavedSeats::save(std::vector<std::string> tokens) {
-  if (tokens == tokens_) return;
+void log_unsaved(const std::exception& error) {
+  std::cerr << "your seat will not outlast this program: " << netcore::printable(error.what()) << '\n';
+}
+
+}  // namespace
+
+SavedSeats::SavedSeats(const fs::path& folder, const SeatOwner& owner)
+    : heading_{heading_for(owner)}, migrating_heading_{heading_for({"any", owner.room, owner.names})} {
+  try {
+    if (!folder.empty()) take_file(folder);
+  } catch (const std::system_error& error) {
+    log_unsaved(error);
+  }
+}
+
+void SavedSeats::take_file(const fs::path& folder) {
+  netcore::make_folders(folder.string());
+  // Best first: this owner's here, then theirs in a game that migrates, then a missing one, whose time reads as the
+  // earliest, then the oldest.
+  std::vector<std::tuple<bool, bool, fs::file_time_type, int>> files;
+  for (int number = 1; number <= most_seat_files; ++number) {
+    const fs::path file = folder / std::to_string(number);
+    std::error_code missing;
+    files.emplace_back(!tokens_in(file, heading_), !tokens_in(file, migrating_heading_),
+                       fs::last_write_time(file, missing), number);
+  }
+  std::ranges::sort(files);
+
+  for (const auto& [not_here, not_anywhere, time, number] : files) {
+    const fs::path file = folder / std::to_string(number);
+    lock_ = cli::FileLock::try_take(file.string() + ".lock");
+    if (!lock_) continue;
+    file_ = file;
+    const auto anywhere = tokens_in(file, migrating_heading_);
+    migrates_ = anywhere.has_value();
+    tokens_ = (migrates_ ? anywhere : tokens_in(file, heading_)).value_or(std::vector<std::string>{});
+    return;
+  }
+}
+
+void SavedSeats::save(std::vector<std::string> tokens, bool migrates) {
+  if (tokens == tokens_ && migrates == migrates_) return;
+  migrates_ = migrates;
   tokens_ = std::move(tokens);
   if (!has_file()) return;
 
   std::string text;
-  for (const std::string& line : heading_) text += line + '\n';
+  for (const std::string& line : migrates_ ? migrating_heading_ : heading_) text += line + '\n';
   for (const std::string& token : tokens_) text += "token " + token + '\n';
   try {
     if (tokens_.empty()) {

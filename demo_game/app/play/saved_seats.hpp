@@ -26,15 +26,16 @@ class SavedSeats {
 
   [[nodiscard]] const std::vector<std::string>& tokens() const { return tokens_; }
   [[nodiscard]] bool has_file() const { return lock_.has_value(); }
-  /// No tokens means that the seats were given up.
-  void save(std::vector<std::string> tokens);
+  /// No tokens means that the seats were given up. Seats in a game that `migrates` are offered to any server from then
+  /// on, which learns nothing from that, as a token is only proved.
+  void save(std::vector<std::string> tokens, bool migrates = false);
 
  private:
   void take_file(const std::filesystem::path& folder);
-  /// None if the file is missing, or is another owner's.
-  [[nodiscard]] std::optional<std::vector<std::string>> tokens_in(const std::filesystem::path& file) const;
 
   std::vector<std::string> heading_;
+  std::vector<std::string> migrating_heading_;
+  bool migrates_ = false;
   std::filesystem::path file_;
   std::optional<netcore::cli::FileLock> lock_;
   std::vector<std::string> tokens_;

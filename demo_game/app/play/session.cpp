@@ -59,7 +59,7 @@ netcore::JoinOptions Session::join_options(const std::string& room) const {
           .names = plan_.names,
           .tokens = plan_.seats ? plan_.seats->tokens() : std::vector<std::string>{},
           .room_password = password_to_send(plan_.room_password),
-          .settings = netcore::to_bytes(plan_.settings)};
+          .settings = netcore::to_bytes(Walk::Settings{})};  // for a relay room
 }
 
 netcore::ClientOptions Session::client_options() const {
@@ -77,7 +77,7 @@ netcore::ClientOptions Session::client_options() const {
 
 void Session::recall_seats(const std::string& room) {
   plan_.seats.reset();  // first, so that its file is free to take again
-  if (plan_.server != Plan::Server::remote || plan_.names.empty()) return;
+  if (!plan_.is_shared() || plan_.names.empty()) return;
   const std::string server = plan_.code.empty() ? to_string(*route_->server()) : plan_.code;
   plan_.seats = std::make_shared<SavedSeats>(plan_.seats_folder, SeatOwner{server, room, plan_.names});
 }
@@ -100,7 +100,7 @@ void Session::update(netcore::Time now) {
 
   route_->follow(*client_, now);
   const Status status = client_->status();
-  if (plan_.seats && is_seated(status)) plan_.seats->save(client_->tokens());
+  if (plan_.seats && is_seated(status)) plan_.seats->save(client_->tokens(), client_->room().migrates);
   if (!has_joined_ && is_seated(status)) {
     has_joined_ = true;
     plan_.room = client_->room().name;  // so that the plan leads here again

@@ -61,6 +61,7 @@ enum class Focus : std::uint8_t { none, text, password };
 bool entry_line(Picture& picture, const char* placeholder, std::string& text, std::size_t max_bytes,
                 const char* password_placeholder, std::string& password, const char* action,
                 Focus focus = Focus::none) {
+  ImGui::PushID(action);  // or what is being typed would follow to the next page
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {px(10), px(8)});
   if (focus == Focus::text) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(is_narrow() ? -FLT_MIN : -px(322));
@@ -72,6 +73,7 @@ bool entry_line(Picture& picture, const char* placeholder, std::string& text, st
   ImGui::SameLine();
   const bool clicked = key_button("go", {.key = "Enter", .label = action, .lit = !text.empty()}, {});
   ImGui::PopStyleVar();
+  ImGui::PopID();
   picture.window.fonts().need(text);
   return (clicked || is_enter(picture.key)) && !text.empty();
 }
@@ -88,6 +90,11 @@ void Browser::attempt(const std::function<void()>& work) {
     work();
   } catch (const std::exception& error) {
     trouble_ = error.what();
+    const netcore::AnyClient* client = session_ ? session_->client() : nullptr;
+    if (client != nullptr && client->why_out() && client->why_out()->reason == netcore::Reason::wrong_password) {
+      plan_.password.clear();
+      focus_password_ = true;
+    }
     session_.reset();
   }
 }
@@ -134,6 +141,7 @@ void Browser::pick(const netcore::FoundServer& server) {
 void Browser::connect(const std::string& place, std::optional<netcore::PublicKey> key,
                       const std::optional<std::string>& name) {
   plan_.server_key = key;
+  plan_.title = name.value_or("");  // for when this machine takes the game over
   address_ = place;
   plan_.code = is_code(place, plan_) ? place : "";
   plan_.address = plan_.code.empty() ? place : "";

@@ -70,7 +70,7 @@ void GameScreen::update(Controls& controls, netcore::Time now) {
   overlay_.update(*client, now);
   take_news(*client);
   effects.update(client->view(), now);
-  if (client->view() != nullptr && !client->players().empty()) lab_.bumps.look(*client->view(), client->player());
+  if (const World* world = client->view()) lab_.bumps(*world, client->player()).look(*world, client->player());
   note_fresh_start(*client);
   if (watching()) follow_next(*client, 0);
 }
@@ -110,8 +110,10 @@ void GameScreen::take_news(Client& client) {
     }
   }
   while (const auto fired = client.poll_event()) {
-    if (const World* world = client.view()) effects.add(*fired, *world, own_players(client));
-    if (!client.players().empty()) lab_.bumps.note(*fired, client.player());
+    const World* world = client.view();
+    if (world == nullptr) continue;
+    effects.add(*fired, *world, own_players(client));
+    lab_.bumps(*world, client.player()).note(*fired, client.player());
   }
 }
 

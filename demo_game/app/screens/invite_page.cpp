@@ -4,7 +4,7 @@
 
 namespace walk {
 
-std::optional<PlayerId> InvitePage::draw(Picture& picture, const Hosting& hosting) {
+const netcore::PlayerListing* InvitePage::draw(Picture& picture, const Hosting& hosting) {
   picture.shown.screen = "invite";
   const std::string no_code = hosting.has_rendezvous
                                   ? "The rendezvous server has not answered yet."
@@ -23,7 +23,7 @@ std::optional<PlayerId> InvitePage::draw(Picture& picture, const Hosting& hostin
     rows.push_back({"Remove " + guest.name, guest.connected ? widgets::duration_text(guest.round_trip) : "away"});
   }
   const auto row = pick_row(picture, rows, "Nobody has come yet.", 0);
-  return row ? std::optional{hosting.guests[*row].player} : std::nullopt;
+  return row ? &hosting.guests[*row] : nullptr;
 }
 
 void InvitePage::draw_way(Picture& picture, const Way& way) {

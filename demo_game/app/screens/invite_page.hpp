@@ -1,7 +1,6 @@
 // What a host tells friends, and who has come.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "app/play/hosting.hpp"
@@ -11,8 +10,8 @@ namespace walk {
 
 class InvitePage {
  public:
-  /// Returns the guest whom the host wants removed.
-  std::optional<PlayerId> draw(Picture& picture, const Hosting& hosting);
+  /// Returns the guest whom the host wants removed, or null.
+  const netcore::PlayerListing* draw(Picture& picture, const Hosting& hosting);
 
  private:
   struct Way {

@@ -46,22 +46,27 @@ void Lab::draw(ImDrawList& canvas, const Rect& area, netcore::Client<Walk>& clie
 void Lab::draw_bump(netcore::Client<Walk>& client) {
   widgets::hint(
       "You see others in the past. So the server winds them back to your picture before it judges your dash. "
-      "Slow the link and dash at someone who is walking, with this on and with it off.");
+      "Slow the link and dash at someone who walks across your path, with this on and with it off.");
   const World* world = client.confirmed();
   const Walker* me = world != nullptr && !client.players().empty() ? find_walker(*world, client.player()) : nullptr;
   bool rewinds = me != nullptr && me->rewinds;
   ImGui::BeginDisabled(me == nullptr);
-  if (ImGui::Checkbox("Judge by what I saw", &rewinds)) {
-    send_order(client, order::Rewind{rewinds});
-    bumps = {};
-  }
+  if (ImGui::Checkbox("Judge by what I saw", &rewinds)) send_order(client, order::Rewind{rewinds});
   ImGui::EndDisabled();
   const netcore::ClientStats& stats = client.stats();
   widgets::figure("Others are behind by about",
                   widgets::duration_text(stats.round_trip + stats.view_delay + stats.input_slack));
-  widgets::figure("Dashes seen to land", std::to_string(bumps.seen()));
-  widgets::figure("Of those, landed", std::to_string(bumps.landed()),
-                  bumps.landed() < bumps.seen() ? widgets::bad_colour : colour::text);
+  widgets::hint("Of the dashes that you saw land, so many did:");
+  for (const BumpTally* tally : {&rewound_, &not_rewound_}) {
+    widgets::figure(tally == &rewound_ ? "With it on" : "With it off",
+                    std::to_string(tally->landed()) + " of " + std::to_string(tally->seen()),
+                    tally->landed() < tally->seen() ? widgets::bad_colour : colour::text);
+  }
+}
+
+BumpTally& Lab::bumps(const World& view, PlayerId me) {
+  const Walker* walker = find_walker(view, me);
+  return walker == nullptr || walker->rewinds ? rewound_ : not_rewound_;
 }
 
 void Lab::draw_cheat(const netcore::AnyClient& client) {

@@ -12,11 +12,12 @@ class Lab {
  public:
   bool open = false;
   bool ghosts = false;  ///< Outline the own walkers where the server has confirmed them.
-  BumpTally bumps;
 
   void draw(ImDrawList& canvas, const Rect& area, netcore::Client<Walk>& client, Route& route,
             netcore::Overlay& overlay);
 
+  /// The count for the way in which that player's dashes are judged now.
+  BumpTally& bumps(const World& view, PlayerId me);
   [[nodiscard]] bool cheating(netcore::Time now) const { return now < cheat_end_; }
   [[nodiscard]] bool cable_pulled() const { return link_.cut; }
 
@@ -26,6 +27,8 @@ class Lab {
 
   netcore::LinkConditions link_;
   netcore::Time cheat_end_;
+  BumpTally rewound_;
+  BumpTally not_rewound_;
 };
 
 }  // namespace walk

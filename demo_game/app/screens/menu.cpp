@@ -71,10 +71,10 @@ void Menu::show_failure(std::string cause, std::optional<Plan> retry) {
 }
 
 Menu::Wish Menu::if_sure(Wish wish) {
-  const bool leaves = !std::holds_alternative<std::monostate>(wish) && !std::holds_alternative<RemoveGuest>(wish) &&
-                      !std::holds_alternative<Order>(wish);
+  const bool is_harmless = std::holds_alternative<std::monostate>(wish) || std::holds_alternative<Order>(wish);
   const bool has_guests = hosting && std::ranges::any_of(hosting->guests, &netcore::PlayerListing::connected);
-  if (!leaves || !has_guests || page_ == Page::question) return wish;
+  const bool removes = std::holds_alternative<RemoveGuest>(wish);
+  if (std::exchange(is_sure_, false) || is_harmless || !(has_guests || removes)) return wish;
   close();
   page_ = Page::question;
   doubted_ = std::move(wish);
@@ -262,9 +262,9 @@ Menu::Wish Menu::draw_next_round(Picture& picture) {
 
 Menu::Wish Menu::draw_invite(Picture& picture) {
   if (page_heading(picture, "Guests, and how to invite more") || !hosting) open();
-  const auto unwanted = hosting ? invite_page_.draw(picture, *hosting) : std::nullopt;
-  if (!unwanted) return {};
-  return RemoveGuest{*unwanted};
+  const netcore::PlayerListing* unwanted = hosting ? invite_page_.draw(picture, *hosting) : nullptr;
+  if (unwanted == nullptr) return {};
+  return RemoveGuest{unwanted->player, unwanted->name};
 }
 
 Menu::Wish Menu::draw_question(Picture& picture, netcore::Time now) {
@@ -274,12 +274,21 @@ Menu::Wish Menu::draw_question(Picture& picture, netcore::Time now) {
   } catch (const std::exception& error) {
     show_failure(error.what(), std::nullopt);
   }
-  const Answer answer = ask(picture, "You are hosting for others", colour::text,
-                            "If you leave, another player's machine takes the game over. If none can, it ends for "
-                            "them. It always ends for those who play in a browser.",
-                            "Stay", "Leave the game");
-  if (answer == Answer::no) close();
-  return answer == Answer::yes ? std::move(doubted_) : Wish{};
+  const auto* guest = std::get_if<RemoveGuest>(&doubted_);
+  const Answer answer =
+      guest != nullptr
+          ? ask(picture, "Remove a guest?", colour::text,
+                guest->name + " loses their seat and their wins, and their machine cannot join again while you host.",
+                "Keep them", "Remove")
+          : ask(picture, "You are hosting for others", colour::text,
+                "If you leave, another player's machine takes the game over. If none can, it ends for them. It always "
+                "ends for those who play in a browser.",
+                "Stay", "Leave the game");
+  if (answer == Answer::none) return {};
+  Wish wish = answer == Answer::yes ? std::move(doubted_) : Wish{};
+  close();
+  is_sure_ = answer == Answer::yes;
+  return wish;
 }
 
 Menu::Wish Menu::draw_replays(Picture& picture) {

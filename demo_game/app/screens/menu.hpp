@@ -25,6 +25,7 @@ class Menu {
   struct Quit {};
   struct RemoveGuest {
     PlayerId player;
+    std::string name;
   };
   /// What the user has asked of the app: nothing yet, a game to start, one that has been joined, and so on.
   using Wish = std::variant<std::monostate, Plan, std::unique_ptr<Session>, OpenReplay, Quit, RemoveGuest, Order>;
@@ -38,7 +39,7 @@ class Menu {
   void close();
   /// Says what happened, and offers to try `retry` again.
   void show_failure(std::string cause, std::optional<Plan> retry);
-  /// Passes a wish on, unless it would take the game from this machine's guests: then the menu asks first.
+  /// Passes a wish on, unless it would take the game from any of this machine's guests: then the menu asks first.
   Wish if_sure(Wish wish);
   [[nodiscard]] bool is_open() const { return page_ != Page::closed; }
 
@@ -75,7 +76,8 @@ class Menu {
   std::string replay_path_;
   HostPage host_page_;
   InvitePage invite_page_;
-  Wish doubted_;  // until the question is answered
+  Wish doubted_;          // until the question is answered
+  bool is_sure_ = false;  // of the wish that is on its way
   std::string failure_;
   std::optional<Plan> retry_;
 };

@@ -1,5 +1,6 @@
 #include "app/screens/waiting_room.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "app/views/hud.hpp"
@@ -10,15 +11,19 @@ namespace {
 
 std::string what_comes_next(const World& world, const std::optional<Hosting>& hosting) {
   if (!world.settings().waiting_room) return "The next round starts in " + std::to_string(seconds_left(world));
-  if (!hosting) return "The host starts the next round. Until then, try a dash on someone.";
+  if (!hosting) return "The host starts the next round.";
+  if (hosting->invite.address.starts_with("127.")) return "This machine is on no network, so no friend can join.";
   return "Friends join from their list, at " + hosting->invite.address +
          (hosting->code.empty() ? "" : ", or by " + hosting->code);
 }
 
 std::string ready_count(const World& world) {
   const Evening& evening = *world.shared.evening;
-  const std::size_t people = world.players().size() - evening.bots.size();
-  return std::to_string(evening.ready.size()) + " of " + std::to_string(people) + " ready";
+  const auto people = std::ranges::count_if(
+      world.players(), [&](const netcore::Player& player) { return player.connected && !evening.is_bot(player.id); });
+  const auto ready = std::ranges::count_if(
+      world.players(), [&](const netcore::Player& player) { return player.connected && evening.is_ready(player.id); });
+  return std::to_string(ready) + " of " + std::to_string(people) + " ready";
 }
 
 }  // namespace

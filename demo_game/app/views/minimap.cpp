@@ -64,8 +64,9 @@ void draw_minimap(ImDrawList& canvas, const Rect& area, const Scene& scene, ImU3
   }
   canvas.PopClipRect();
 
-  const std::string known = std::to_string(walkers) + " of " + std::to_string(scene.world.players().size());
-  write(canvas, inside, "Knows " + known + (walkers < 100 ? " walkers" : ""), Face::small, accent, {0.5F, 1});
+  const std::string known = "Knows " + std::to_string(walkers) + " of " + std::to_string(scene.world.players().size());
+  const bool has_space = width_of(known + " walkers", Face::small) <= inside.width();
+  write(canvas, inside, has_space ? known + " walkers" : known, Face::small, accent, {0.5F, 1});
 }
 
 }  // namespace walk

@@ -56,6 +56,7 @@ std::string results_title(const World& world) {
   if (results.empty()) return "Nobody scored in " + round;
   const auto winners = std::ranges::count(results, results.front().score, &Standing::score);
   if (winners > 1) return std::to_string(winners) + " players share " + round;
+  if (world.player(results.front().player) == nullptr) return "The winner of " + round + " has left";
   return widgets::fitted(drawable(name_of(world, results.front().player)), px(220)) + " wins " + round;
 }
 

@@ -158,7 +158,8 @@ bool text_field(const char* id, const char* placeholder, std::string& text, std:
                 ImGuiInputTextFlags flags) {
   std::string buffer = drawable(text);
   buffer.resize(std::max(max_bytes, text.size()) + 1);
-  if (ImGui::InputTextWithHint(id, placeholder, buffer.data(), buffer.size(), flags)) {
+  if (ImGui::InputTextWithHint(id, placeholder, buffer.data(), buffer.size(),
+                               flags | ImGuiInputTextFlags_CallbackCharFilter, let_stand_ins_in)) {
     // A stand-in is a byte shorter than its character.
     std::string typed = without_stand_ins(buffer.c_str());
     if (typed.size() <= std::max(max_bytes, text.size())) text = std::move(typed);

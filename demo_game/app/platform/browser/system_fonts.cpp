@@ -24,7 +24,7 @@ std::vector<FontPlace> SystemFonts::candidates(char32_t /*character*/, bool stro
 
 GlyphImage SystemFonts::paint(char32_t character, int height) const {
   GlyphImage image{std::clamp(walk_glyph_width(static_cast<int>(character), height), 1, 2 * height)};
-  image.pixels.resize(static_cast<std::size_t>(image.width * height));
+  image.pixels.resize(static_cast<std::size_t>(image.width) * static_cast<std::size_t>(height));
   walk_draw_glyph(static_cast<int>(character), image.width, height, image.pixels.data());
   return image;
 }
