@@ -6,7 +6,13 @@ option(NETCORE_BUILD_C_API "Build libnetcore_c, for games in other languages" ${
 option(NETCORE_BUILD_TESTS "Build the tests, which need the programs" ${NETCORE_BUILD_PROGRAMS})
 option(NETCORE_BUILD_FUZZERS "Build the fuzzers, which need clang" OFF)
 option(NETCORE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(NETCORE_QUICK_BUILD "Shorten a cold build: join each folder's sources, and leave the tests' own code unoptimised" OFF)
+# Who builds only the library will not edit it.
+set(library_only ON)
+if(NETCORE_BUILD_PROGRAMS)
+  set(library_only OFF)
+endif()
+option(NETCORE_QUICK_BUILD "Shorten a cold build: join each folder's sources, and leave the tests' own code unoptimised"
+       ${library_only})
 option(NETCORE_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 option(NETCORE_PORTABLE_POSIX "On Linux, call only what macOS has too, to test that code" OFF)
 
