@@ -50,6 +50,7 @@ std::string describe_stray(const std::string& word, std::span<const char* const>
     return "argument " + std::to_string(place) + " belongs to no flag; a value with spaces needs quotes";
   }
   const std::string typed = word.substr(0, word.find('='));
+  if (std::ranges::count(flags, typed) > 0) return typed + " belongs to another command; give it after that one";
   const std::string name = name_in(typed, flags);
   return "unknown flag " + name + (name == typed ? "" : "...") + ": the nearest is " + nearest(typed, flags);
 }

@@ -177,13 +177,13 @@ namespace Netcore
             public void Seek(long tick) => Check(Native.ReplaySeek(Id, tick));
 
             /// <summary>Plays the whole file aside, against each hash in it.</summary>
-            public Verdict Verify()
+            public Comparison Verify()
             {
-                RawVerdict raw = RawVerdict.Empty;
+                RawComparison raw = RawComparison.Empty;
                 Check(Native.ReplayVerify(Id, &raw));
-                var verdict = new Verdict(raw);
+                var comparison = new Comparison(raw);
                 GC.KeepAlive(this);
-                return verdict;
+                return comparison;
             }
         }
     }

@@ -155,7 +155,7 @@ namespace Netcore
             public void Emit(TEvent message, Presence? where = null)
             {
                 RawPresence place = where.GetValueOrDefault().ToRaw();
-                Check(Native.RoomEmit(Id, &message, where is null ? null : &place));
+                Check(Native.RoomEmitReliable(Id, &message, where is null ? null : &place));
             }
 
             /// <summary>Takes the player who left longest ago, with what they owned.</summary>

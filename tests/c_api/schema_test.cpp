@@ -48,10 +48,10 @@ TEST_F(Schema, CppReplaysAMatchOfTheCApiToTheSameHashes) {
   EXPECT_FALSE(typed.divergence);
 
   const netcore_handle replay = make(netcore_replay_open, game, path.c_str());
-  netcore_verdict verdict{sizeof verdict};
-  must(netcore_replay_verify(replay, &verdict));
-  EXPECT_EQ(verdict.compared, typed.compared);
-  EXPECT_FALSE(verdict.diverged);
+  netcore_comparison comparison{sizeof comparison};
+  must(netcore_replay_verify(replay, &comparison));
+  EXPECT_EQ(comparison.compared, typed.compared);
+  EXPECT_FALSE(comparison.diverged);
   int messages = 0;
   while (netcore_replay_step(replay) == NETCORE_OK) {
     for (std::int32_t sum = 0; netcore_poll_event(replay, &sum, nullptr) == NETCORE_OK;) ++messages;
@@ -63,8 +63,8 @@ TEST_F(Schema, CppReplaysAMatchOfTheCApiToTheSameHashes) {
 
   netcore_rules changed = plain.rules();
   changed.referee = nullptr;
-  must(netcore_replay_verify(make(netcore_replay_open, make_game(changed), path.c_str()), &verdict));
-  EXPECT_TRUE(verdict.diverged);
+  must(netcore_replay_verify(make(netcore_replay_open, make_game(changed), path.c_str()), &comparison));
+  EXPECT_TRUE(comparison.diverged);
 }
 
 TEST_F(Schema, AClientOfTheCApiJoinsACppServerOverUdp) {

@@ -190,8 +190,8 @@ TEST(Profile, AccountsForTheFeedsBytesAndShowsTheBudget) {
   EXPECT_GT(share_of("position"), 0.25);
   EXPECT_GT(share_of("rotation"), 0.25);
   EXPECT_LT(share_of("altitude"), 0.02);
-  EXPECT_GT(objects.waiting, 100U);
-  EXPECT_EQ(objects.waiting, feed.stale);
+  EXPECT_GT(objects.stale, 100U);
+  EXPECT_EQ(objects.stale, feed.stale);
   EXPECT_NEAR(static_cast<double>(match.client(0).stats().budget) / cap, 0.97, 0.03);
 }
 

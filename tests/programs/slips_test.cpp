@@ -53,6 +53,10 @@ TEST(Slips, AFlagIsNeverTakenForTheValueOfTheOneBefore) {
   EXPECT_THAT(refusal_of(bots, {"--count", "--password=hunter2"}), HasSubstr("--count: the value is missing"));
 }
 
+TEST(Slips, AFlagOfAnotherCommandIsNotOfferedAsItsOwnCorrection) {
+  EXPECT_THAT(refusal_of({program("netcore-server")}, {"ctl", "--json", "rooms"}), HasSubstr("another command"));
+}
+
 TEST(Slips, AMistypedFlagIsNamedWithoutItsValue) {
   for (const Arguments& command : {server, bots}) {
     for (const Arguments& slip : std::vector<Arguments>{{"--pasword", "hunter2"},

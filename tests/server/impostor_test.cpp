@@ -279,6 +279,11 @@ TEST_F(Impostors, AWrongKeyAndAWrongPasswordAreNamed) {
   expect_out(connect({.address = to_string(invite), .password = "front door"}), Reason::untrusted, "wrong key");
 }
 
+TEST_F(Impostors, AnInviteNamesThePublicAddress) {
+  start({.public_address = "example.org:9000"});
+  EXPECT_EQ(server->invite(), (Invite{"example.org:9000", server->public_key()}));
+}
+
 TEST_F(Impostors, AGuessCountsEvenIfItsClientLeavesAtOnce) {
   start({.password = "front door"});
   replay({msg::Hello{},

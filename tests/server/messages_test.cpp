@@ -179,7 +179,7 @@ TEST_P(Messages, AClientThatNeverReadsMeetsTheLimitAndIsTold) {
 
 TEST_P(Messages, HaveALimitInBytesToo) {
   start(1);
-  EXPECT_THROW(match->room().emit_reliable(std::string(max_message_size, 'x')), std::length_error);
+  EXPECT_THROW(match->room().emit_reliable(std::string(max_reliable_event_size, 'x')), std::length_error);
   for (int letters = 0; letters < 132; ++letters) match->room().emit_reliable(std::string(8000, 'x'));
   match->run(2s);
   expect_out(match->client(0), Reason::over_limit, "1048576 bytes");

@@ -160,6 +160,7 @@ TEST_F(Rooms, AnExceptionInOneRoomsRulesClosesOnlyThatRoom) {
 
 TEST_F(Rooms, TheRulesCloseARoomToNewPlayersAndFinishIt) {
   const Client<Tally>& player = join({}, Mode::both);
+  const PlayerId id = player.player();
   RoomHandle<Tally> room = match->room();
   room.submit("close");
   expect_out(join(), Reason::not_joinable, "no new players");
@@ -170,6 +171,12 @@ TEST_F(Rooms, TheRulesCloseARoomToNewPlayersAndFinishIt) {
   expect_out(player, Reason::finished, "finished");
   EXPECT_FALSE(room.is_open());
   for (const Feed feed : {Feed::frame, Feed::state}) EXPECT_EQ(player.confirmed(feed)->tick(), room.world().tick());
+
+  match->server().stop();
+  match->run(2s);
+  EXPECT_EQ(player.status(), Status::ended);
+  EXPECT_EQ(player.why_out().value().reason, Reason::finished);
+  EXPECT_EQ(player.player(), id);
 }
 
 TEST_F(Rooms, ARoomThatResumesTakesItsLobbysNewOptions) {

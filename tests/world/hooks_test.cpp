@@ -89,7 +89,7 @@ TEST(Hooks, TheSyncTestSaysWhichItFound) {
   const auto report = netcore::testing::sync_test(Misspelt{}, {.input = [](Dice&, int&) {}, .match = {.ticks = 1}});
   EXPECT_THAT(to_string(report), ::testing::HasSubstr("Hooks: step, valid, snap_distance; not found: referee, allows, "
                                                       "presence, visibility, coast, blend, predicts, can_be_hit, "
-                                                      "max_rewind, assets_hash, send_turns, Engine."));
+                                                      "max_rewind, assets_hash, send_turns, is_chat, Engine."));
 }
 
 }  // namespace

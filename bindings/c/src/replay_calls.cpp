@@ -56,14 +56,14 @@ netcore_result netcore_replay_seek(netcore_handle replay, int64_t tick) {
   return with<ReplayObject>(replay, [&](ReplayObject& self) { self.seek(Tick{tick}); });
 }
 
-netcore_result netcore_replay_verify(netcore_handle replay, netcore_verdict* verdict) {
+netcore_result netcore_replay_verify(netcore_handle replay, netcore_comparison* comparison) {
   return with<ReplayObject>(replay, [&](ReplayObject& self) {
-    sized(verdict, "verdict");
+    sized(comparison, "comparison");
     const Comparison found = self.verify();
     const Divergence parting = found.divergence.value_or(Divergence{});
     self.forget_texts();
     write_sized(
-        verdict, "verdict",
+        comparison, "comparison",
         {0, found.divergence.has_value(), found.compared, parting.tick.value, self.keep(to_c(parting.differences))});
   });
 }

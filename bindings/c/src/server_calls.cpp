@@ -320,7 +320,7 @@ netcore_result netcore_room_submit(netcore_handle room, const void* command) {
   });
 }
 
-netcore_result netcore_room_emit(netcore_handle room, const void* event, const netcore_presence* where) {
+netcore_result netcore_room_emit_reliable(netcore_handle room, const void* event, const netcore_presence* where) {
   return with<RoomObject>(room, [&](RoomObject& self) {
     Value blank{self.game().event};
     self.emit_packed(detail::make_message(Value{self.game().event, event}.saver(), blank.slot(),

@@ -31,7 +31,7 @@ func seek(tick: int) -> void:
 
 
 ## Plays the whole file aside, against each hash in it. Null after an error.
-func verify() -> NetcoreVerdict:
+func verify() -> NetcoreComparison:
 	var memory: NetcoreArena = NetcoreArena.new()
-	var out: int = NetcoreVerdict.new()._put(memory)
-	return NetcoreVerdict._read(out) if NetcoreRaw.check(NetcoreRaw.replay_verify(_id, out)) else null
+	var out: int = NetcoreComparison.new()._put(memory)
+	return NetcoreComparison._read(out) if NetcoreRaw.check(NetcoreRaw.replay_verify(_id, out)) else null

@@ -21,7 +21,7 @@ func emit(message: NetcoreValue, where: NetcorePresence = null) -> void:
 	var memory: NetcoreArena = NetcoreArena.new()
 	var value: int = _game._event.put(message, memory)
 	if value != 0:
-		NetcoreRaw.report(NetcoreRaw.room_emit(_id, value, where._put(memory) if where else 0))
+		NetcoreRaw.report(NetcoreRaw.room_emit_reliable(_id, value, where._put(memory) if where else 0))
 
 
 ## Takes the player who left longest ago. Null if there is none.

@@ -52,7 +52,7 @@ class AnyClient {
   std::optional<Notice> poll();
 
   [[nodiscard]] Status status() const;
-  /// The latest `notice::Out`, until the next join.
+  /// The latest `notice::Out`, until the next join. A match that has finished stays the reason when the server goes.
   [[nodiscard]] const std::optional<notice::Out>& why_out() const;
   [[nodiscard]] const ClientStats& stats() const;
 
@@ -83,6 +83,7 @@ class AnyClient {
   [[nodiscard]] const RoomListing& room() const;
   /// One for each seat; empty until the client has joined.
   [[nodiscard]] std::span<const PlayerId> players() const;
+  /// `PlayerId{}` without that seat. It stays after the match has finished, to compare with the last world.
   [[nodiscard]] PlayerId player(std::size_t seat = 0) const;
   /// The secrets that give these seats back, as text, also to another process.
   [[nodiscard]] std::vector<std::string> tokens() const;
@@ -147,8 +148,8 @@ class Client : public AnyClient {
   }
 
   /// Applied once, in order, across loss and reconnects; `notice::CommandDone` follows with the number returned.
-  /// Throws std::length_error for a command over the server's size limit or with 1,024 waiting, and
-  /// std::logic_error without a seat.
+  /// Throws std::length_error for a command over the server's size limit or with 1,024 waiting,
+  /// std::out_of_range for a field outside its range, and std::logic_error without a seat.
   std::uint32_t send(const CommandOf<Game>& command, std::size_t seat = 0) {
     return send_packed(to_bytes(command), seat);
   }

@@ -22,7 +22,7 @@ enum class FeedPhase : std::uint8_t {
 struct KindCost {
   std::uint64_t updates = 0;
   std::map<std::string, std::uint64_t> field_bits;  ///< By the names that `field` gives: "position.x".
-  std::size_t waiting = 0;                          ///< Of `FeedStats::stale`.
+  std::size_t stale = 0;                            ///< Of `FeedStats::stale`.
 };
 
 /// By kind: the type in an entity's first variant, the value of its field "kind", or else "entity"; "shared"; "seat".

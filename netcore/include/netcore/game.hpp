@@ -17,7 +17,7 @@
 //     void referee(World<Game>&, const Frame<Game>&) const;
 //
 //     bool valid(const Input&) const;                                   // an input that fails is never applied
-//     bool allows(const World<Game>&, PlayerId, const Command&) const;  // before the tick; prediction asks too
+//     bool allows(const World<Game>&, PlayerId, const Command&) const;  // prediction asks too; see below
 //     bool is_chat(const Command&) const;                               // what a muted player may not send
 //     Presence presence(const Entity&) const;                           // without it, everyone sees everything
 //     Visibility visibility(const World<Game>&, const Viewer&, const Subject&) const;  // line of sight, zones
@@ -34,6 +34,9 @@
 // Each is one public function of just that type, and may be static; anything else is a compile error. `presence` and
 // `coast` may take `const Settings&` as a second argument. A `valid` or `allows` that throws has said no. The server
 // and the sync test list the hooks that they found. All that changes must live in the World. A game is not `final`.
+//
+// `allows` sees the world as it was before the tick, and several commands can land in one. If a command spends
+// something, look at the price again where it is applied.
 //
 // A server may host a type derived from the game, to keep `referee`, `allows` and `visibility` out of its clients.
 // With a `referee` or `step` of its own, its lobby must forbid the frame feed; `host` checks that while both have the

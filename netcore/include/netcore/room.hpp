@@ -15,11 +15,11 @@ namespace netcore {
 inline constexpr int min_tick_rate = 10;
 inline constexpr int max_tick_rate = 240;
 inline constexpr int max_room_size = 1000;
-inline constexpr std::size_t max_local_seats = 4;       ///< On one connection.
-inline constexpr std::size_t max_input_size = 128;      ///< Bytes, packed.
-inline constexpr std::size_t max_command_size = 8192;   ///< Bytes, packed. A server may allow less.
-inline constexpr std::size_t max_world_size = 1 << 24;  ///< Bytes, packed. The same holds for a game's Settings.
-inline constexpr std::size_t max_message_size = 8192;   ///< Bytes, packed, of an event for `emit_reliable`.
+inline constexpr std::size_t max_local_seats = 4;             ///< On one connection.
+inline constexpr std::size_t max_input_size = 128;            ///< Bytes, packed.
+inline constexpr std::size_t max_command_size = 8192;         ///< Bytes, packed. A server may allow less.
+inline constexpr std::size_t max_world_size = 1 << 24;        ///< Bytes, packed. The same holds for a game's Settings.
+inline constexpr std::size_t max_reliable_event_size = 8192;  ///< Bytes, packed, of an event for `emit_reliable`.
 /// A player with more reliable messages than this to read, or more bytes of them, loses their seat and is told why.
 inline constexpr std::size_t max_unread_messages = 4096;
 inline constexpr std::size_t max_unread_bytes = 1 << 20;

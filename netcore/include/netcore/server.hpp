@@ -99,7 +99,7 @@ class RoomHandle : public AnyRoom {
 
   /// Sends a message with the next tick, as `World::emit_reliable` does: `{.owner = player}`, `{.team = 2}`, or by
   /// default to all. It enters no frame, so nobody else learns of it in either feed. Throws std::length_error past
-  /// `max_message_size`.
+  /// `max_reliable_event_size`.
   void emit_reliable(const EventOf<Game>& event, const Presence& where = {.audience = Audience::everyone}) {
     EventOf<Game> blank{};
     emit_packed(detail::make_message(detail::saver(event), detail::slot(blank), where));
@@ -246,8 +246,8 @@ class Server {
   [[nodiscard]] Address address() const;
   /// For clients to pin.
   [[nodiscard]] PublicKey public_key() const;
-  /// The address and the key in one. `host` is the name or address that players reach this machine by; by default the
-  /// one that it is bound to, or for a server on all addresses, the first of its own that others can dial.
+  /// The address and the key in one. `host` is the name or address that players reach this machine by; by default its
+  /// `public_address`, or the one that it is bound to, or on all addresses, the first that others can dial.
   [[nodiscard]] Invite invite(std::string_view host = {}) const;
   /// The rooms in `data_dir` that no lobby has resumed, as when theirs was renamed. Their journals stay as they are.
   [[nodiscard]] std::vector<std::string> orphaned_rooms() const;

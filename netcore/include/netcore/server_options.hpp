@@ -69,7 +69,8 @@ struct ServerOptions {
   bool listed = false;     ///< Anyone who asks that server may see this one, and its code.
   /// Servers with the same one may move rooms to each other. Whoever has it can take any seat of a room that is moved.
   std::string fleet_secret;
-  /// "HOST:PORT" that the players of a room that moves here dial. By default the address that it was moved to.
+  /// "HOST:PORT" that players dial: in the invite, and when their room moves here. By default, the address that a room
+  /// was moved to.
   std::string public_address;
   /// Opens a socket for each call that this server makes to another. By default UDP.
   std::function<std::shared_ptr<DatagramSocket>()> open_socket;

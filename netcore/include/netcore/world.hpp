@@ -124,7 +124,7 @@ class World {
 
   /// A reliable message: the server keeps it for each seat until that client has polled it. So it fires once and in
   /// order, across outages, rejoins and restarts, and as soon as it arrives. In a relay room it is `emit_confirmed`.
-  /// Throws std::length_error past `max_message_size`.
+  /// Throws std::length_error past `max_reliable_event_size`.
   void emit_reliable(const EventOf<Game>& event) { send(event, {.audience = Audience::everyone}); }
   void emit_reliable(const EventOf<Game>& event, const Presence& where) {
     detail::SecretMark<Game>::set();

@@ -33,7 +33,7 @@ std::vector<KindRow> rows_between(const BandwidthProfile& before, const Bandwidt
   std::vector<KindRow> rows;
   for (const auto& [name, kind] : after) {
     const KindCost earlier = value_in(before, name);
-    KindRow& row = rows.emplace_back(KindRow{{0, name}, kind.waiting, {}});
+    KindRow& row = rows.emplace_back(KindRow{{0, name}, kind.stale, {}});
     for (const auto& [field, bits] : kind.field_bits) {
       const double rate = static_cast<double>(bits - std::min(bits, value_in(earlier.field_bits, field))) / 8 / seconds;
       row.total.first += rate;

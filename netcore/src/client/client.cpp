@@ -49,7 +49,7 @@ const RoomListing& AnyClient::room() const {
 }
 
 std::span<const PlayerId> AnyClient::players() const { return core_->seats().players(); }
-PlayerId AnyClient::player(std::size_t seat) const { return seat < players().size() ? players()[seat] : PlayerId{}; }
+PlayerId AnyClient::player(std::size_t seat) const { return core_->player(seat); }
 std::vector<std::string> AnyClient::tokens() const { return core_->seats().tokens(); }
 ClientOptions AnyClient::rejoin_options() const { return core_->rejoin_options(); }
 void AnyClient::follow(PlayerId player) { core_->follow(player); }

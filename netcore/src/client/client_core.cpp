@@ -195,8 +195,16 @@ void ClientCore::put_out(notice::Out why) {
   if (join_) last_join_ = std::exchange(join_, std::nullopt);
   unanswered_.reset();
   if (session_) session_->pause();
-  why_out_ = why;
+  if (!has_finished()) {
+    why_out_ = why;
+    last_players_.assign(seats_.players().begin(), seats_.players().end());
+  }
   notices_.post(std::move(why));
+}
+
+PlayerId ClientCore::player(std::size_t seat) const {
+  const std::span<const PlayerId> players = has_finished() ? last_players_ : seats_.players();
+  return seat < players.size() ? players[seat] : PlayerId{};
 }
 
 void ClientCore::list_lobbies() {

@@ -32,6 +32,7 @@ class ClientCore {
   void follow(PlayerId player);
 
   [[nodiscard]] const std::optional<notice::Out>& why_out() const { return why_out_; }
+  [[nodiscard]] PlayerId player(std::size_t seat) const;
   [[nodiscard]] bool is_creator() const { return is_creator_ && is_in_room(); }
 
   [[nodiscard]] ServerConnection& connection() { return connection_; }
@@ -44,6 +45,7 @@ class ClientCore {
 
  private:
   [[nodiscard]] bool is_in_room() const { return join_ && !unanswered_ && session_; }
+  [[nodiscard]] bool has_finished() const { return why_out_ && why_out_->reason == Reason::finished; }
   void send_join();
   void send_preferences();
   void keep_alive();
@@ -85,6 +87,7 @@ class ClientCore {
   bool is_creator_ = false;
   PlayerId followed_;
   std::optional<notice::Out> why_out_;
+  std::vector<PlayerId> last_players_;  // when it was put out
   Time pinged_at_;
 };
 

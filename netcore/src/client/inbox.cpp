@@ -30,7 +30,7 @@ void Inbox::receive(msg::Messages batch) {
     may_repeat_ = may_repeat_ && std::find(read_ids_.rbegin(), read_ids_.rend(), message.id) != read_ids_.rend();
     if (may_repeat_) {
       ++unreported_;
-    } else if (unread_.size() == most_messages || message.payload.size() > max_message_size) {
+    } else if (unread_.size() == most_messages || message.payload.size() > max_reliable_event_size) {
       fail_to_decode("the server's messages are over the limit");
     } else {
       unread_.push_back(std::move(message));

@@ -216,7 +216,11 @@ void Admission::try_join(Attempt& attempt) {
   RoomOptions options = room ? room->options() : lobby.policy.grant(join.options.wishes);
   // The modes may have changed while a client was away. The welcome makes it switch.
   if (const Mode modes = lobby.policy.feeds(options.modes); !is_reconnecting(join) && !allows_a_feed(modes, join)) {
-    throw Refusal{Reason::mode_forbidden, "this room only allows " + std::string{name_of(modes)} + " sync"};
+    const bool by_default = options.modes == Mode::automatic && lobby.rules && lobby.rules->has_secrets();
+    throw Refusal{
+        Reason::mode_forbidden,
+        "this room only allows " + std::string{name_of(modes)} + " sync" +
+            (by_default ? ", as its game has secrets and its host has not named the frame feed in `modes`" : "")};
   }
   // The verdict may name a seat that the room holds, and then even a full room has space.
   if (lobby.review_joins && !attempt.verdict) return ask_for_review(attempt);

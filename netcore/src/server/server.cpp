@@ -123,10 +123,12 @@ std::vector<LobbyListing> Server::lobbies() const { return core_->lobbies().list
 ServerStats Server::stats() const { return core_->stats(); }
 
 Invite Server::invite(std::string_view host) const {
+  const std::optional<PublicKey> key = core_->encrypts() ? std::optional{public_key()} : std::nullopt;
+  if (host.empty() && !core_->public_address().empty()) return {core_->public_address(), key};
   const bool needs_brackets = host.find(':') != std::string_view::npos && !host.starts_with('[');
   const std::string name = needs_brackets ? '[' + std::string{host} + ']' : std::string{host};
   return {host.empty() ? to_string(platform::dialable_address(address())) : name + ':' + std::to_string(address().port),
-          core_->encrypts() ? std::optional{public_key()} : std::nullopt};
+          key};
 }
 
 PlayerId Server::admit(JoinRequest request) { return core_->admit(request, nullptr, {}); }

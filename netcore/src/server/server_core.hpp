@@ -36,6 +36,7 @@ class ServerCore {
 
   void add_lobby(std::shared_ptr<const Rules> rules, Bytes settings, LobbyOptions lobby);
   void set_options(const ServerOptions& options);
+  [[nodiscard]] const std::string& public_address() const { return options_.public_address; }
   void announce(const std::string& text);
   void drain(const std::string& to);
   void stop_draining();

@@ -84,7 +84,7 @@ void BandwidthProfiler::read(DeadReckoner& reckoner, EntityId id, FieldSource& s
 }
 
 void BandwidthProfiler::count_waiting(const Simulation& world, const std::function<bool(EntityId)>& is_stale) {
-  for (auto& [name, kind] : *profile_) kind.waiting = 0;
+  for (auto& [name, kind] : *profile_) kind.stale = 0;
   if (!on_) return;
   std::vector<EntityId> parts;
   world.list_parts(parts);
@@ -92,7 +92,7 @@ void BandwidthProfiler::count_waiting(const Simulation& world, const std::functi
     if (!is_stale(id)) continue;
     FieldList list;
     world.save_part(id, list);
-    ++entry_for(*profile_, kind_of(id, list)).waiting;
+    ++entry_for(*profile_, kind_of(id, list)).stale;
   }
 }
 

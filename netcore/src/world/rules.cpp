@@ -23,6 +23,7 @@ std::string Rules::hooks() const {
                                       {"assets_hash", has.assets_hash},
                                       {"snap_distance", has.snap_distance.has_value()},
                                       {"send_turns", has.send_turns},
+                                      {"is_chat", has.is_chat},
                                       {"Engine", has.engine}}) {
     std::string& list = present ? found : missing;
     list.append(list.empty() ? "; not found: " : ", ").append(name);

@@ -53,9 +53,9 @@ auto place_of(Players&& players, PlayerId id) {
 
 EmittedEvent make_message(Saver event, Slot blank, const Presence& where) {
   EmittedEvent message = make_event(event, blank, where, true);
-  if (message.payload.size() <= max_message_size) return message;
+  if (message.payload.size() <= max_reliable_event_size) return message;
   throw std::length_error{"a message of " + std::to_string(message.payload.size()) + " bytes is over the limit of " +
-                          std::to_string(max_message_size)};
+                          std::to_string(max_reliable_event_size)};
 }
 
 std::span<const Player> Roster::players() const { return players_ ? *players_ : std::span<const Player>{}; }

@@ -122,6 +122,8 @@ typedef struct netcore_type {
 
 /// The spawner's player id, times 2^32, plus a serial from 1. A player's first entity has serial 1.
 typedef uint64_t netcore_entity_id;
+#define NETCORE_ENTITY_ID(spawner, serial) ((netcore_entity_id)(spawner) << 32 | (serial))
+#define NETCORE_SPAWNER(id) ((uint32_t)((id) >> 32))
 
 /// Someone who holds a seat.
 typedef struct netcore_player {
@@ -220,7 +222,7 @@ typedef struct netcore_rules {
   netcore_step_hook step;              ///< Runs everywhere, also in prediction. It must be deterministic.
   netcore_step_hook referee;           ///< Runs after it, only where the whole world is confirmed.
   netcore_test_hook valid;             ///< Whether an input may be applied.
-  netcore_ask_hook allows;             ///< Whether a player's command may.
+  netcore_ask_hook allows;             ///< Whether a player's command may, in the world before its tick.
   netcore_presence_hook presence;      ///< Without it, everyone sees everything.
   netcore_visibility_hook visibility;  ///< For line of sight. An event has the entity 0.
   netcore_coast_hook coast;            ///< Moves each entity by one tick with no news.
@@ -485,7 +487,7 @@ NETCORE_API netcore_result netcore_client_create(netcore_handle game, const netc
                                                  const netcore_join_options* join, netcore_handle* client);
 NETCORE_API netcore_result netcore_client_poll(netcore_handle client, netcore_notice* notice);
 NETCORE_API netcore_result netcore_client_read_stats(netcore_handle client, netcore_client_stats* stats);
-/// It is 0 until the client has joined.
+/// It is 0 while the client has no seat, but stays after its match has finished.
 NETCORE_API netcore_result netcore_client_player(netcore_handle client, uint32_t seat, uint32_t* player);
 /// The secrets that give these seats back, also to another process.
 NETCORE_API netcore_result netcore_client_tokens(netcore_handle client, const char** tokens);
@@ -581,7 +583,7 @@ typedef struct netcore_server_event {
   const char* room;
   const char* name;  ///< The player's.
   const char* text;
-  const char* address;  ///< Of a client that asks to join, or was refused.
+  const char* address;  ///< Of the client that it is about.
   uint64_t request;     ///< To admit or refuse.
   uint32_t player;
   int32_t seats;  ///< That a client asks for.
@@ -632,7 +634,8 @@ NETCORE_API netcore_result netcore_room_find(netcore_handle server, netcore_hand
 /// Puts a command in the next frame, from player 0.
 NETCORE_API netcore_result netcore_room_submit(netcore_handle room, const void* command);
 /// Sends a reliable message that enters no frame; to everyone if `where` is null.
-NETCORE_API netcore_result netcore_room_emit(netcore_handle room, const void* event, const netcore_presence* where);
+NETCORE_API netcore_result netcore_room_emit_reliable(netcore_handle room, const void* event,
+                                                      const netcore_presence* where);
 /// Takes the player who left longest ago, with what they owned.
 NETCORE_API netcore_result netcore_room_poll_leaver(netcore_handle room, netcore_player* player,
                                                     netcore_entities* owned);
@@ -650,20 +653,20 @@ typedef struct netcore_replay_info {
 } netcore_replay_info;
 
 /// What playing a whole replay against its own hashes found.
-typedef struct netcore_verdict {
+typedef struct netcore_comparison {
   uint32_t struct_size;
   bool diverged;
   int64_t compared;         ///< Hashes and keyframes. At 0, nothing has been shown to agree.
   int64_t tick;             ///< The first that is known to differ.
   const char* differences;  ///< A line for each field.
-} netcore_verdict;
+} netcore_comparison;
 
 NETCORE_API netcore_result netcore_replay_open(netcore_handle game, const char* path, netcore_handle* replay);
 NETCORE_API netcore_result netcore_replay_read_info(netcore_handle replay, netcore_replay_info* info);
 /// NETCORE_NONE at the end.
 NETCORE_API netcore_result netcore_replay_step(netcore_handle replay);
 NETCORE_API netcore_result netcore_replay_seek(netcore_handle replay, int64_t tick);
-NETCORE_API netcore_result netcore_replay_verify(netcore_handle replay, netcore_verdict* verdict);
+NETCORE_API netcore_result netcore_replay_verify(netcore_handle replay, netcore_comparison* comparison);
 
 // ---- Discovery ----
 

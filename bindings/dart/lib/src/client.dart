@@ -130,9 +130,9 @@ final class Replay<E extends Value, S extends Value> extends WorldSource<E, S> {
   void seek(int tick) => _check(_c.replaySeek(_id, tick));
 
   /// Plays the whole file aside, against each hash in it.
-  Verdict verify() => _using((memory) {
-    final raw = _RawVerdict.empty(memory);
+  Comparison verify() => _using((memory) {
+    final raw = _RawComparison.empty(memory);
     _check(_c.replayVerify(_id, raw));
-    return Verdict._(raw.ref);
+    return Comparison._(raw.ref);
   });
 }

@@ -60,7 +60,7 @@ struct EmittedEvent {
   std::optional<EntityId> source;
 };
 
-// `blank` is a new value of the event's type. Throws std::length_error past `max_message_size`.
+// `blank` is a new value of the event's type. Throws std::length_error past `max_reliable_event_size`.
 EmittedEvent make_message(Saver event, Slot blank, const Presence& where);
 
 // Sorted by id. Copies share their players, so copying a world does not cost a name per player.

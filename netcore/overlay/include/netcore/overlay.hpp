@@ -28,9 +28,9 @@ class Overlay {
   /// All the panels in one window. Returns whether `link` was changed; without one there are no sliders.
   bool draw_window(AnyClient& client, LinkConditions* link = nullptr);
 
-  /// Frame ids, latency and bandwidth, five lines high.
+  /// Ticks, latency and bandwidth, five lines high.
   void draw_summary(const AnyClient& client, Feed feed) const;
-  /// Presets, sliders and the cable. Returns whether `link` was changed: hand it to a LinkSimulator then.
+  /// Presets, sliders and the cable. Returns whether `link` was changed: hand it to your SimulatedSocket then.
   bool draw_link(LinkConditions& link);
   /// The switches of `Tuning`, with plots of rollback depth, correction size and input slack.
   void draw_prediction(AnyClient& client) const;
