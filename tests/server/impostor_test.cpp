@@ -1,4 +1,5 @@
 // A false server answers in the true one's place. It holds the link's keys, so it reads all that a client sends.
+#include "netcore/text.hpp"
 #include "rooms.hpp"
 #include "security/crypto.hpp"
 #include "security/password.hpp"
