@@ -100,8 +100,9 @@ final class Room<E extends Value, S extends Value> extends WorldSource<E, S> {
   void submit(Value command) => _using((memory) => _check(_c.roomSubmit(_id, _game._command.put(command, memory))));
 
   /// Sends a reliable message that enters no frame; by default, to everyone.
-  void emit(Value message, {Presence? where}) =>
-      _using((memory) => _check(_c.roomEmitReliable(_id, _game._event.put(message, memory), where?._toRaw(memory) ?? nullptr)));
+  void emit(Value message, {Presence? where}) => _using(
+    (memory) => _check(_c.roomEmitReliable(_id, _game._event.put(message, memory), where?._toRaw(memory) ?? nullptr)),
+  );
 
   /// Takes the players who have left, with what they owned.
   List<({Player player, Map<EntityId, E> owned})> pollLeavers() => _using((memory) {
